@@ -1,0 +1,1 @@
+"""Cameras: the lens, the table's plane and the camera check. Knows no game."""

@@ -1,0 +1,1 @@
+"""A camera referee for table games that you print at home."""

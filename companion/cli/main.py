@@ -1,0 +1,35 @@
+"""The `companion` program: its commands, and how a refusal reaches the user."""
+
+import io
+import sys
+
+import typer
+
+from calibration.errors import CalibrationError
+from companion.cli import print_kit, solve
+from companion.errors import InputError
+from printables.errors import PrintError
+
+app = typer.Typer(
+    help="A camera referee for table games that you print at home.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command("print")(print_kit.print_kit)
+app.command("solve")(solve.solve)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(
+                errors="backslashreplace"
+            )  # a console that cannot show a name must not stop us
+    try:
+        app(prog_name="companion")
+    except (InputError, PrintError, CalibrationError) as error:
+        sys.exit(str(error))
+    except OSError as error:
+        sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))

@@ -1,0 +1,1 @@
+"""Panic Lab: rules, kit, table reading and referee."""

@@ -1,0 +1,1 @@
+"""A rendered table for the demo and the tests. Knows no game."""

@@ -1,0 +1,1 @@
+"""Terrorarium: rules, content, kit, table reading and bots."""

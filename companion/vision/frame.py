@@ -1,0 +1,18 @@
+"""One picture from a camera, with its time."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+Pixels = NDArray[np.uint8]
+"""A picture, upright as a viewer shows it: height × width × 3 in BGR order, or height × width for grey."""
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Frame:
+    pixels: Pixels
+    time: float
+    """Seconds from the start of the video or stream, from the frame's own timestamp."""

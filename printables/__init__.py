@@ -1,0 +1,1 @@
+"""Paper: sheets, tags, die nets, fonts and kit.json. Knows no game and no camera."""
