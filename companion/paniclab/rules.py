@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from difflib import get_close_matches
 from enum import StrEnum
-from itertools import product
+from itertools import permutations, product
 
 from companion.errors import InputError
 
@@ -26,6 +26,7 @@ DICE = {
 
 MAX_PLAYERS = 10
 ROOM_PASSES_TO_VANISH = 4
+MAX_UNSEEN_TO_TRY = 6  # tiles: their 720 orders take some 30 ms to solve
 
 Ring = Sequence[str | None]
 """Tile names, clockwise as the players see them. None stands for a tile that the camera could not see."""
@@ -168,6 +169,37 @@ def solve(ring: Ring, roll: Roll) -> Chase:
     path = tuple(_walk(ring, roll))
     endings = {Move.FIND: Outcome.FOUND, Move.VANISH: Outcome.VANISHED}
     return Chase(endings.get(path[-1].move, Outcome.ENDLESS), path)
+
+
+def sure_chase(ring: Ring, roll: Roll) -> Chase | None:
+    """The chase, if the tiles in view fix its answer whatever the unseen ones are."""
+    seen = Counter(tile for tile in ring if tile is not None)
+    unseen = [index for index, tile in enumerate(ring) if tile is None]
+    variant = next((v for v in Variant if len(v.tiles) == len(ring) and not seen - Counter(v.tiles)), None)
+    if variant is None or f"lab:{roll.lab}" not in seen:
+        return None
+    chase = solve(ring, roll)
+    if chase.index is None:
+        return None
+    # No unseen tile acts as long as none can be a tile that would act where the amoeba meets it.
+    lacking = Counter(variant.tiles) - seen
+    for step in chase.path:
+        acting = {VENT} if step.move is Move.IN_VENT else {VENT, step.wanted, *ROOMS}
+        if step.index in unseen and acting & lacking.keys():
+            return _chase_of_every_filling(ring, roll, unseen, lacking)
+    return chase
+
+
+def _chase_of_every_filling(ring: Ring, roll: Roll, unseen: list[int], lacking: Counter[str]) -> Chase | None:
+    if len(unseen) > MAX_UNSEEN_TO_TRY:
+        return None
+    chases = []
+    for filling in sorted(set(permutations(lacking.elements()))):
+        guesses = dict(zip(unseen, filling, strict=True))
+        chases.append(solve([guesses.get(index, tile) for index, tile in enumerate(ring)], roll))
+        if chases[-1].index != chases[0].index or chases[-1].index in (None, *unseen):
+            return None
+    return chases[0]
 
 
 def _walk(ring: Ring, roll: Roll) -> Iterator[Step]:

@@ -1,5 +1,7 @@
 """Tiles and chases in plain words."""
 
+from collections.abc import Sequence
+
 from companion.paniclab.rules import ROOMS, VENT, Chase, Move, Outcome
 
 
@@ -16,6 +18,10 @@ def tile_in_words(tile: str | None) -> str:
 
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def listed(items: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
 
 
 def explain(chase: Chase) -> list[str]:

@@ -1,0 +1,101 @@
+"""From the stops that the camera saw to a ruling. Pure, so that a corrected round can be judged again."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from companion.paniclab.rounds import Claim, Round, Ruling, Stop, Verdict
+from companion.paniclab.rules import AMOEBAS, ROOMS, Chase, Ring, sure_chase
+from companion.paniclab.words import listed
+
+RIGHT_STAY_S = 0.2
+WRONG_STAY_S = 0.7
+ROUND_TAIL_S = 1.5  # from the first right claim to the end of the round
+TAP_S = 0.13  # a stop on the answer from this long to a claim's length may have been meant
+_TICK_S = 1e-3  # timestamps are rounded to this in some containers
+
+
+def judge(round_: Round, handicaps_ms: Mapping[str, int] | None = None) -> Ruling:
+    """Rules on a round. A player's handicap is added to their landing."""
+    ring = [place.tile for place in round_.ring]
+    if round_.roll is None:
+        return Ruling(Verdict.UNCLEAR, round_.unread or "The dice could not be read.", None)
+    chase = sure_chase(ring, round_.roll)
+    if chase is None:
+        return Ruling(Verdict.UNCLEAR, "The tiles in view do not fix the answer. Check the ring.", None)
+
+    def rule(stops: Sequence[Stop]) -> Ruling:
+        return _rule(_claims(stops, ring, chase, round_.ended_at), chase, handicaps_ms or {})
+
+    ruling = rule(round_.stops)
+    if round_.blind:
+        return Ruling(Verdict.UNCLEAR, round_.blind, chase, ruling.claims)
+    for place, stop in enumerate(round_.stops):
+        for doubt, other in _other_readings(stop, chase):
+            second = rule([*round_.stops[:place], other, *round_.stops[place + 1 :]])
+            if (second.winner, set(second.payers)) != (ruling.winner, set(ruling.payers)):
+                return Ruling(Verdict.UNCLEAR, doubt, chase, ruling.claims)
+    return ruling
+
+
+def _other_readings(stop: Stop, chase: Chase) -> Iterator[tuple[str, Stop]]:
+    """Each thing that the stop may have been instead, with the doubt in words."""
+    player = stop.players[0]
+    for other in stop.players[1:]:
+        yield f"An arm came from between {player} and {other}.", replace(stop, players=(other,))
+    for index in stop.tiles[1:]:
+        yield f"{player}'s hand lay between two tiles.", replace(stop, tiles=(index,))
+    if stop.tiles[0] == chase.index and stop.still_at - stop.landed_at >= TAP_S:
+        longer = max(stop.still_at, stop.landed_at + RIGHT_STAY_S)
+        yield f"{player} only tapped the answer.", replace(stop, still_at=longer)
+    if stop.left_by is not None and stop.tiles[0] != chase.index:
+        yield (
+            f"It is unclear how long {player}'s hand stayed on a wrong tile.",
+            replace(stop, still_at=stop.left_by),
+        )
+
+
+def _claims(stops: Sequence[Stop], ring: Ring, chase: Chase, ended_at: float) -> tuple[Claim, ...]:
+    claims: dict[str, Claim] = {}
+    for stop in sorted(stops, key=lambda stop: (stop.landed_at, stop.on_top)):
+        player, index = stop.players[0], stop.tiles[0]
+        if player in claims or stop.landed_at > ended_at:
+            continue
+        stayed = min(stop.still_at, ended_at) - stop.landed_at + _TICK_S
+        if index == chase.index:
+            if stayed >= RIGHT_STAY_S:
+                claims[player] = Claim(player, True, index, stop)
+                ended_at = min(ended_at, stop.landed_at + ROUND_TAIL_S)
+        elif ring[index] in (*AMOEBAS, *ROOMS):
+            lay_at_end = stop.left_by is None or stop.still_at >= ended_at
+            if stayed >= WRONG_STAY_S or lay_at_end:
+                claims[player] = Claim(player, False, index, stop)
+    return tuple(claims.values())
+
+
+def _rule(claims: tuple[Claim, ...], chase: Chase, handicaps_ms: Mapping[str, int]) -> Ruling:
+    def delay(claim: Claim) -> float:
+        return handicaps_ms.get(claim.player, 0) / 1000
+
+    right = sorted((claim for claim in claims if claim.right), key=lambda c: c.stop.landed_at + delay(c))
+    if not claims:
+        return Ruling(Verdict.NO_CLAIM, "Nobody claimed a tile.", chase)
+    if not right:
+        return Ruling(Verdict.NOBODY_RIGHT, "No hand was on the right tile.", chase, claims)
+    first, *later = right
+    if not later:
+        return Ruling(Verdict.WON, f"Only {first.player} found the right tile.", chase, claims, first.player)
+
+    def surely_later(claim: Claim) -> bool:
+        if claim.stop.on_top and not first.stop.on_top and delay(claim) >= delay(first):
+            return True
+        return claim.stop.moving_at + delay(claim) + _TICK_S >= first.stop.landed_at + delay(first)
+
+    tied = (first.player, *(claim.player for claim in later if not surely_later(claim)))
+    if len(tied) > 1:
+        reason = f"{listed(tied)} landed too close together for the camera to tell."
+        return Ruling(Verdict.TOO_CLOSE, reason, chase, claims, tied=tied)
+    second = later[0]
+    margin_ms = round(1000 * (second.stop.landed_at + delay(second) - first.stop.landed_at - delay(first)))
+    counting = ", counting handicaps" if delay(first) != delay(second) else ""
+    reason = f"{first.player} landed {margin_ms} ms before {second.player}{counting}."
+    return Ruling(Verdict.WON, reason, chase, claims, first.player, margin_ms)

@@ -1,0 +1,98 @@
+"""What the camera saw of a round, and the ruling on it. Both are plain data that can be stored."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.paniclab.rules import Chase, Roll
+
+Point = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    oclock: float
+    """Where the player's body is from the ring's centre: 12 is the top of the picture, 3 its right."""
+    cuff: int | None = None
+
+
+@dataclass(frozen=True)
+class RingTile:
+    tile: str | None
+    """None if it could not be seen."""
+    at: Point
+    corners: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A hand at rest on a tile. Where the camera is in doubt, it lists every reading, likeliest first."""
+
+    players: tuple[str, ...]
+    tiles: tuple[int, ...]
+    """Places in the ring."""
+    landed_at: float
+    """The first frame of the stop, in seconds."""
+    moving_at: float
+    """The last moment at which the hand had surely not landed."""
+    still_at: float
+    """The last frame in which it was seen at rest."""
+    left_by: float | None
+    """When it had surely left, or None if it lay there when the round ended."""
+    at: Point
+    """The point of the hand that picks the tile."""
+    outline: tuple[Point, ...] = ()
+    on_top: bool = False
+    """It was seen to come down on a hand that already lay there."""
+
+
+@dataclass(frozen=True)
+class Round:
+    """Everything that a ruling rests on. Correct its `ring` or `roll` and judge it again."""
+
+    rolled_at: float
+    ended_at: float
+    ring: tuple[RingTile, ...]
+    roll: Roll | None
+    stops: tuple[Stop, ...]
+    blind: str | None = None
+    """Why the camera could not follow the hands, if it could not."""
+    unread: str | None = None
+    """Why `roll` is None."""
+
+
+class Verdict(StrEnum):
+    WON = "won"
+    TOO_CLOSE = "too-close"
+    NOBODY_RIGHT = "nobody-right"
+    NO_CLAIM = "no-claim"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Claim:
+    player: str
+    right: bool
+    index: int
+    stop: Stop
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    reason: str
+    chase: Chase | None
+    claims: tuple[Claim, ...] = ()
+    """At most one for each player, in order of landing."""
+    winner: str | None = None
+    margin_ms: int | None = None
+    """The winner's lead over the next right hand, if there was one."""
+    tied: tuple[str, ...] = ()
+    """The players between whom a too-close round lies."""
+
+    @property
+    def payers(self) -> tuple[str, ...]:
+        """Who must give a token back, if they have one."""
+        if self.verdict is Verdict.UNCLEAR:
+            return ()
+        return tuple(claim.player for claim in self.claims if not claim.right)
