@@ -1,0 +1,134 @@
+"""A family's own card file: read however an editor saved it, with each mistake named in its place."""
+
+import codecs
+import re
+import tomllib
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from companion.errors import InputError
+from companion.terrorarium.cards import CardFile, Cards, standard_cards
+
+MAX_BYTES = 200_000  # ten times what the most cards that a file may hold would need
+KINDS = ("character", "monster", "equipment", "event")
+
+_CURLY_STRING = re.compile(r"(?m)^([^\"'#\n]*=\s*)[“„‘](.*)[”“’](?=\s*(#.*)?$)")
+_COMPLAINTS = {
+    "missing": "is missing",
+    "extra_forbidden": "is not something that can stand here. Check its spelling",
+    "greater_than_equal": "must be at least {ge}",
+    "less_than_equal": "must be at most {le}",
+    "string_too_long": "must be at most {max_length} letters long",
+    "string_type": 'must be text in "quotes"',
+    "too_long": "may have at most {max_length} entries",
+    "too_short": "must not be empty",
+    "int_parsing": "must be a whole number",
+    "int_from_float": "must be a whole number",
+    "int_type": "must be a whole number",
+    "dict_type": "must look like {{ word = 2 }}",
+    "tuple_type": "must be a list",
+    "literal_error": "must be 1. A newer file needs a newer companion",
+    "value_error": "{error}",
+}
+
+
+def load_cards(path: Path | None = None) -> Cards:
+    """The standard cards, with those of the file at `path` added."""
+    if path is None:
+        return standard_cards()
+    try:
+        with path.open("rb") as file:
+            return parse_cards(file.read(MAX_BYTES + 1), str(path))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}.") from error
+
+
+def parse_cards(data: bytes, source: str) -> Cards:
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{source} is over {MAX_BYTES // 1000} kB, which is too big for a card file.")
+    text = _decode(data)
+    try:
+        entries = _plain_keys(tomllib.loads(text))
+        own = CardFile.model_validate(entries)
+    except ValidationError as error:
+        raise InputError(f"{source}{_mistake(error.errors()[0], entries, text)}") from error
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{source} is not a card file in TOML: {error}.") from error
+    _require_distinct(own, source, text)
+    cards = Cards.of(standard_cards().as_file(), own)
+    if not cards.events:
+        raise InputError(f"{source} takes out every event. The game needs at least one.")
+    return cards
+
+
+def _decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        text = data.decode("utf-16", errors="replace")
+    else:
+        try:
+            text = data.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            text = data.decode("cp1252", errors="replace")  # what older Windows editors save
+    text = "\n".join(text.replace("\N{NO-BREAK SPACE}", " ").splitlines())
+    return _CURLY_STRING.sub(r"\1'''\2'''", text)  # word processors curl the quotes
+
+
+def _plain_keys(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain_keys(item) for item in value]
+    if not isinstance(value, dict):
+        return value
+    plain: dict[str, Any] = {}
+    for typed, item in value.items():
+        key = (
+            typed.strip().casefold().replace("_", "-").replace("flavor", "flavour").replace("armor", "armour")
+        )
+        if key in plain:
+            raise ValueError(f"{key} is spelt in two ways")
+        plain[key] = _plain_keys([item] if key in KINDS and isinstance(item, dict) else item)
+    return plain
+
+
+def _place(kind: str, index: int, name: object, text: str, field: str = "") -> str:
+    """Such as `, line 12, monster "Grub"`: the field's line if it is there, else the card's."""
+    headers = list(re.finditer(rf"(?im)^[ \t]*\[\[?\s*{kind}\s*\]", text))
+    card = f'{kind} "{" ".join(name.split())[:40]}"' if isinstance(name, str) else f"{kind} {index + 1}"
+    if index >= len(headers):
+        return f", {card}"
+    start = headers[index].start()
+    entry = re.split(r"\n\s*\[\[", text[start:])[0]
+    found = re.search(rf"(?im)^[ \t]*{re.escape(field)}\s*=", entry)
+    line = text.count("\n", 0, start + (found.start() if found else 0)) + 1
+    return f", line {line}, {card}"
+
+
+def _mistake(error: ErrorDetails, entries: dict[str, Any], text: str) -> str:
+    template = _COMPLAINTS.get(error["type"])
+    complaint = template.format(**error.get("ctx", {})) if template else f"is wrong: {error['msg']}"
+    stop = "" if complaint.endswith((".", "?")) else "."
+    match error["loc"]:
+        case (str(kind), int(index), *fields):
+            entry = entries[kind][index]
+            name = entry.get("name") if isinstance(entry, dict) else None
+            place = _place(kind, index, name, text, str(fields[0]) if fields else "")
+            return f"{place}: {'.'.join(map(str, fields)) or 'the card'} {complaint}{stop}"
+        case (section, *_) if error["type"] == "extra_forbidden":
+            return f": {section!r} is unknown. Start each card with one of [[{']], [['.join(KINDS)}]]."
+    return f": {error['loc'][0]} {complaint}{stop}"
+
+
+def _require_distinct(own: CardFile, source: str, text: str) -> None:
+    if not any(getattr(own, kind) for kind in KINDS):
+        raise InputError(f"{source} has no cards. Start each with a line such as [[monster]].")
+    for kind in KINDS:
+        seen = set()
+        for index, card in enumerate(getattr(own, kind)):
+            if card.id in seen:
+                raise InputError(
+                    f"{source}{_place(kind, index, card.name, text)}: an earlier {kind} has this name. "
+                    "Use copies = 2 for two of a card."
+                )
+            seen.add(card.id)
