@@ -1,0 +1,93 @@
+"""An arm's moves through time."""
+
+import math
+from bisect import bisect_right
+from dataclasses import dataclass
+
+from companion.simulation.anatomy import Look, Pose
+from companion.simulation.people import Arm
+from companion.vision.frame import Point
+
+SHUTTER_S = 1 / 90
+_TREMOR_DOWN_MM, _TREMOR_IN_AIR_MM = 0.2, 1.5
+
+
+def minimum_jerk(progress: float) -> float:
+    """The share of its way that a person's reach has gone, at a share of its time."""
+    p = min(1.0, max(0.0, progress))
+    return p**3 * (10 - 15 * p + 6 * p * p)
+
+
+@dataclass(frozen=True)
+class _Key:
+    leaves_at: float
+    arrives_at: float
+    place: complex
+    height: float
+    pose: Pose
+    arc_mm: float = 0.0
+    steady: bool = False
+
+
+class Track:
+    """One arm. Give its moves in order of time; it starts out of sight, at its shoulder."""
+
+    def __init__(self, look: Look, shoulder: Point) -> None:
+        self.look, self.shoulder = look, shoulder
+        self._home = 0.9 * complex(*shoulder)
+        self._keys = [_Key(-math.inf, -math.inf, self._home, 0, Pose.FIST)]
+
+    @property
+    def free_at(self) -> float:
+        """When its last move ends."""
+        return self._keys[-1].arrives_at
+
+    def move(
+        self,
+        to: Point,
+        arrives_at: float,
+        takes: float = 0.45,
+        pose: Pose = Pose.FLAT,
+        height: float = 0.0,
+        arc_mm: float = 70.0,
+        *,
+        steady: bool = False,
+    ) -> None:
+        """Reaches for a place, hurrying if its last move leaves less time. A steady move has one speed."""
+        if arrives_at <= self.free_at:
+            raise ValueError(
+                f"The arm is busy until {self.free_at:.2f} s, and cannot arrive at {arrives_at:.2f} s"
+            )
+        leaves_at = max(arrives_at - takes, self.free_at)
+        self._keys.append(_Key(leaves_at, arrives_at, complex(*to), height, pose, arc_mm, steady))
+
+    def withdraw(self, leaves_at: float, takes: float = 0.45) -> None:
+        home = self._home.real, self._home.imag
+        self.move(home, leaves_at + takes, takes, self._keys[-1].pose)
+
+    def at(self, time: float) -> Arm | None:
+        """None while it is withdrawn."""
+        place, height, pose = self._state(time)
+        if place == self._home:
+            return None
+        sweep = self._state(time + SHUTTER_S / 2)[0] - self._state(time - SHUTTER_S / 2)[0]
+        phase = self.shoulder[0] + self.shoulder[1]
+        shake = complex(math.sin(47 * time + phase), math.sin(31 * time + 2 * phase))
+        place += shake * (_TREMOR_DOWN_MM + _TREMOR_IN_AIR_MM * min(1, height / 60))
+        return Arm(self.look, (place.real, place.imag), self.shoulder, pose, height, (sweep.real, sweep.imag))
+
+    def _state(self, time: float) -> tuple[complex, float, Pose]:
+        index = bisect_right(self._keys, time, key=lambda key: key.leaves_at) - 1
+        key, before = self._keys[index], self._keys[index - 1]
+        if time >= key.arrives_at:
+            return key.place, key.height, key.pose
+        progress = (time - key.leaves_at) / (key.arrives_at - key.leaves_at)
+        gone = progress if key.steady else minimum_jerk(progress)
+        height = (
+            before.height + (key.height - before.height) * gone + key.arc_mm * math.sin(math.pi * progress)
+        )
+        return (
+            before.place + (key.place - before.place) * gone,
+            height,
+            key.pose if gone > 0.2 else before.pose,
+        )
