@@ -1,0 +1,1 @@
+"""Live frames: the sources, and the feed that keeps one of them running."""

@@ -1,0 +1,159 @@
+"""Keeps a source running, and hands its frames on from another thread, so that neither holds up the other."""
+
+import threading
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.errors import InputError
+from companion.vision.cameras.source import CameraLost, Source
+from companion.vision.frame import Frame
+
+MAX_WAITING_FRAMES = 8  # rides out one reading of the whole table; beyond it the oldest is dropped
+RETRY_S = 1.0
+_GAP_S = 1.0  # the least jump in time after a break, so that nobody takes it for the next frame
+_RATE_FRAMES = 60
+
+
+class State(StrEnum):
+    NONE = "none"
+    OPENING = "opening"
+    LIVE = "live"
+    HELD = "held"
+    LOST = "lost"
+    ENDED = "ended"
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State
+    message: str = ""
+
+
+class Feed:
+    """Frames reach `see` in order, on one clock that runs on through every change of source."""
+
+    def __init__(
+        self, see: Callable[[Frame], None], ended: Callable[[], None], wanted: Callable[[], bool]
+    ) -> None:
+        self._see, self._ended, self._wanted = see, ended, wanted
+        self.source: Source | None = None
+        self.status = Status(State.NONE, "No camera is chosen.")
+        self.latest: Frame | None = None
+        self.arrived = self.dropped = 0
+        self._times: deque[float] = deque(maxlen=_RATE_FRAMES)
+        self._last: tuple[float, float] | None = None  # the newest frame's time, and when it came
+        self._waiting: deque[Frame | None] = deque()  # None is the end of a recording
+        self._turn = threading.Condition()
+        self._stop = threading.Event()
+        self._closed = False
+        self._reader: threading.Thread | None = None
+        self._deliverer = threading.Thread(target=self._deliver, name="frames", daemon=True)
+        self._deliverer.start()
+
+    @property
+    def frame_times(self) -> list[float]:
+        with self._turn:
+            return list(self._times)
+
+    @property
+    def fps(self) -> float | None:
+        times = self.frame_times
+        return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else None
+
+    def use(self, source: Source | None) -> None:
+        with self._turn:
+            self._stop.set()
+            self._stop = threading.Event()
+            self.source, self.latest = source, None
+            self._turn.notify_all()
+            if source is None:
+                self.status = Status(State.NONE, "No camera is chosen.")
+                return
+            self.status = Status(State.OPENING, f"Opening {source.label}…")
+            arguments = (source, self._stop, self._reader)
+            self._reader = threading.Thread(target=self._read, args=arguments, name="camera", daemon=True)
+            self._reader.start()
+
+    def close(self) -> None:
+        self._closed = True
+        self.use(None)
+        self._deliverer.join()
+        if self._reader:
+            self._reader.join(2 * RETRY_S)
+
+    def _read(self, source: Source, stop: threading.Event, previous: threading.Thread | None) -> None:
+        if previous:
+            previous.join(RETRY_S)  # most webcams serve one reader at a time
+        while not stop.is_set():
+            try:
+                self._read_once(source, stop)
+                message = ""
+            except (CameraLost, InputError) as error:
+                message = str(error)
+            with self._turn:
+                if stop.is_set():
+                    return
+                if source.recorded:
+                    self.status = Status(State.ENDED, message or "The video has ended.")
+                    self._waiting.append(None)
+                    self._turn.notify_all()
+                    return
+                self.status = Status(State.LOST, message or f"{source.label} has stopped. Waiting for it.")
+            stop.wait(RETRY_S)
+
+    def _read_once(self, source: Source, stop: threading.Event) -> None:
+        offset = None
+        with closing(source.frames(stop)) as frames:
+            for frame in frames:
+                if offset is None:
+                    offset = self._join_clock(frame.time)
+                self._take(Frame(frame.pixels, frame.time + offset), source, stop)
+                if stop.is_set():
+                    return
+
+    def _join_clock(self, first_time: float) -> float:
+        with self._turn:
+            self._times.clear()
+            if self._last is None:
+                return -first_time
+            last_time, came_at = self._last
+            return last_time + max(_GAP_S, time.monotonic() - came_at) - first_time
+
+    def _take(self, frame: Frame, source: Source, stop: threading.Event) -> None:
+        while source.recorded and not self._wanted():
+            with self._turn:
+                if stop.is_set():
+                    return
+                self.latest, self.status = frame, Status(State.HELD, "The video plays once the game starts.")
+            stop.wait(0.1)
+        with self._turn:
+            if source.patient:
+                self._turn.wait_for(lambda: stop.is_set() or not self._waiting)
+            if stop.is_set() or (self._times and frame.time <= self._times[-1]):
+                return
+            if len(self._waiting) >= MAX_WAITING_FRAMES:
+                self._waiting.popleft()
+                self.dropped += 1
+            self._waiting.append(frame)
+            self._times.append(frame.time)
+            self._last = (frame.time, time.monotonic())
+            self.arrived += 1
+            self.latest, self.status = frame, Status(State.LIVE)
+            self._turn.notify_all()
+
+    def _deliver(self) -> None:
+        while True:
+            with self._turn:
+                self._turn.wait_for(lambda: self._closed or self._waiting)
+                if self._closed:
+                    return
+                frame = self._waiting.popleft()
+                self._turn.notify_all()
+            if frame is None:
+                self._ended()
+            else:
+                self._see(frame)

@@ -1,0 +1,84 @@
+"""Who may talk to the server. One guard stands before each listener, for HTTP and WebSockets alike."""
+
+import secrets
+from collections.abc import Collection
+
+from starlette.datastructures import MutableHeaders
+from starlette.exceptions import HTTPException
+from starlette.requests import HTTPConnection
+from starlette.responses import JSONResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+LOOPBACK_NAMES = ("127.0.0.1", "localhost")
+MAX_BODY_BYTES = 1_000_000
+MAX_PHOTO_BYTES = 40_000_000  # above a 48-megapixel JPEG
+_KEY_COOKIE = "companion-key"
+_HEADERS = {
+    "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
+    "style-src 'self' 'unsafe-inline'; frame-ancestors 'none'; base-uri 'none'; form-action 'self'",
+    "cross-origin-resource-policy": "same-origin",  # or any site could show the camera's picture
+    "referrer-policy": "same-origin",
+    "x-content-type-options": "nosniff",
+}
+
+
+class Guard:
+    """`hosts` are the names that this listener answers to. With a `key`, every request must bring it."""
+
+    def __init__(self, app: ASGIApp, hosts: Collection[str], key: str | None = None) -> None:
+        self._app, self._hosts, self._key = app, hosts, key
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        connection = HTTPConnection(scope)
+        limit = MAX_PHOTO_BYTES if scope["path"].endswith("/photo") else MAX_BODY_BYTES
+        too_large = f"That is too large: the limit is {limit // 1_000_000} MB."
+        received = 0
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            message = await receive()
+            received += len(message.get("body", b""))
+            if received > limit:
+                raise HTTPException(413, too_large)
+            return message
+
+        async def send_with_headers(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                headers.setdefault("cache-control", "no-cache")
+                if self._is_key(connection.query_params.get("key")):
+                    headers.append("set-cookie", f"{_KEY_COOKIE}={self._key}; Path=/; HttpOnly; SameSite=Lax")
+            await send(message)
+
+        refusal = self._refusal(connection)
+        if refusal and scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        elif refusal:
+            await JSONResponse({"error": refusal}, 403)(scope, receive, send)
+        elif int(connection.headers.get("content-length", 0)) > limit:
+            await JSONResponse({"error": too_large}, 413)(scope, receive, send)
+        else:
+            await self._app(scope, receive_within_limit, send_with_headers)
+
+    def _refusal(self, connection: HTTPConnection) -> str | None:
+        headers = connection.headers
+        host = headers.get("host", "").lower()
+        if host.partition(":")[0] not in self._hosts:
+            return "Open the address that the companion printed."
+        scheme = "https" if connection.scope["scheme"] in ("https", "wss") else "http"
+        own = f"{scheme}://{host}"
+        from_elsewhere = headers.get("sec-fetch-site") in ("cross-site", "same-site")
+        if headers.get("origin", own) != own or (
+            from_elsewhere and headers.get("sec-fetch-dest") != "document"
+        ):
+            return "Only the companion's own page may ask for this."
+        offered = (connection.query_params.get("key"), connection.cookies.get(_KEY_COOKIE))
+        if self._key is not None and not any(map(self._is_key, offered)):
+            return "Scan the code on the laptop's screen to open this page."
+        return None
+
+    def _is_key(self, offered: str | None) -> bool:
+        if offered is None or self._key is None:
+            return False
+        return secrets.compare_digest(offered.encode(), self._key.encode())

@@ -1,0 +1,67 @@
+"""Past games: list, resume, export and delete."""
+
+import json
+from dataclasses import asdict
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Response
+
+from companion.records.log import RECORDS_FORMAT, GameRecord
+from companion.web.downloads import as_csv, download
+from companion.web.game import GamePage
+from companion.web.table import Table
+
+PAGE_SIZE = 20
+
+
+def past_routes(table: Table) -> APIRouter:
+    router, records = APIRouter(), table.records
+
+    def page_of(game: int) -> GamePage:
+        return table.game(records.game(game).kind)
+
+    def described(record: GameRecord) -> dict[str, object]:
+        page = table.game(record.kind)
+        return {**asdict(record), "title": page.title, **asdict(page.summary(record.id))}
+
+    @router.get("")
+    def games(
+        kind: str | None = None,
+        skip: Annotated[int, Query(ge=0)] = 0,
+        count: Annotated[int, Query(ge=1, le=PAGE_SIZE)] = PAGE_SIZE,
+    ) -> dict[str, object]:
+        known = [record for record in records.games(kind) if record.kind in table.games]
+        return {"games": [described(record) for record in known[skip : skip + count]], "total": len(known)}
+
+    @router.get("/{game}.json")
+    def export_json(game: int) -> Response:
+        record = records.game(game)
+        entries = [asdict(entry) for entry in records.entries(game)]
+        whole = {
+            "format": RECORDS_FORMAT,
+            **described(record),
+            "rows": page_of(game).rows(game),
+            "log": entries,
+        }
+        text = json.dumps(whole, ensure_ascii=False, indent=1)
+        return download(text.encode(), f"{record.kind}-{game}.json", "application/json")
+
+    @router.get("/{game}.csv")
+    def export_csv(game: int) -> Response:
+        page = page_of(game)
+        return download(as_csv(page.rows(game)), f"{page.name}-{game}.csv", "text/csv")
+
+    @router.post("/{game}/resume")
+    def resume(game: int) -> None:
+        page = page_of(game)
+        with page.changing():
+            page.resume(game)
+
+    @router.delete("/{game}")
+    def delete(game: int) -> None:
+        page = page_of(game)
+        with page.changing():
+            page.forget(game)
+            records.delete(game)
+
+    return router

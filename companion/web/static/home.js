@@ -1,0 +1,24 @@
+// The home page: choose a game, or go on with the last one.
+
+import { byId, h } from "/dom.js";
+import { kitLinks, resumeButton } from "/parts.js";
+import { get } from "/server.js";
+
+async function gameCard({ name, title, blurb, cover }) {
+  const [last] = (await get(`/api/records?kind=${name}&count=1`))?.games ?? [];
+  const unfinished = last && !last.finished;
+  const pictures = cover.map((piece) => h("img", { src: `/${name}/art/${piece}.png`, alt: "" }));
+  return h(
+    "section",
+    { class: "card stack" },
+    h("div", { class: "cover" }, pictures),
+    h("h2", {}, title),
+    h("p", { class: "blurb" }, blurb),
+    h("a", { class: "button go big", href: `/${name}/` }, `Play ${title}`),
+    unfinished && h("div", { class: "row spread unfinished" }, h("p", {}, last.headline), resumeButton(last)),
+    kitLinks(name),
+  );
+}
+
+const games = (await get("/api/games")) ?? [];
+byId("games").append(...(await Promise.all(games.map(gameCard))));

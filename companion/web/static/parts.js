@@ -1,0 +1,17 @@
+// Controls that several pages have.
+
+import { h } from "/dom.js";
+import { post } from "/server.js";
+
+export function kitLinks(game) {
+  const link = (paper, label) => h("a", { class: "button quiet", href: `/${game}/kit.pdf?paper=${paper}` }, label);
+  return h("p", { class: "row" }, "Download the kit:", link("a4", "A4"), link("letter", "Letter"));
+}
+
+/** `record` is an entry of /api/records. */
+export function resumeButton(record) {
+  const resume = async () => {
+    if (await post(`/api/records/${record.id}/resume`)) location.href = `/${record.kind}/`;
+  };
+  return h("button", { onclick: resume }, record.finished ? "Open" : "Resume");
+}

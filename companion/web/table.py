@@ -1,0 +1,115 @@
+"""The one table that a server looks after: its records, its camera and its games."""
+
+import logging
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from companion.errors import InputError
+from companion.records.log import Records
+from companion.vision.cameras.feed import Feed
+from companion.vision.frame import Frame
+from companion.web.game import GamePage
+
+GLANCE_EVERY_S = 1.0
+_FAULT_SHOWN_S = 20.0
+_log = logging.getLogger(__name__)
+
+
+class Table:
+    def __init__(self, folder: Path, games: Sequence[type[GamePage]]) -> None:
+        self.records = Records(folder)
+        self.feed = Feed(self._see, self._video_ended, lambda: any(game.playing for game in self._watching))
+        self._pages: Counter[GamePage] = Counter()
+        self._watching: tuple[GamePage, ...] = ()
+        self._listeners: list[Callable[[], None]] = []
+        self._faults: dict[str, float] = {}
+        self._closed = threading.Event()
+        self.games = {game.name: game(self) for game in games}
+        self._glancer = threading.Thread(target=self._glance, name="glance", daemon=True)
+        self._glancer.start()
+
+    def game(self, name: str) -> GamePage:
+        if name not in self.games:
+            raise InputError(f"This version of the companion has no game called {name[:40]!r}.")
+        return self.games[name]
+
+    def changed(self) -> None:
+        """Has the open pages brought up to date. Safe from any thread."""
+        for listener in list(self._listeners):
+            listener()
+
+    @contextmanager
+    def page_open(self, game: GamePage, on_change: Callable[[], None]) -> Iterator[None]:
+        self._listeners.append(on_change)
+        self._pages[game] += 1
+        self._watching = tuple(+self._pages)
+        try:
+            yield
+        finally:
+            self._listeners.remove(on_change)
+            self._pages[game] -= 1
+            self._watching = tuple(+self._pages) or (game,)
+
+    def state(self, game: GamePage) -> dict[str, object]:
+        with game.lock:
+            view = game.view()
+        return {"game": view, "camera": self.camera(), "notices": self._notices()}
+
+    def camera(self) -> dict[str, object]:
+        source, status, frame, fps = self.feed.source, self.feed.status, self.feed.latest, self.feed.fps
+        return {
+            "kind": source and source.kind,
+            "label": source and source.label,
+            "state": status.state,
+            "message": status.message,
+            "size": frame and frame.pixels.shape[1::-1],
+            "fps": fps and round(fps),
+        }
+
+    def close(self) -> None:
+        self._closed.set()
+        self.feed.close()
+        self._glancer.join()
+        self.records.close()
+
+    def _notices(self) -> list[str]:
+        notices = []
+        if self.records.unsaved:
+            notices.append("The disk is full. The game goes on, and is saved as soon as there is room.")
+        if any(time.monotonic() - at < _FAULT_SHOWN_S for at in list(self._faults.values())):
+            notices.append("Something went wrong while watching the table. Check the last round yourselves.")
+        return notices
+
+    def _see(self, frame: Frame) -> None:
+        for game in self._watching:
+            with self._surviving():
+                game.see(frame)
+
+    def _video_ended(self) -> None:
+        for game in self._watching:
+            with self._surviving():
+                game.video_ended()
+        self.changed()
+
+    def _glance(self) -> None:
+        while not self._closed.wait(GLANCE_EVERY_S):
+            self.records.save()
+            if frame := self.feed.latest:
+                for game in self._watching:
+                    with self._surviving():
+                        game.glance(frame)
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
+        """A fault on one frame must not end the evening. Each kind is logged once."""
+        try:
+            yield
+        except Exception as error:
+            kind = type(error).__name__
+            if kind not in self._faults:
+                _log.exception("A frame could not be handled.")
+            self._faults[kind] = time.monotonic()
