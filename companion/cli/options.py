@@ -1,11 +1,20 @@
 """Options that several commands share."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for a program to read.")]
+LensFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--lens",
+        metavar="FILE|none",
+        help="A lens from `companion calibrate`. Default: the stored one, if it fits the picture.",
+    ),
+]
 
 
 def one_of(*choices: str) -> Callable[[str], str]:

@@ -25,6 +25,8 @@ MAX_FRAME_PIXELS = MAX_SIDE_PX * 4320  # cinema 8K
 
 # No playlists, which would make FFmpeg open other files and addresses, and no stills.
 _CONTAINERS = "mov,matroska,avi,mpegts,mpeg,asf,flv,ogg,yuv4mpegpipe"
+_SUFFIXES = (".mp4", ".m4v", ".mov", ".3gp", ".webm", ".mkv", ".avi", ".ts", ".mts", ".mpg", ".wmv")
+_BT601_TAGS = (2, 5, 6)  # FFmpeg's AVColorSpace: unspecified, BT.470BG and SMPTE 170M
 _FRAMES_AHEAD = 4  # enough to ride out a key frame; each is 6 MB at 1080p
 _MAX_DECODER_THREADS = 4  # each holds frames of its own
 _USUAL_RATE = 30
@@ -85,8 +87,7 @@ class Video:
             self._stream(container).thread_type = "AUTO"
             self._stream(container).thread_count = min(os.cpu_count() or 1, _MAX_DECODER_THREADS)
             for picture, time in self._timed(container):
-                bgr = converter.reformat(picture, *self._stored_size, "bgr24", threads=1).to_ndarray()
-                pixels = np.ascontiguousarray(bgr, np.uint8)
+                pixels = _as_bgr(picture, self._stored_size, converter)
                 yield Frame(upright(pixels, self._orientation), time / self._slowed)
 
     def _timed(self, container: InputContainer) -> Iterator[tuple[av.VideoFrame, float]]:
@@ -212,6 +213,24 @@ class VideoWriter:
         if width % 2 or height % 2:
             bgr = cv2.copyMakeBorder(bgr, 0, height % 2, 0, width % 2, cv2.BORDER_REPLICATE)
         return cast(Pixels, cv2.cvtColor(bgr, cv2.COLOR_BGR2YUV_I420))
+
+
+def is_video(path: Path) -> bool:
+    """For commands that take pictures too."""
+    return path.suffix.lower() in _SUFFIXES
+
+
+def _as_bgr(picture: av.VideoFrame, size: tuple[int, int], converter: VideoReformatter) -> Pixels:
+    is_plain = (
+        picture.format.name == "yuv420p"
+        and picture.colorspace in _BT601_TAGS
+        and picture.color_range != ColorRange.JPEG
+        and (picture.width, picture.height) == size
+        and size[0] % 2 == size[1] % 2 == 0
+    )
+    if is_plain:  # the one kind that OpenCV converts, in under half of FFmpeg's time
+        return cast(Pixels, cv2.cvtColor(picture.to_ndarray(), cv2.COLOR_YUV2BGR_I420))
+    return np.ascontiguousarray(converter.reformat(picture, *size, "bgr24", threads=1).to_ndarray(), np.uint8)
 
 
 def _inspect(path: Path) -> bool:

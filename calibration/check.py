@@ -1,0 +1,181 @@
+"""The camera check: what a player can fix about the view, and how."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from typing import cast
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration import measures
+from calibration.lens import Lens, Points
+
+# Each pair is where good ends and where poor begins.
+_TILE_PX = (48, 32)  # a die's symbol is half a tile: below 16 px, two faces look alike
+_BLUR_OF_TILE = (0.022, 0.032)  # a frame is 0.07 of its tile, and fades once the blur is half of that
+_PAPER_GREY = (110, 60)  # a camera lets paper get this dark only when its gain has run out
+_TILT_DEGREES = (35, 50)  # past 45°, a die shows more of its side than of its top
+_FRAMES_A_SECOND = (24, 12)  # a claim lasts 200 ms, and it takes three frames to see that
+_RACE_MS = (90, 170)
+
+_SHARP_PX = 1.1  # no lens does much better: if this is too soft, the tiles are too small
+_PALE_INK = 0.22  # of the paper's brightness, above the ink of the clearest tiles
+_WASHED_OUT_GREY = 130  # black ink this bright beside clipped paper is overexposed
+_BRIGHT_PAPER_GREY = 235  # from here on, a white patch may be just paper
+_MIN_FRAMES = 5
+_FRAMES_TO_DECIDE = 2  # the later hand must be seen still moving in a frame after the first has landed
+
+
+class Level(StrEnum):
+    GOOD = "good"
+    FAIR = "fair"
+    POOR = "poor"
+
+
+@dataclass(frozen=True)
+class Finding:
+    name: str
+    value: float
+    unit: str
+    level: Level
+    summary: str
+    advice: str
+    """What to do. Empty when the level is good."""
+
+
+@dataclass(frozen=True)
+class CameraCheck:
+    findings: tuple[Finding, ...]
+
+    @property
+    def ok(self) -> bool:
+        """Nothing is poor, so a game can be played."""
+        return all(finding.level is not Level.POOR for finding in self.findings)
+
+    @property
+    def advice(self) -> list[str]:
+        """The most pressing first."""
+        ordered = sorted(self.findings, key=lambda finding: finding.level is not Level.POOR)
+        return list(dict.fromkeys(finding.advice for finding in ordered if finding.advice))
+
+    def to_json(self) -> dict[str, object]:
+        return {"ok": self.ok, "findings": [asdict(each) for each in self.findings], "advice": self.advice}
+
+
+def check_camera(
+    pixels: NDArray[np.uint8],
+    tiles: Sequence[ArrayLike] | Points,
+    frame_times: Sequence[float] = (),
+    lens: Lens | None = None,
+) -> CameraCheck:
+    """`tiles` holds the four outer corners of each found tile's dark frame, in order around it.
+
+    Without tiles, only the light is judged. Without `frame_times`, in seconds, the timing is left out.
+    """
+    grey = cast(NDArray[np.uint8], cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)) if pixels.ndim == 3 else pixels
+    corners = np.asarray(tiles, np.float64).reshape(-1, 4, 2)
+    view = _judge_view(grey, corners, lens) if len(corners) else _judge_empty_view(grey)
+    return CameraCheck((*view, *_judge_timing(frame_times)))
+
+
+def _judge_view(grey: NDArray[np.uint8], tiles: Points, lens: Lens | None) -> list[Finding]:
+    widths = measures.narrowest_px(tiles)
+    edges = measures.measure_edges(grey, tiles)
+    tilt = measures.tilt_degrees(lens.undistort_points(tiles) if lens else tiles)
+    return [
+        _tile_size(float(np.percentile(widths, 10))),
+        _focus(float(np.median(edges.blur_px)), float(np.median(widths))),
+        _light(float(np.percentile(edges.paper, 20))),
+        _glare(grey, tiles, edges),
+        _finding(
+            "tilt",
+            round(tilt),
+            "degrees",
+            _level(tilt, *_TILT_DEGREES),
+            f"The camera is about {tilt:.0f}° from looking straight down.",
+            "The view is too slanted. Raise the camera, or move it over the table.",
+        ),
+    ]
+
+
+def _judge_empty_view(grey: NDArray[np.uint8]) -> list[Finding]:
+    advice = "Lay out the tiles, point the camera at them, and check that it is in focus."
+    brightest = float(np.percentile(grey[::4, ::4], 99))
+    return [_light(brightest), _finding("tile_size", 0, "px", Level.POOR, "No tiles are in view.", advice)]
+
+
+def _tile_size(width_px: float) -> Finding:
+    summary = f"The smaller tiles are {width_px:.0f} px across."
+    advice = "The tiles look small. Move the camera closer, or set it to a larger picture."
+    return _finding("tile_size", round(width_px), "px", _level(width_px, *_TILE_PX), summary, advice)
+
+
+def _focus(blur_px: float, tile_px: float) -> Finding:
+    level = Level.GOOD if blur_px <= _SHARP_PX else _level(blur_px / tile_px, *_BLUR_OF_TILE)
+    advice = "The picture is blurred. Wipe the lens, steady the camera, and focus on the tiles."
+    return _finding(
+        "focus", round(blur_px, 1), "px", level, f"Edges are blurred by {blur_px:.1f} px.", advice
+    )
+
+
+def _light(paper: float) -> Finding:
+    summary = f"White shows as {paper:.0f} out of 255."
+    advice = "It is too dark. Switch on another lamp, to one side of the table."
+    return _finding("light", round(paper), "grey level", _level(paper, *_PAPER_GREY), summary, advice)
+
+
+def _glare(grey: NDArray[np.uint8], tiles: Points, edges: measures.Edges) -> Finding:
+    paleness = edges.ink / np.maximum(edges.paper, 1)
+    is_washed_out = (edges.ink > _WASHED_OUT_GREY) & (edges.paper > _BRIGHT_PAPER_GREY)
+    places = tiles.mean(axis=1)[is_washed_out | (paleness > np.percentile(paleness, 25) + _PALE_INK)]
+    if np.median(edges.paper) < _BRIGHT_PAPER_GREY:
+        places = np.concatenate([places, measures.burnt_out_spots(grey, tiles)])
+    if not len(places):
+        return _finding("glare", 0, "places", Level.GOOD, "There is no glare on the tiles.", "")
+    where = _in_words(np.median(places, axis=0) / grey.shape[::-1])
+    level = Level.POOR if len(places) > len(tiles) / 4 else Level.FAIR
+    summary = f"Glare pales {len(places)} place{'s' * (len(places) > 1)} among the tiles."
+    advice = f"There is glare {where} of the picture. Move the lamp to one side, or aim it at the ceiling."
+    return _finding("glare", len(places), "places", level, summary, advice)
+
+
+def _judge_timing(frame_times: Sequence[float]) -> list[Finding]:
+    gaps = np.diff(np.unique(frame_times))
+    if len(gaps) + 1 < _MIN_FRAMES:
+        return []
+    rate = 1 / float(gaps.mean())
+    spans = np.convolve(gaps, np.ones(_FRAMES_TO_DECIDE), "valid")
+    race_ms = round(1000 * float(np.percentile(spans, 90)))
+    rate_level = _level(rate, *_FRAMES_A_SECOND)
+    slow = "The camera is slow. Add light, since cameras slow down in the dark, or choose a smaller picture."
+    uneven = "Frames are being dropped. Close other programs, or move a phone nearer to the Wi-Fi."
+    return [
+        _finding(
+            "frame_rate", round(rate, 1), "fps", rate_level, f"{rate:.1f} frames come each second.", slow
+        ),
+        _finding(
+            "closest_race",
+            race_ms,
+            "ms",
+            _level(race_ms, *_RACE_MS),
+            f"Hands that land {race_ms} ms apart can be told apart.",
+            uneven if rate_level is Level.GOOD else slow,
+        ),
+    ]
+
+
+def _finding(name: str, value: float, unit: str, level: Level, summary: str, advice: str) -> Finding:
+    return Finding(name, value, unit, level, summary, "" if level is Level.GOOD else advice)
+
+
+def _level(value: float, good_until: float, poor_from: float) -> Level:
+    badness = (value - good_until) / (poor_from - good_until)
+    return Level.GOOD if badness <= 0 else Level.FAIR if badness < 1 else Level.POOR
+
+
+def _in_words(share: Points) -> str:
+    column, row = np.digitize(share, (0.4, 0.6))
+    place = f"{('top', '', 'bottom')[row]} {('left', '', 'right')[column]}".strip()
+    return f"at the {place}" if place else "in the middle"
