@@ -5,10 +5,13 @@ from bisect import bisect_right
 from dataclasses import dataclass
 
 from companion.simulation.anatomy import Look, Pose
+from companion.simulation.camera import Camera
 from companion.simulation.people import Arm
 from companion.vision.frame import Point
 
 SHUTTER_S = 1 / 90
+_ARC_MM = 70.0  # how high a reach lifts the hand
+_HOME_SHARE = 0.9  # of the way to its shoulder, where a withdrawn hand is
 _TREMOR_DOWN_MM, _TREMOR_IN_AIR_MM = 0.2, 1.5
 
 
@@ -16,6 +19,15 @@ def minimum_jerk(progress: float) -> float:
     """The share of its way that a person's reach has gone, at a share of its time."""
     p = min(1.0, max(0.0, progress))
     return p**3 * (10 - 15 * p + 6 * p * p)
+
+
+def shoulder_at(camera: Camera, oclock: float) -> Point:
+    """As near as a player sits at an hour of the picture, with a withdrawn hand out of view."""
+    for distance_mm in range(750, 1600, 50):
+        x, y = camera.pixel(camera.towards(oclock, _HOME_SHARE * distance_mm - 130))
+        if not (0 <= x < camera.size[0] and 0 <= y < camera.size[1]):
+            break
+    return camera.towards(oclock, distance_mm)
 
 
 @dataclass(frozen=True)
@@ -34,7 +46,7 @@ class Track:
 
     def __init__(self, look: Look, shoulder: Point) -> None:
         self.look, self.shoulder = look, shoulder
-        self._home = 0.9 * complex(*shoulder)
+        self._home = _HOME_SHARE * complex(*shoulder)
         self._keys = [_Key(-math.inf, -math.inf, self._home, 0, Pose.FIST)]
 
     @property
@@ -49,21 +61,26 @@ class Track:
         takes: float = 0.45,
         pose: Pose = Pose.FLAT,
         height: float = 0.0,
-        arc_mm: float = 70.0,
+        arc_mm: float = _ARC_MM,
         *,
         steady: bool = False,
     ) -> None:
-        """Reaches for a place, hurrying if its last move leaves less time. A steady move has one speed."""
-        if arrives_at <= self.free_at:
+        """Reaches for a place, hurrying if its last move leaves less time. A steady move has one speed.
+
+        If there is no time to withdraw and come back, it goes straight there instead.
+        """
+        leaves_at, last = arrives_at - takes, self._keys[-1]
+        if last.place == self._home and leaves_at < last.arrives_at:
+            leaves_at = self._keys.pop().leaves_at
+        leaves_at = max(leaves_at, self.free_at)
+        if arrives_at <= leaves_at:
             raise ValueError(
-                f"The arm is busy until {self.free_at:.2f} s, and cannot arrive at {arrives_at:.2f} s"
+                f"The arm is busy until {leaves_at:.2f} s, so cannot arrive at {arrives_at:.2f} s"
             )
-        leaves_at = max(arrives_at - takes, self.free_at)
         self._keys.append(_Key(leaves_at, arrives_at, complex(*to), height, pose, arc_mm, steady))
 
     def withdraw(self, leaves_at: float, takes: float = 0.45) -> None:
-        home = self._home.real, self._home.imag
-        self.move(home, leaves_at + takes, takes, self._keys[-1].pose)
+        self._keys.append(_Key(leaves_at, leaves_at + takes, self._home, 0, self._keys[-1].pose, _ARC_MM))
 
     def at(self, time: float) -> Arm | None:
         """None while it is withdrawn."""

@@ -1,0 +1,188 @@
+"""Scripting a game.
+
+    game = Game(lay_table(pieces, seed=1), {"Ana": 9, "Bo": 3})
+    table = game.throw("Ana").table
+    game.land("Bo", table.answer, after=1.0)
+    game.land("Ana", table.wrong[0], after=1.2, pose=Pose.POINT)
+    game.film.write(path)
+
+`after` counts seconds from the moment at which the last throw came to rest. Each arm's moves, and the
+changes to the table, are given in order of time. A throw waits for all that came before.
+"""
+
+import cmath
+import random
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from companion.paniclab.judging import ROUND_TAIL_S
+from companion.paniclab.rules import DICE, ROLLS, Roll
+from companion.paniclab.simulated.film import LEAN_S, Film, Flight, Lean
+from companion.paniclab.simulated.table import Table
+from companion.paniclab.simulated.truth import Landing, TrueRound
+from companion.simulation.anatomy import Look, Pose
+from companion.simulation.motion import Track, shoulder_at
+from companion.simulation.people import Head
+from companion.vision.frame import Point
+
+_OPENING_S = 0.8  # of an untouched table
+_REACH_S = 0.45
+_PICK_S = 0.17  # from one die to the next
+_SHAKE_S = 0.35
+_ROLL_S = (0.5, 0.75)
+_USUAL_STAY_S = ROUND_TAIL_S + 0.2
+_AIM_ERROR_MM = 6.0
+_HOVER_MM, _THROW_HEIGHT_MM = 45.0, 80.0
+_SHOULDERS_HOURS = 0.15  # from the seat to each shoulder
+
+
+class Game:
+    def __init__(
+        self,
+        table: Table,
+        seats: Mapping[str, float],
+        *,
+        fps: float = 30,
+        cuffs: bool = False,
+        looks: Mapping[str, Look] | None = None,
+    ) -> None:
+        """`seats` are hours of the picture. With `cuffs`, the Nth player wears cuff N on their first hand."""
+        self.seats = dict(seats)
+        self.film = Film([(0.0, table)], fps, _OPENING_S)
+        self._rng = random.Random(table.seed)
+        for number, (player, oclock) in enumerate(seats.items()):
+            look = (looks or {}).get(player) or Look.numbered(table.seed + number)
+            first = replace(look, cuff=table.pieces.get("cuff", str(number + 1))) if cuffs else look
+            for hand, its_look in enumerate((first, replace(look, left=not look.left))):
+                hour = oclock + (_SHOULDERS_HOURS if its_look.left else -_SHOULDERS_HOURS)
+                self.film.tracks[player, hand] = Track(its_look, shoulder_at(table.room.camera, hour))
+
+    @property
+    def table(self) -> Table:
+        """As the script has left it."""
+        return self.film.tables[-1][1]
+
+    @property
+    def rounds(self) -> list[TrueRound]:
+        return self.film.rounds
+
+    def wait(self, seconds: float) -> None:
+        self.film.duration += seconds
+
+    def throw(
+        self,
+        player: str,
+        roll: Roll | None = None,
+        dice: Sequence[str] = tuple(DICE),
+        places: Mapping[str, Point] | None = None,
+    ) -> TrueRound:
+        """Gathers the named dice and throws them. `places` says where on the table some of them stop."""
+        track, before = self.film.tracks[player, 0], self.table
+        table = before.rolled(roll or self._rng.choice(ROLLS), self._rng, dice)
+        for name, place in (places or {}).items():
+            table = table.with_die(name, place)
+        picked_at, time = dict.fromkeys(dice, self.film.duration), self.film.duration + _REACH_S
+        for name in (name for name in dice if name in before.dice):
+            track.move(before.dice[name].at, time, _REACH_S, Pose.SPREAD, height=30, arc_mm=15)
+            picked_at[name], time = time, time + _PICK_S
+        start = self._towards(player, 170)
+        released_at = time + _SHAKE_S
+        track.move(start, released_at, _REACH_S, Pose.FIST, _THROW_HEIGHT_MM, arc_mm=30)
+        track.withdraw(released_at + 0.1)
+        rests_at = {name: released_at + self._rng.uniform(*_ROLL_S) for name in dice}
+        self.film.flights += [
+            Flight(picked_at[n], released_at, rests_at[n], start, n, table.dice[n]) for n in dice
+        ]
+        self.rounds.append(TrueRound(max(rests_at.values()), table))
+        self.change(table, after=0)
+        return self.rounds[-1]
+
+    def land(
+        self,
+        player: str,
+        index: int,
+        after: float,
+        stay: float = _USUAL_STAY_S,
+        pose: Pose = Pose.FLAT,
+        *,
+        hand: int = 0,
+        off_mm: Point | None = None,
+    ) -> Landing:
+        """Comes down on a tile, or on the hands there. Before any throw, the lying dice make the round."""
+        if not self.rounds:
+            self.rounds.append(TrueRound(0.0, self.table))
+        miss = complex(*off_mm) if off_mm else cmath.rect(_AIM_ERROR_MM, self._rng.uniform(0, cmath.tau))
+        at = complex(*self.table.tiles[index].at) + miss
+        landed_at = self._visit((player, hand), (at.real, at.imag), after, stay, pose)
+        self.rounds[-1].landings.append(Landing(player, index, landed_at, landed_at + stay))
+        return self.rounds[-1].landings[-1]
+
+    def hover(self, player: str, index: int, after: float, stay: float = 0.0, *, hand: int = 0) -> None:
+        """Stops in the air over a tile. With no stay, it is a feint."""
+        self._visit((player, hand), self.table.tiles[index].at, after, stay, Pose.SPREAD, _HOVER_MM)
+
+    def trace(self, player: str, indices: Sequence[int], after: float, each: float = 0.12) -> None:
+        """Follows tiles with a finger in the air, from the first of them at `after`."""
+        track, time = self.film.tracks[player, 0], self._time(after)
+        for step, index in enumerate(indices):
+            at = self.table.tiles[index].at
+            track.move(at, time + step * each, _REACH_S, Pose.POINT, _HOVER_MM, arc_mm=0, steady=step > 0)
+        self._withdraw(track, track.free_at)
+
+    def rest(self, player: str, after: float, stay: float, *, hand: int = 1) -> None:
+        """Lays a hand on the table, just outside the ring."""
+        way = complex(*self._towards(player, 1))
+        out = max((complex(*tile.at) / way).real for tile in self.table.tiles) + 90
+        self._visit((player, hand), self._towards(player, out), after, stay, Pose.FLAT)
+
+    def lean(self, player: str, after: float, stay: float) -> None:
+        """Puts a head over the nearest tiles."""
+        track, time = self.film.tracks[player, 0], self._time(after)
+        head = Head(self._towards(player, 230), track.shoulder, shirt=track.look.sleeve)
+        self.film.leans.append(Lean(head, time, time + stay))
+        self._lasts_until(time + stay + LEAN_S)
+
+    def change(self, table: Table, after: float | None = None) -> None:
+        """The table, its light or its camera changes at once: within the round, or else after it."""
+        time = self.film.duration if after is None else self._time(after)
+        if time < self.film.tables[-1][0]:
+            raise ValueError("Changes to the table are given in order of time")
+        self.film.tables.append((time, table))
+        self._lasts_until(time + _REACH_S)
+
+    def knock_camera(self, after: float | None = None) -> None:
+        self.change(self.table.seen(self.table.room.camera.knocked()), after)
+
+    def rearrange(self, player: str, table: Table) -> None:
+        """After the round, a hand goes to each tile that lies otherwise in `table`, and leaves it so."""
+        track, tiles = self.film.tracks[player, 0], list(self.table.tiles)
+        for index in (index for index, tile in enumerate(table.tiles) if tile != tiles[index]):
+            time = self.film.duration + _REACH_S
+            track.move(tiles[index].at, time, _REACH_S)
+            tiles[index] = table.tiles[index]
+            self.film.tables.append((time, replace(table, tiles=tuple(tiles))))
+            self._withdraw(track, time + 0.25)
+
+    def drop_frames(self, after: float, seconds: float) -> None:
+        self.film.gaps.append((self._time(after), self._time(after) + seconds))
+
+    def _visit(
+        self, arm: tuple[str, int], at: Point, after: float, stay: float, pose: Pose, height: float = 0
+    ) -> float:
+        track, time = self.film.tracks[arm], self._time(after)
+        track.move(at, time, _REACH_S, pose, height)
+        self._withdraw(track, time + stay)
+        return time
+
+    def _withdraw(self, track: Track, time: float) -> None:
+        track.withdraw(time, _REACH_S)
+        self._lasts_until(track.free_at + 0.2)
+
+    def _towards(self, player: str, distance_mm: float) -> Point:
+        return self.film.tables[0][1].room.camera.towards(self.seats[player], distance_mm)
+
+    def _time(self, after: float) -> float:
+        return after + (self.rounds[-1].rolled_at if self.rounds else 0)
+
+    def _lasts_until(self, time: float) -> None:
+        self.film.duration = max(self.film.duration, time)
