@@ -40,11 +40,12 @@ def text_width(text: str, font: Font, size: float) -> float:
     return loaded(font).stringWidth(text, size)
 
 
+def can_print(letter: str, font: Font) -> bool:
+    return ord(letter) in loaded(font).face.charToGlyph and letter.isprintable()
+
+
 def require_printable(text: str, font: Font) -> None:
-    known = loaded(font).face.charToGlyph
-    missing = [
-        letter for letter in dict.fromkeys(text) if ord(letter) not in known or not letter.isprintable()
-    ]
+    missing = [letter for letter in dict.fromkeys(text) if not can_print(letter, font)]
     if missing:
         raise PrintError(
             f"The kit's font cannot print {', '.join(map(repr, missing))} in {text!r}. "
