@@ -4,10 +4,12 @@ import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
+from companion.calibration_sheet import add_calibration_page
 from companion.errors import InputError
 from companion.paniclab import pieces
 from companion.paniclab.art import PLAYER_COLOURS
 from companion.paniclab.format import CUFF_MM
+from companion.paniclab.guide import add_guide
 from companion.paniclab.rules import DICE, MAX_PLAYERS, Variant, canonical, parse_tile
 from printables import outlines
 from printables.fonts import Font
@@ -41,6 +43,8 @@ def write_kit(
     _add_stickers(kit)
     _add_player_cards(kit, names)
     _add_cuffs(kit)
+    add_guide(kit)
+    add_calibration_page(kit)
     return kit.save(folder)
 
 
