@@ -1,0 +1,124 @@
+"""Where the table lies before the camera, found from squares of one size that lie on it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration.lens import Lens
+
+Floats = NDArray[np.float64]
+
+# What is assumed of an unknown camera where the squares cannot tell, as a value and its spread.
+_USUAL_FOCAL, _FOCAL_SPREAD = 0.85, 0.35  # in picture widths, and as a logarithm: 45° to 80° of view
+_CENTRE_SPREAD = 0.03  # in picture widths: only a cropped picture is far off centre
+_BEND_SPREAD = 0.08  # of the radial term; webcams reach about 0.15
+_CORNER_ERROR_MM = 0.4  # what a corner of an aligned face is good to
+_FIT_STEPS = 12
+_SETTLED_STEP = 2e-3
+
+
+@dataclass(frozen=True)
+class Plane:
+    """Maps between pixels and millimetres on the table, whose origin lies under the picture's centre."""
+
+    lean: tuple[float, float]
+    """The rotation from the camera to one that looks straight down, as x and y of a rotation vector."""
+    camera_height: float
+    focal: float
+    centre: tuple[float, float]
+    bend: float = 0.0
+    lens: Lens | None = None
+
+    @cached_property
+    def _rotation(self) -> Floats:
+        return np.asarray(cv2.Rodrigues(np.array([*self.lean, 0.0]))[0], np.float64)
+
+    @cached_property
+    def nadir(self) -> Floats:
+        """The point of the table that is straight below the camera."""
+        axis = self._rotation[:, 2]
+        return np.asarray(-self.camera_height * axis[:2] / axis[2])
+
+    def slant(self, at: ArrayLike) -> float:
+        """The angle from straight down, in degrees, at which the camera sees a point of the table."""
+        return float(np.degrees(np.arctan2(np.linalg.norm(np.asarray(at) - self.nadir), self.camera_height)))
+
+    def to_table(self, pixels: ArrayLike, height: float = 0) -> Floats:
+        """Where the rays through pixels of shape (..., 2) meet a level `height` above the table."""
+        points = np.asarray(pixels, np.float64)
+        if self.lens:
+            points = self.lens.undistort_points(points)
+        seen = (points - self.centre) / self.focal
+        ideal = seen / (1 + self.bend * np.square(seen).sum(-1, keepdims=True))
+        rays = ideal @ self._rotation[:, :2].T + self._rotation[:, 2]
+        return np.asarray(self.nadir + (self.camera_height - height) * rays[..., :2] / rays[..., 2:])
+
+    def to_picture(self, places: ArrayLike, height: ArrayLike = 0) -> Floats:
+        """The pixels that show places of shape (..., 2), each at its `height` above the table."""
+        depth = self.camera_height - np.asarray(height, np.float64)[..., None]
+        rays = (np.asarray(places) - self.nadir) @ self._rotation[:2] + depth * self._rotation[2]
+        ideal = rays[..., :2] / np.maximum(rays[..., 2:], 1.0)
+        root = np.sqrt(np.maximum(1 - 4 * self.bend * np.square(ideal).sum(-1, keepdims=True), 0))
+        points = self.centre + self.focal * 2 * ideal / (1 + root)
+        if self.lens:
+            points = self.lens.distort_points(points)
+        return np.asarray(points)
+
+
+def fit_squares(corners: Floats) -> tuple[Floats, Floats]:
+    """For quadrilaterals of shape (n, 4, 2): the side of the square nearest each, and how far each corner is off."""
+    points = corners[..., 0] + 1j * corners[..., 1]
+    points = points - points.mean(-1, keepdims=True)
+    turns = 1j ** np.arange(4)
+    arms = np.stack([(points * turns.conj()).mean(-1), (points * turns).mean(-1)])
+    clockwise = np.abs(arms[0]) >= np.abs(arms[1])
+    squares = np.where(clockwise[:, None], arms[0][:, None] * turns, arms[1][:, None] * turns.conj())
+    off = points - squares
+    return np.abs(squares[:, 0]) * np.sqrt(2), np.stack([off.real, off.imag], -1)
+
+
+def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens | None = None) -> Plane:
+    """The plane on which quadrilaterals (n, 4, 2) in a picture of `size` are all squares of `side_mm`."""
+    width = max(size)
+    focal = lens.focal_px if lens else _USUAL_FOCAL * width
+    centre = np.array(lens.centre if lens else (size[0] / 2, size[1] / 2))
+    trust = 100 if lens else 1
+    spreads = np.array([_FOCAL_SPREAD, _CENTRE_SPREAD, _CENTRE_SPREAD, _BEND_SPREAD]) / trust
+
+    def plane(guess: Floats, camera_height: float) -> Plane:
+        x, y = centre + width * guess[3:5]
+        return Plane((guess[0], guess[1]), camera_height, focal * np.exp(guess[2]), (x, y), guess[5], lens)
+
+    def misfit(guess: Floats) -> Floats:
+        sides, off = fit_squares(plane(guess, 1).to_table(squares))
+        typical = sides.mean()
+        errors = np.hstack([off.reshape(-1, 8), (sides - typical)[:, None] * np.sqrt(2)]) * side_mm / typical
+        return np.concatenate([errors.ravel() / _CORNER_ERROR_MM, guess[2:] / spreads])
+
+    guess = np.zeros(6)
+    guess[:2] = _lean_from_sizes(squares, centre, focal)
+    for _ in range(_FIT_STEPS):
+        errors = misfit(guess)
+        slopes = np.stack([(misfit(guess + nudge) - errors) / 1e-5 for nudge in 1e-5 * np.eye(6)], 1)
+        weights = 1 / (1 + np.square(errors / 3))  # a curled or lifted tile must not tip the table
+        weights[-len(spreads) :] = 1
+        weighted = slopes.T * weights
+        step = np.linalg.solve(weighted @ slopes + np.eye(6), -weighted @ errors)
+        guess += step * min(1, 0.3 / np.abs(step).max(initial=1e-9))
+        if np.abs(step).max() < _SETTLED_STEP:
+            break
+    sides, _ = fit_squares(plane(guess, 1).to_table(squares))
+    return plane(guess, side_mm / float(np.median(sides)))
+
+
+def _lean_from_sizes(squares: Floats, centre: Floats, focal: float) -> Floats:
+    """A first guess: the cube root of a square's area falls linearly towards the horizon."""
+    across, along = squares[:, 2] - squares[:, 0], squares[:, 3] - squares[:, 1]
+    nearness = np.cbrt(np.abs(across[:, 0] * along[:, 1] - across[:, 1] * along[:, 0]))
+    rays = np.hstack([(squares.mean(1) - centre) / focal, np.ones((len(squares), 1))])
+    down = np.linalg.solve(rays.T @ rays + np.diag([0.01, 0.01, 0]), rays.T @ nearness)
+    slope = max(float(np.hypot(down[0], down[1])), 1e-9)
+    return np.asarray(np.array([down[1], -down[0]]) / slope * min(np.arctan2(slope, down[2]), 1.0))

@@ -1,0 +1,127 @@
+"""Finds the kit's tiles and dice in a picture, quickly at first and then wherever something is lacking."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from calibration.lens import Lens
+from calibration.plane import Floats, Plane, fit_plane, fit_squares
+from companion.paniclab.faces import DIE_FACES, DIE_FRAME_MM, TILE_FRAME_MM, catalogue
+from companion.paniclab.format import DIE_MM, TILE_MM, tile_tag
+from companion.paniclab.ring import Layout, lay_out
+from companion.paniclab.rules import DICE, TILES, Variant
+from companion.vision.dice import tops
+from companion.vision.faces import Face, find_faces, match_faces, one_at_each_place, outline_level
+from companion.vision.pyramid import Pyramid
+from companion.vision.qr import decode_on_face
+from companion.vision.search import search_quads
+
+MIN_TILES_FOR_PLANE = 4
+_MAX_TILE_MISFIT = 0.15  # of a tile's side: a curled tile is off by less, one in a hand by more
+_ENOUGH_OUTLINES = 15  # tiles; with fewer the picture is searched at other sizes too
+_DICE_MARGIN_MM = 150  # how far outside the ring a die is looked for
+_MIN_TAG_TILE_PX = 170  # a tile's side at which its tag has two pixels to a module
+_TAG_BOX = (0.11, 0.43)  # where the tag lies on a face, along both axes
+_TILE_OF_TAG = {str(tile_tag(tile)): tile for tile in TILES}
+
+
+@dataclass(frozen=True)
+class Tiles:
+    plane: Plane
+    faces: tuple[Face, ...]
+    """Those in the ring, clockwise in the picture."""
+    layout: Layout
+    mirrored: bool
+
+
+def outlined_faces(pyramid: Pyramid) -> list[Face]:
+    level = outline_level(pyramid)
+    faces = find_faces(pyramid, catalogue(), level)
+    for other in (level - 1, level + 1):
+        if other >= 0 and len(sure_tiles(faces)) < _ENOUGH_OUTLINES:
+            faces = one_at_each_place([*faces, *find_faces(pyramid, catalogue(), other)])
+    return faces
+
+
+def sure_tiles(faces: Sequence[Face]) -> list[Face]:
+    return [face for face in faces if face.sure and face.name in TILES]
+
+
+def find_tiles(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) -> Tiles | None:
+    """The tiles, or None if too few are in view to place the table."""
+    faces = sure_tiles(outlined)
+    if len(faces) < MIN_TILES_FOR_PLANE:
+        return None
+    tiles = _arrange(faces, fit_plane(_corners(faces), TILE_FRAME_MM, pyramid.size, lens))
+    for _ in range(3):  # each find places the table better
+        if tiles is None or len(tiles.faces) >= len(Variant.FULL.tiles):
+            break
+        more = one_at_each_place([*faces, *_search_for_more(pyramid, tiles, faces)])
+        if len(more) == len(faces):
+            break
+        faces = more
+        tiles = _arrange(faces, fit_plane(_corners(faces), TILE_FRAME_MM, pyramid.size, lens))
+    return tiles and replace(tiles, faces=tuple(_checked_by_tag(pyramid, face) for face in tiles.faces))
+
+
+def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> list[Face]:
+    """The top of every die in and around the ring."""
+    plane, places = tiles.plane, tiles.layout.places
+    faces = [face for face in outlined if face.name in DIE_FACES and face.sure]
+    found = die_tops(pyramid, plane, faces)
+    for margin, most in ((-TILE_MM / 2, 16), (_DICE_MARGIN_MM, 40)):
+        box = np.array([places.min(0) - margin, places.max(0) + margin])
+        quads = search_quads(
+            pyramid, plane, box, DIE_FRAME_MM, DIE_MM, most, _corners([*tiles.faces, *found])
+        )
+        faces = one_at_each_place([*faces, *_die_faces(pyramid, quads)])
+        found = die_tops(pyramid, plane, faces)
+        if {die_of(face) for face in found} == DICE.keys():
+            break
+    return found
+
+
+def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face]:
+    return tops(pyramid, plane, faces, catalogue(), DIE_MM, DIE_FRAME_MM)
+
+
+def die_of(face: Face) -> str:
+    return face.name.partition(":")[0]
+
+
+def _die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:
+    return [face for face in match_faces(pyramid, quads, catalogue()) if face.name in DIE_FACES and face.sure]
+
+
+def _corners(faces: Sequence[Face]) -> Floats:
+    return np.array([face.corners for face in faces])
+
+
+def _arrange(faces: Sequence[Face], plane: Plane) -> Tiles | None:
+    level = plane.to_table(_corners(faces))
+    sides, off = fit_squares(level)
+    misfit = np.maximum(np.abs(sides - TILE_FRAME_MM), np.abs(off).max((1, 2))) / TILE_FRAME_MM
+    mirrored = sum(face.mirrored for face in faces) > len(faces) / 2
+    lying = [i for i, face in enumerate(faces) if misfit[i] < _MAX_TILE_MISFIT and face.mirrored == mirrored]
+    if len(lying) < MIN_TILES_FOR_PLANE:
+        return None
+    layout = lay_out(level[lying].mean(1))
+    return Tiles(plane, tuple(faces[lying[index]] for index in layout.order), layout, mirrored)
+
+
+def _search_for_more(pyramid: Pyramid, tiles: Tiles, known: Sequence[Face]) -> list[Face]:
+    places, lacking = tiles.layout.places, len(Variant.FULL.tiles) - len(tiles.faces)
+    margin = TILE_MM * min(0.5 + lacking / 3, 5)
+    box = [places.min(0) - margin, places.max(0) + margin]
+    quads = search_quads(
+        pyramid, tiles.plane, box, TILE_FRAME_MM, most=10 + 3 * lacking, taken=_corners(known)
+    )
+    return sure_tiles(match_faces(pyramid, quads, catalogue()))
+
+
+def _checked_by_tag(pyramid: Pyramid, face: Face) -> Face:
+    """A decoded tag outranks a match."""
+    if face.side_px < _MIN_TAG_TILE_PX:
+        return face
+    return replace(face, name=_TILE_OF_TAG.get(decode_on_face(pyramid, face, *_TAG_BOX) or "", face.name))
