@@ -1,0 +1,50 @@
+"""`companion check`."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from companion.cli.options import AsJson, LensFile
+
+
+def check(
+    source: Annotated[
+        str,
+        typer.Argument(
+            metavar="[PICTURE|VIDEO|CAMERA]", help="A file, a webcam's number or a stream's address."
+        ),
+    ] = "0",
+    lens_file: LensFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Say how well a camera sees the table, and what to change.
+
+    Lay out the Panic Lab tiles first. A video or a camera is watched for three seconds.
+
+    \b
+    Examples:
+      companion check 0
+      companion check table.jpg --json
+    """
+    from calibration.check import check_camera
+    from companion.paniclab.reading import read_table
+    from companion.vision.glimpse import glimpse
+    from companion.vision.lenses import lens_for
+
+    seen = glimpse(source)
+    height, width = seen.pictures[0].shape[:2]
+    lens = lens_for(lens_file, (width, height))
+    views = [
+        (pixels, [place.corners for place in read_table(pixels, lens).ring if place.tile])
+        for pixels in seen.pictures
+    ]
+    pixels, tiles = max(views, key=lambda view: len(view[1]))
+    result = check_camera(pixels, tiles, seen.frame_times, lens)
+    if as_json:
+        print(json.dumps({"size": [width, height], "tiles": len(tiles), **result.to_json()}))
+        return
+    print(f"The picture is {width}×{height}. Tiles read: {len(tiles)}.")
+    for finding in result.findings:
+        print(f"  {finding.level:<5} {finding.summary}")
+    print(*(result.advice or ["All is well."]), sep="\n")

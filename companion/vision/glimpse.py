@@ -1,0 +1,57 @@
+"""A short look at a picture, a video or a camera: a few of its frames, and the times of all."""
+
+import threading
+from collections.abc import Generator
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+from companion.errors import InputError
+from companion.vision.cameras.choice import source_named
+from companion.vision.cameras.source import CameraLost
+from companion.vision.frame import Frame, Pixels
+from companion.vision.pictures import load_picture
+from companion.vision.videos import Video, is_video
+
+_SETTLING_S = 1.5  # a camera that was just opened is still finding its exposure and focus
+_WATCH_S = 3.0
+_KEEP_EVERY_S = 1.0
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    pictures: list[Pixels]
+    frame_times: list[float]
+    """Empty for a still picture."""
+
+
+def glimpse(typed: str) -> Glimpse:
+    """`typed` is a file, a webcam's number or a stream's address."""
+    path = Path(typed)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder. Name one picture or video in it.")
+    if path.is_file():
+        return _watch(Video(path).frames(), 0) if is_video(path) else Glimpse([load_picture(path)], [])
+    try:
+        return _watch(source_named(typed).frames(threading.Event()), _SETTLING_S)
+    except CameraLost as error:
+        raise InputError(str(error)) from None
+
+
+def _watch(frames: Generator[Frame, None, None], settling_s: float) -> Glimpse:
+    """Only gathers, since any work between frames would show in a camera's times."""
+    pictures: list[Pixels] = []
+    times: list[float] = []
+    start = None
+    with closing(frames):
+        for frame in frames:
+            start = frame.time + settling_s if start is None else start
+            if frame.time - start >= len(pictures) * _KEEP_EVERY_S:
+                pictures.append(frame.pixels)
+            if pictures:
+                times.append(frame.time)
+            if frame.time - start >= _WATCH_S:
+                break
+    if not pictures:
+        raise InputError("The camera stopped before it could be checked.")
+    return Glimpse(pictures, times)
