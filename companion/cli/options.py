@@ -7,6 +7,10 @@ from typing import Annotated
 import typer
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for a program to read.")]
+DataFolder = Annotated[
+    Path | None,
+    typer.Option("--data", metavar="DIR", help="The folder of records and replays. Default: your own."),
+]
 LensFile = Annotated[
     Path | None,
     typer.Option(

@@ -1,37 +1,37 @@
 """`companion play`."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from companion.cli.options import DataFolder, LensFile
 
 
 def play(
     source: Annotated[
         str | None,
-        typer.Option(metavar="CAMERA|FILE|URL", help="A webcam's number, a video, or a phone app's address."),
+        typer.Option(
+            metavar="CAMERA|FILE|URL",
+            help="A webcam's number, a video, or a camera app's address. Default: the last one chosen.",
+        ),
     ] = None,
-    port: Annotated[int, typer.Option(min=0, max=65535, metavar="N", help="0 takes any free port.")] = 0,
-    data: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="The folder for records and replays.")
+    port: Annotated[
+        int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: 8642, or any that is free.")
     ] = None,
+    data: DataFolder = None,
+    lan: Annotated[bool, typer.Option("--lan", help="Let a phone on your Wi-Fi be the camera.")] = False,
+    lens_file: LensFile = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
     """Open the camera and the live page, and referee until Ctrl+C.
 
     \b
-    Example:
+    Examples:
       companion play
+      companion play --lan
+      companion play --source http://192.168.1.23:8080/video
     """
-    import threading
-    import webbrowser
-
     from companion.records.log import default_folder
-    from companion.vision.cameras.recording import Recording
-    from companion.web.server import serving
+    from companion.web.launch import run
 
-    with serving(data or default_folder(), Recording.of(Path(source)) if source else None, port) as running:
-        print(running.url, flush=True)
-        if browser:
-            webbrowser.open(running.url)
-        threading.Event().wait()
+    run(data or default_folder(), source, port, lan=lan, lens_file=lens_file, browser=browser)

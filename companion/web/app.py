@@ -14,11 +14,13 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from companion.errors import InputError
 from companion.web.camera import camera_routes
 from companion.web.downloads import download
 from companion.web.game import GamePage
+from companion.web.lan import Lan
 from companion.web.past import past_routes
 from companion.web.table import Table
 from printables.errors import PrintError
@@ -32,12 +34,12 @@ _ART_PX_PER_MM, _ART_MIN_PX, _ART_MAX_PX = 6, 256, 1400
 _KEEP = {"cache-control": "private, max-age=3600"}
 
 
-def make_app(table: Table) -> FastAPI:
+def make_app(table: Table, lan: Lan | None) -> FastAPI:
     # Windows takes these from its registry, where they are often wrong; a browser then refuses the module.
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(kind, suffix)
     app = FastAPI(openapi_url=None)
-    for error in (InputError, PrintError, RequestValidationError, HTTPException):
+    for error in (InputError, PrintError, RequestValidationError, HTTPException, ClientDisconnect):
         app.add_exception_handler(error, _refuse)
     app.include_router(camera_routes(table), prefix="/api/camera")
     app.include_router(past_routes(table), prefix="/api/records")
@@ -45,9 +47,19 @@ def make_app(table: Table) -> FastAPI:
     @app.get("/api/games")
     def games() -> list[dict[str, object]]:
         return [
-            {"name": game.name, "title": game.title, "blurb": game.blurb, "cover": game.cover}
+            {
+                "name": game.name,
+                "title": game.title,
+                "blurb": game.blurb,
+                "cover": game.cover,
+                "reads_photos": (game.static / "photo.html").is_file(),
+            }
             for game in table.games.values()
         ]
+
+    @app.get("/api/lan")
+    def network() -> dict[str, object]:
+        return lan.to_json() if lan else {"links": [], "codes": []}
 
     @app.get("/fonts/{name}.ttf")
     def font(name: str) -> Response:

@@ -1,24 +1,63 @@
-"""The camera's routes: its picture, and the choice of source."""
+"""The camera's routes: its picture, the choice of source, and a phone's frames."""
+
+from typing import Annotated
 
 import cv2
-from fastapi import APIRouter, Response
+from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 
+from companion.vision.cameras.choice import camera_named, remember_camera
+from companion.vision.cameras.jpegs import Phone
+from companion.vision.cameras.webcam import Webcam, list_webcams
+from companion.vision.frame import Pixels
 from companion.web.table import Table
 
 PREVIEW_PX = 960
 _PREVIEW_QUALITY = 75
 
 
+def preview_jpeg(pixels: Pixels) -> bytes:
+    scale = min(1, PREVIEW_PX / max(pixels.shape))
+    size = [max(1, round(scale * side)) for side in pixels.shape[1::-1]]
+    small = cv2.resize(pixels, size, interpolation=cv2.INTER_AREA if scale <= 0.5 else cv2.INTER_LINEAR)
+    return cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, _PREVIEW_QUALITY))[1].tobytes()
+
+
 def camera_routes(table: Table) -> APIRouter:
-    router = APIRouter()
+    router, feed = APIRouter(), table.feed
+    phones: dict[str, Phone] = {}
 
     @router.get("/picture.jpg")
     def picture() -> Response:
-        if (frame := table.feed.latest) is None:
+        if (frame := feed.latest) is None:
             return Response(status_code=204)
-        scale = min(1, PREVIEW_PX / max(frame.pixels.shape))
-        small = cv2.resize(frame.pixels, None, fx=scale, fy=scale)
-        _, jpeg = cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, _PREVIEW_QUALITY))
-        return Response(jpeg.tobytes(), media_type="image/jpeg", headers={"cache-control": "no-store"})
+        return Response(preview_jpeg(frame.pixels), 200, {"cache-control": "no-store"}, "image/jpeg")
+
+    @router.get("/webcams")
+    def webcams() -> list[dict[str, object]]:
+        in_use = feed.source.number if isinstance(feed.source, Webcam) and feed.latest else None
+        found = list_webcams(in_use).items()
+        return [{"number": number, "name": name, "in_use": number == in_use} for number, name in found]
+
+    @router.post("")
+    def choose(source: Annotated[str, Body(embed=True, max_length=2000)]) -> None:
+        feed.use(camera_named(source))
+        remember_camera(table.records.folder, source)
+        table.changed()
+
+    # Not a WebSocket: some Safaris open none to a certificate that the user has merely let pass.
+    @router.post("/frame")
+    async def phone_frame(
+        request: Request,
+        sender: Annotated[str, Query(max_length=64)],
+        taken_at: Annotated[float, Query(ge=0, le=1e10)],
+    ) -> None:
+        """A new `sender` takes over as the camera. `taken_at` is in seconds on its own clock."""
+        jpeg = await request.body()
+        if sender not in phones:
+            phones[sender] = Phone()
+            feed.use(phones[sender])
+        if feed.source is not phones[sender]:
+            raise HTTPException(409, "Another camera has taken over.")
+        phones[sender].inbox.put(jpeg, taken_at)
 
     return router

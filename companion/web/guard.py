@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
-MAX_BODY_BYTES = 1_000_000
+MAX_BODY_BYTES = 2_000_000  # a phone's live frame is a quarter of this
 MAX_PHOTO_BYTES = 40_000_000  # above a 48-megapixel JPEG
 _KEY_COOKIE = "companion-key"
 _HEADERS = {

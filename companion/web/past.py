@@ -63,5 +63,7 @@ def past_routes(table: Table) -> APIRouter:
         with page.changing():
             page.forget(game)
             records.delete(game)
+        table.recorder.settle()
+        table.clips.delete(game)
 
     return router

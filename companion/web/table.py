@@ -8,10 +8,15 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from calibration.errors import CalibrationError
+from calibration.lens import Lens
 from companion.errors import InputError
+from companion.records.clips import Clips
 from companion.records.log import Records
+from companion.records.recorder import Recorder
 from companion.vision.cameras.feed import Feed
 from companion.vision.frame import Frame
+from companion.vision.lenses import lens_for
 from companion.web.game import GamePage
 
 GLANCE_EVERY_S = 1.0
@@ -20,8 +25,13 @@ _log = logging.getLogger(__name__)
 
 
 class Table:
-    def __init__(self, folder: Path, games: Sequence[type[GamePage]]) -> None:
+    def __init__(self, folder: Path, games: Sequence[type[GamePage]], lens_file: Path | None = None) -> None:
         self.records = Records(folder)
+        self.clips = Clips(folder)
+        self.recorder = Recorder(self.clips)
+        self._lens_file = lens_file
+        self._lenses: dict[tuple[int, int], Lens | None] = {}
+        self._lens_trouble: dict[tuple[int, int], str] = {}
         self.feed = Feed(self._see, self._video_ended, lambda: any(game.playing for game in self._watching))
         self._pages: Counter[GamePage] = Counter()
         self._watching: tuple[GamePage, ...] = ()
@@ -36,6 +46,15 @@ class Table:
         if name not in self.games:
             raise InputError(f"This version of the companion has no game called {name[:40]!r}.")
         return self.games[name]
+
+    def lens(self, frame: Frame) -> Lens | None:
+        """The lens for frames of this size. One that does not fit is left out, with a notice."""
+        if (size := _size(frame)) not in self._lenses:
+            try:
+                self._lenses[size] = lens_for(self._lens_file, size)
+            except CalibrationError as error:
+                self._lenses[size], self._lens_trouble[size] = None, str(error)
+        return self._lenses[size]
 
     def changed(self) -> None:
         """Has the open pages brought up to date. Safe from any thread."""
@@ -66,7 +85,7 @@ class Table:
             "label": source and source.label,
             "state": status.state,
             "message": status.message,
-            "size": frame and frame.pixels.shape[1::-1],
+            "size": frame and _size(frame),
             "fps": fps and round(fps),
         }
 
@@ -74,12 +93,17 @@ class Table:
         self._closed.set()
         self.feed.close()
         self._glancer.join()
+        self.recorder.close()
         self.records.close()
 
     def _notices(self) -> list[str]:
         notices = []
         if self.records.unsaved:
             notices.append("The disk is full. The game goes on, and is saved as soon as there is room.")
+        elif self.clips.disk_full:
+            notices.append("The disk is nearly full, so no replays are kept. The game goes on.")
+        if (frame := self.feed.latest) and _size(frame) in self._lens_trouble:
+            notices.append(self._lens_trouble[_size(frame)])
         if any(time.monotonic() - at < _FAULT_SHOWN_S for at in list(self._faults.values())):
             notices.append("Something went wrong while watching the table. Check the last round yourselves.")
         return notices
@@ -113,3 +137,7 @@ class Table:
             if kind not in self._faults:
                 _log.exception("A frame could not be handled.")
             self._faults[kind] = time.monotonic()
+
+
+def _size(frame: Frame) -> tuple[int, int]:
+    return frame.pixels.shape[1], frame.pixels.shape[0]

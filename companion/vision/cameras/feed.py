@@ -7,12 +7,16 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import cast
+
+import cv2
 
 from companion.errors import InputError
 from companion.vision.cameras.source import CameraLost, Source
-from companion.vision.frame import Frame
+from companion.vision.frame import Frame, Pixels
 
 MAX_WAITING_FRAMES = 8  # rides out one reading of the whole table; beyond it the oldest is dropped
+MAX_SIDE_PX = 1920  # larger frames cost time and memory, and show nothing more that matters
 RETRY_S = 1.0
 _GAP_S = 1.0  # the least jump in time after a break, so that nobody takes it for the next frame
 _RATE_FRAMES = 60
@@ -43,7 +47,6 @@ class Feed:
         self.source: Source | None = None
         self.status = Status(State.NONE, "No camera is chosen.")
         self.latest: Frame | None = None
-        self.arrived = self.dropped = 0
         self._times: deque[float] = deque(maxlen=_RATE_FRAMES)
         self._last: tuple[float, float] | None = None  # the newest frame's time, and when it came
         self._waiting: deque[Frame | None] = deque()  # None is the end of a recording
@@ -111,7 +114,7 @@ class Feed:
             for frame in frames:
                 if offset is None:
                     offset = self._join_clock(frame.time)
-                self._take(Frame(frame.pixels, frame.time + offset), source, stop)
+                self._take(Frame(_within_size(frame.pixels), frame.time + offset), source, stop)
                 if stop.is_set():
                     return
 
@@ -137,11 +140,9 @@ class Feed:
                 return
             if len(self._waiting) >= MAX_WAITING_FRAMES:
                 self._waiting.popleft()
-                self.dropped += 1
             self._waiting.append(frame)
             self._times.append(frame.time)
             self._last = (frame.time, time.monotonic())
-            self.arrived += 1
             self.latest, self.status = frame, Status(State.LIVE)
             self._turn.notify_all()
 
@@ -157,3 +158,10 @@ class Feed:
                 self._ended()
             else:
                 self._see(frame)
+
+
+def _within_size(pixels: Pixels) -> Pixels:
+    if (scale := MAX_SIDE_PX / max(pixels.shape)) >= 1:
+        return pixels
+    size = [max(1, round(scale * side)) for side in pixels.shape[1::-1]]
+    return cast(Pixels, cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))

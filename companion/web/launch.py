@@ -1,0 +1,48 @@
+"""An evening's run of the server, from `companion play` to Ctrl+C."""
+
+import signal
+import sys
+import time
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from threading import Thread
+
+from wakepy import keep
+
+from calibration.lens import Lens
+from companion.vision.cameras.choice import source_named, usual_camera
+from companion.vision.cameras.webcam import Webcam, ask_permission
+from companion.vision.lenses import NO_LENS
+from companion.web.lan import home_addresses
+from companion.web.server import serving
+
+
+def run(
+    folder: Path,
+    typed_source: str | None,
+    port: int | None,
+    *,
+    lan: bool,
+    lens_file: Path | None,
+    browser: bool,
+) -> None:
+    source = usual_camera(folder) if typed_source is None else source_named(typed_source)
+    if isinstance(source, Webcam):
+        ask_permission()
+    if lens_file not in (None, NO_LENS):
+        Lens.load(lens_file)  # refuses a bad file now
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    addresses = home_addresses() if lan else ()
+    with (
+        suppress(KeyboardInterrupt),
+        serving(folder, source, port, lan_addresses=addresses, lens_file=lens_file) as running,
+    ):
+        print(running.url, flush=True)
+        phone = " For a phone, press Camera on it." if lan else ""
+        print(f"The page is ready.{phone} Ctrl+C stops the companion.", file=sys.stderr)
+        if browser:  # on a thread, since a text browser would not return
+            Thread(target=webbrowser.open, args=(running.url,), daemon=True).start()
+        with keep.presenting(on_fail="pass"):  # where that fails, the page's own wake lock remains
+            while True:
+                time.sleep(1)  # on Windows, Ctrl+C ends a sleep but not a wait
