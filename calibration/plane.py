@@ -1,5 +1,6 @@
 """Where the table lies before the camera, found from squares of one size that lie on it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -17,7 +18,9 @@ _CENTRE_SPREAD = 0.03  # in picture widths: only a cropped picture is far off ce
 _BEND_SPREAD = 0.08  # of the radial term; webcams reach about 0.15
 _CORNER_ERROR_MM = 0.4  # what a corner of an aligned face is good to
 _FIT_STEPS = 12
-_SETTLED_STEP = 2e-3
+_SETTLED_STEP = 5e-3
+_NUDGE = 1e-5
+_TURNS = 1j ** np.arange(4)
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Plane:
 
     @cached_property
     def _rotation(self) -> Floats:
-        return np.asarray(cv2.Rodrigues(np.array([*self.lean, 0.0]))[0], np.float64)
+        return _rotation(self.lean)
 
     @cached_property
     def nadir(self) -> Floats:
@@ -51,10 +54,8 @@ class Plane:
         points = np.asarray(pixels, np.float64)
         if self.lens:
             points = self.lens.undistort_points(points)
-        seen = (points - self.centre) / self.focal
-        ideal = seen / (1 + self.bend * np.square(seen).sum(-1, keepdims=True))
-        rays = ideal @ self._rotation[:, :2].T + self._rotation[:, 2]
-        return np.asarray(self.nadir + (self.camera_height - height) * rays[..., :2] / rays[..., 2:])
+        slopes = _slopes((points - self.centre) / self.focal, self.bend, self._rotation)
+        return np.asarray(self.nadir + (self.camera_height - height) * slopes)
 
     def to_picture(self, places: ArrayLike, height: ArrayLike = 0) -> Floats:
         """The pixels that show places of shape (..., 2), each at its `height` above the table."""
@@ -69,15 +70,13 @@ class Plane:
 
 
 def fit_squares(corners: Floats) -> tuple[Floats, Floats]:
-    """For quadrilaterals of shape (n, 4, 2): the side of the square nearest each, and how far each corner is off."""
+    """For quadrilaterals (..., 4, 2): the side of the square nearest each, and how far each corner is off."""
     points = corners[..., 0] + 1j * corners[..., 1]
-    points = points - points.mean(-1, keepdims=True)
-    turns = 1j ** np.arange(4)
-    arms = np.stack([(points * turns.conj()).mean(-1), (points * turns).mean(-1)])
-    clockwise = np.abs(arms[0]) >= np.abs(arms[1])
-    squares = np.where(clockwise[:, None], arms[0][:, None] * turns, arms[1][:, None] * turns.conj())
-    off = points - squares
-    return np.abs(squares[:, 0]) * np.sqrt(2), np.stack([off.real, off.imag], -1)
+    plain, mirrored = points @ _TURNS.conj() / 4, points @ _TURNS / 4
+    clockwise = (np.abs(plain) >= np.abs(mirrored))[..., None]
+    squares = np.where(clockwise, plain[..., None] * _TURNS, mirrored[..., None] * _TURNS.conj())
+    off = points - points.mean(-1, keepdims=True) - squares
+    return np.abs(squares[..., 0]) * np.sqrt(2), np.stack([off.real, off.imag], -1)
 
 
 def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens | None = None) -> Plane:
@@ -85,33 +84,44 @@ def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens
     width = max(size)
     focal = lens.focal_px if lens else _USUAL_FOCAL * width
     centre = np.array(lens.centre if lens else (size[0] / 2, size[1] / 2))
-    trust = 100 if lens else 1
-    spreads = np.array([_FOCAL_SPREAD, _CENTRE_SPREAD, _CENTRE_SPREAD, _BEND_SPREAD]) / trust
+    squares = lens.undistort_points(squares) if lens else squares
+    spreads = np.array([_FOCAL_SPREAD, _CENTRE_SPREAD, _CENTRE_SPREAD, _BEND_SPREAD]) / (100 if lens else 1)
 
-    def plane(guess: Floats, camera_height: float) -> Plane:
-        x, y = centre + width * guess[3:5]
-        return Plane((guess[0], guess[1]), camera_height, focal * np.exp(guess[2]), (x, y), guess[5], lens)
-
-    def misfit(guess: Floats) -> Floats:
-        sides, off = fit_squares(plane(guess, 1).to_table(squares))
-        typical = sides.mean()
-        errors = np.hstack([off.reshape(-1, 8), (sides - typical)[:, None] * np.sqrt(2)]) * side_mm / typical
-        return np.concatenate([errors.ravel() / _CORNER_ERROR_MM, guess[2:] / spreads])
+    def misfits(guesses: Floats) -> tuple[Floats, Floats]:
+        """For rows of lean, log focal, centre and bend: the errors, and the sides seen from a height of 1."""
+        each = guesses[:, None]
+        seen = (squares.reshape(-1, 2) - centre - width * each[..., 3:5]) / (focal * np.exp(each[..., 2:3]))
+        rotations = np.array([_rotation(guess[:2]) for guess in guesses])
+        sides, off = fit_squares(_slopes(seen, each[..., 5:], rotations).reshape(len(guesses), -1, 4, 2))
+        typical = sides.mean(1, keepdims=True)
+        errors = np.hstack([off.reshape(len(guesses), -1), (sides - typical) * np.sqrt(2)])
+        return np.hstack([errors / typical * side_mm / _CORNER_ERROR_MM, guesses[:, 2:] / spreads]), sides
 
     guess = np.zeros(6)
     guess[:2] = _lean_from_sizes(squares, centre, focal)
     for _ in range(_FIT_STEPS):
-        errors = misfit(guess)
-        slopes = np.stack([(misfit(guess + nudge) - errors) / 1e-5 for nudge in 1e-5 * np.eye(6)], 1)
-        weights = 1 / (1 + np.square(errors / 3))  # a curled or lifted tile must not tip the table
+        errors, _ = misfits(guess + np.vstack([np.zeros(6), _NUDGE * np.eye(6)]))
+        slopes = (errors[1:] - errors[0]) / _NUDGE
+        weights = 1 / (1 + np.square(errors[0] / 3))  # a curled or lifted tile must not tip the table
         weights[-len(spreads) :] = 1
-        weighted = slopes.T * weights
-        step = np.linalg.solve(weighted @ slopes + np.eye(6), -weighted @ errors)
+        step = np.linalg.solve(slopes * weights @ slopes.T + np.eye(6), -(slopes * weights) @ errors[0])
         guess += step * min(1, 0.3 / np.abs(step).max(initial=1e-9))
         if np.abs(step).max() < _SETTLED_STEP:
             break
-    sides, _ = fit_squares(plane(guess, 1).to_table(squares))
-    return plane(guess, side_mm / float(np.median(sides)))
+    height = side_mm / float(np.median(misfits(guess[None])[1]))
+    x, y = centre + width * guess[3:5]
+    return Plane((guess[0], guess[1]), height, focal * np.exp(guess[2]), (x, y), guess[5], lens)
+
+
+def _rotation(lean: Iterable[float]) -> Floats:
+    return np.asarray(cv2.Rodrigues(np.array([*lean, 0.0]))[0], np.float64)
+
+
+def _slopes(seen: Floats, bend: Floats | float, rotation: Floats) -> Floats:
+    """How far each ray runs sideways for each unit that it falls."""
+    ideal = seen / (1 + bend * (np.square(seen[..., :1]) + np.square(seen[..., 1:])))
+    rays = np.concatenate([ideal, np.ones_like(ideal[..., :1])], -1) @ np.swapaxes(rotation, -1, -2)
+    return np.asarray(rays[..., :2] / rays[..., 2:])
 
 
 def _lean_from_sizes(squares: Floats, centre: Floats, focal: float) -> Floats:

@@ -1,5 +1,6 @@
 """Finds the kit's tiles and dice in a picture, quickly at first and then wherever something is lacking."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
@@ -11,7 +12,7 @@ from companion.paniclab.faces import DIE_FACES, DIE_FRAME_MM, TILE_FRAME_MM, cat
 from companion.paniclab.format import DIE_MM, TILE_MM, tile_tag
 from companion.paniclab.ring import Layout, lay_out
 from companion.paniclab.rules import DICE, TILES, Variant
-from companion.vision.dice import tops
+from companion.vision.dice import die_of, tops
 from companion.vision.faces import Face, find_faces, match_faces, one_at_each_place, outline_level
 from companion.vision.pyramid import Pyramid
 from companion.vision.qr import decode_on_face
@@ -19,7 +20,7 @@ from companion.vision.search import search_quads
 
 MIN_TILES_FOR_PLANE = 4
 _MAX_TILE_MISFIT = 0.15  # of a tile's side: a curled tile is off by less, one in a hand by more
-_ENOUGH_OUTLINES = 15  # tiles; with fewer the picture is searched at other sizes too
+_FEW_TILES = 10  # so few suggest a close-up, whose frames are too thick for the usual level
 _DICE_MARGIN_MM = 150  # how far outside the ring a die is looked for
 _MIN_TAG_TILE_PX = 170  # a tile's side at which its tag has two pixels to a module
 _TAG_BOX = (0.11, 0.43)  # where the tag lies on a face, along both axes
@@ -36,11 +37,15 @@ class Tiles:
 
 
 def outlined_faces(pyramid: Pyramid) -> list[Face]:
-    level = outline_level(pyramid)
-    faces = find_faces(pyramid, catalogue(), level)
-    for other in (level - 1, level + 1):
-        if other >= 0 and len(sure_tiles(faces)) < _ENOUGH_OUTLINES:
-            faces = one_at_each_place([*faces, *find_faces(pyramid, catalogue(), other)])
+    """The quick way first, and slower ones for as long as the tiles make no whole game."""
+    usual = outline_level(pyramid)
+    faces = find_faces(pyramid, catalogue(), usual, faint=False)
+    for level in (usual, usual - 1, usual + 1):
+        tiles = Counter(face.name for face in sure_tiles(faces))
+        if any(tiles == Counter(variant.tiles) for variant in Variant):
+            break
+        if level >= 0 and (level <= usual or tiles.total() < _FEW_TILES):
+            faces = one_at_each_place([*faces, *find_faces(pyramid, catalogue(), level)])
     return faces
 
 
@@ -84,10 +89,6 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
 
 def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face]:
     return tops(pyramid, plane, faces, catalogue(), DIE_MM, DIE_FRAME_MM)
-
-
-def die_of(face: Face) -> str:
-    return face.name.partition(":")[0]
 
 
 def _die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:

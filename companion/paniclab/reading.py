@@ -10,11 +10,12 @@ import numpy as np
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane
 from companion.paniclab.faces import TILE_FRAME_MM
-from companion.paniclab.finding import Tiles, die_of, find_dice, find_tiles, outlined_faces, sure_tiles
+from companion.paniclab.finding import Tiles, find_dice, find_tiles, outlined_faces, sure_tiles
 from companion.paniclab.ring import unseen_after
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import DICE, Chase, Roll, Variant, sure_chase
 from companion.paniclab.words import count, listed, tile_in_words
+from companion.vision.dice import die_of
 from companion.vision.faces import Face
 from companion.vision.frame import Pixels
 from companion.vision.pyramid import Pyramid

@@ -90,7 +90,8 @@ def _solver(picture: Samples) -> Samples:
     ]
     planes = np.reshape(changes, (-1, PATCH, PATCH))
     basis = (planes - _BROAD[PATCH] @ planes @ _BROAD[PATCH].T).reshape(len(changes), -1)
-    return np.asarray(np.linalg.inv(basis @ basis.T) @ basis, np.float32)
+    solver = np.linalg.inv(basis @ basis.T) @ basis
+    return np.asarray(solver / np.linalg.norm(solver[0]), np.float32)  # so that the gain is a correlation
 
 
 class Catalogue:

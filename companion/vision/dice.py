@@ -17,6 +17,10 @@ _FACING_DEGREES = 18
 _MIN_SIDE_FRAME_SCORE = 0.2
 
 
+def die_of(face: Face) -> str:
+    return face.name.partition(":")[0]
+
+
 def tops(
     pyramid: Pyramid,
     plane: Plane,
@@ -25,7 +29,8 @@ def tops(
     cube_mm: float,
     frame_mm: float,
 ) -> list[Face]:
-    """Those of the faces that lie level on top of a cube."""
+    """Those of the faces that lie level on top of a cube. A face's name starts with its die's and a colon."""
+    dice = np.array([die_of(face) for face in faces])
     level = plane.to_table(np.reshape([face.corners for face in faces], (-1, 4, 2)), cube_mm)
     sides, off = fit_squares(level)
     square = np.linalg.norm(off, axis=2).max(1, initial=0) < _MAX_SKEW * sides
@@ -37,7 +42,7 @@ def tops(
         if near is not None:
             # It may be a side. A top has a side below it, and a side has a top behind it.
             behind = level[index].mean(0) - cube * near
-            if (np.linalg.norm(level.mean(1) - behind, axis=1) < cube / 4).any():
+            if (np.linalg.norm(level[dice == dice[index]].mean(1) - behind, axis=1) < cube / 4).any():
                 continue
             side = _side_below(plane, level[index].mean(0), near, cube, sides[index])
             if frame_scores(pyramid, side[None], catalogue)[0] < _MIN_SIDE_FRAME_SCORE:

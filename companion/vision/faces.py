@@ -58,10 +58,12 @@ class Face:
         return float(_sides(self.corners[None])[0])
 
 
-def find_faces(pyramid: Pyramid, catalogue: Catalogue, level: int | None = None) -> list[Face]:
+def find_faces(
+    pyramid: Pyramid, catalogue: Catalogue, level: int | None = None, *, faint: bool = True
+) -> list[Face]:
     """Every face whose frame has a clean outline, best first. Check `Face.sure` before trusting a name."""
     level = outline_level(pyramid) if level is None else level
-    return match_faces(pyramid, outline_quads(pyramid[level]) * 2**level, catalogue)
+    return match_faces(pyramid, outline_quads(pyramid[level], faint=faint) * 2**level, catalogue)
 
 
 def outline_level(pyramid: Pyramid) -> int:
@@ -161,12 +163,9 @@ def _align(
     """One Gauss-Newton step towards each face, and how well it fitted before the step."""
     patches = detail(patches)
     solved = np.empty((len(quads), 9), np.float32)
-    fits = np.empty(len(quads), np.float32)
-    for blur, face in set(zip(blurs, faces, strict=True)):
-        group = (blurs == blur) & (faces == face)
-        solver = catalogue.at_blur(blur).solvers[face]
-        solved[group] = patches[group] @ solver.T
-        fits[group] = solved[group, 0] / np.linalg.norm(solver[0])
+    for row, (blur, face) in enumerate(zip(blurs.tolist(), faces.tolist(), strict=True)):
+        solved[row] = catalogue.at_blur(blur).solvers[face] @ patches[row]
+    fits = solved[:, 0]
     steps = solved[:, 1:] / np.maximum(solved[:, :1], 1e-9)
     steps *= np.minimum(1, _MAX_WARP_STEP / np.maximum(np.abs(steps).max(1, keepdims=True, initial=0), 1e-9))
     undo = np.eye(3) - np.hstack([steps, np.zeros((len(quads), 1))]).reshape(-1, 3, 3)

@@ -12,15 +12,23 @@ SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 _MIN_SIDE_PX = 11  # below this the art cannot be read
 _THRESHOLD_WINDOW_PX = 9  # a few times the thickness of a frame at the level searched
 _MIN_CONTRAST = 0.1  # of the local brightness: above a sensor's noise, and far below ink on paper
+_SHARE_OF_INK = 0.3  # of the picture's strongest contrast, which is ink on paper
 _MIN_FILL = 0.8  # of its quadrilateral that an outline's hull covers; a circle has 0.785
 _MIN_SQUATNESS = 0.4  # the shortest side over the longest: a view from 65°
 _MAX_RAGGEDNESS = 100  # length² over area: 16 for a square, more where art bites in, far more for texture
 
 
-def outline_quads(grey: Pixels) -> Floats:
-    """Quadrilaterals (n, 4, 2), clockwise on the screen, that may be the outer edge of a frame."""
+def outline_quads(grey: Pixels, *, faint: bool = True) -> Floats:
+    """Quadrilaterals (n, 4, 2), clockwise on the screen, that may be the outer edge of a frame.
+
+    Without `faint`, it is quicker: it passes over a table's texture, and with it over frames in shade or glare.
+    """
     around = cv2.blur(grey, (_THRESHOLD_WINDOW_PX, _THRESHOLD_WINDOW_PX))
-    light = cv2.compare(grey, cv2.convertScaleAbs(around, alpha=1 - _MIN_CONTRAST, beta=-1), cv2.CMP_GT)
+    darker = cv2.subtract(around, grey)
+    floor = 1 if faint else _SHARE_OF_INK * float(np.percentile(darker[::5, ::5], 99.5))
+    light = cv2.compare(
+        darker, cv2.max(cv2.convertScaleAbs(around, alpha=_MIN_CONTRAST), np.array(floor)), cv2.CMP_LE
+    )
     contours, _ = cv2.findContours(light, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)
     longest = 2 * sum(grey.shape)
     quads, inner = [], []

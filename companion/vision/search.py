@@ -16,10 +16,10 @@ from companion.vision.quads import INNER_SIDE, SQUARE, clockwise
 
 Response = NDArray[np.int16]
 
-_SIDE_PX = 22  # the view is scaled so that a frame has this side: its line is 1.5 px thick, just enough
+_SIDE_PX = 26  # the view is scaled so that a frame has this side: the margin beside it is just over a pixel
 _TO_LINE_PX = _SIDE_PX * (1 + INNER_SIDE) / 4
 _ALONG_LINE_PX = np.linspace(-0.8, 0.8, 5) * _TO_LINE_PX
-_ALONG_BORDER_PX, _BORDER_PX = 10, 22  # how far samples reach from a side's middle, and from a frame's centre
+_ALONG_BORDER_PX, _BORDER_PX = 11, 25  # how far samples reach from a side's middle, and from a frame's centre
 _TURNS = np.radians(np.arange(0, 90, 10))  # alignment takes up the 5° that may be left
 _MIN_SHARE_OF_BEST = 0.3  # a blurred or half-covered frame answers with about half of a clean one's strength
 
