@@ -1,7 +1,6 @@
 """The park: its spaces and paths, where they are printed, and how far apart they are."""
 
 import tomllib
-from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 from typing import Any, Self
@@ -76,24 +75,20 @@ EXITS: dict[int, dict[int, int]] = {
 """For each space, where each of its runes leads, in the runes' order."""
 
 
-def _spread(start: int, closed: Collection[int]) -> dict[int, int]:
+@cache
+def steps_from(start: int, closed: int = 0) -> dict[int, int]:
+    """The fewest steps to each space that can be reached without the paths that bear the `closed` rune."""
     steps = {start: 0}
     queue = [start]
     for space in queue:
         for rune, neighbour in EXITS[space].items():
-            if rune not in closed and neighbour not in steps:
+            if rune != closed and neighbour not in steps:
                 steps[neighbour] = steps[space] + 1
                 queue.append(neighbour)
     return steps
 
 
 @cache
-def steps_from(start: int, closed: tuple[int, ...] = ()) -> dict[int, int]:
-    """The fewest steps to each space that can be reached without the paths that bear the `closed` runes."""
-    return _spread(start, closed)
-
-
-@cache
-def within(start: int, reach: int, closed: tuple[int, ...] = ()) -> tuple[int, ...]:
+def within(start: int, reach: int, closed: int = 0) -> tuple[int, ...]:
     """The spaces at most `reach` steps away, nearest first, so `start` leads."""
     return tuple(space for space, steps in steps_from(start, closed).items() if steps <= reach)

@@ -141,6 +141,8 @@ class Level(Checked):
     """The first and the last number of the monster cards in play."""
     equipment: Annotated[int, Field(ge=0, le=3)]
     """The cards that each keeper starts with."""
+    without: tuple[str, ...] = ()
+    """The events that stay in the box."""
 
 
 @dataclass(frozen=True)
@@ -178,4 +180,5 @@ def standard_cards() -> Cards:
 
 @cache
 def level(difficulty: str, keepers: int) -> Level:
-    return Level.model_validate(read_data("levels")[difficulty][str(keepers)])
+    table = read_data("levels")[difficulty]
+    return Level.model_validate({**table[str(keepers)], "without": table["without"]})

@@ -62,6 +62,7 @@ EVENT_WORDS = {
     "monster-strength": Word("This round, monsters have {n:+} strength (at least 0).", _up_to(6, -6)),
     "appetite": Word("This round, monsters have {n:+} appetite (at least 0).", _up_to(4, -4)),
     "crowd-frenzy": Word("This round, a monster has +{n} strength for each group on its space.", _up_to(6)),
+    "few-walk": Word("This round, only {n} of the keepers may walk. Choose which.", _up_to(4)),
     "path-closed": Word("This round, keepers cannot walk the {rune} paths ({n}).", _up_to(6)),
     "no-leading": Word("Nobody may lead this round."),
     "no-taunting": Word("Nobody may taunt this round."),

@@ -15,7 +15,7 @@ from companion.terrorarium.cards import CardFile, Cards, standard_cards
 MAX_BYTES = 200_000  # ten times what the most cards that a file may hold would need
 KINDS = ("character", "monster", "equipment", "event")
 
-_CURLY_STRING = re.compile(r"(?m)^([^\"'#\n]*=\s*)[“„‘](.*)[”“’](?=\s*(#.*)?$)")
+_CURLY_STRING = re.compile(r"(?m)^([^\"'#\n]*=\s*)[“„\u2018](.*)[”“’](?=\s*(#.*)?$)")
 _COMPLAINTS = {
     "missing": "is missing",
     "extra_forbidden": "is not something that can stand here. Check its spelling",
@@ -58,10 +58,7 @@ def parse_cards(data: bytes, source: str) -> Cards:
     except (ValueError, RecursionError) as error:
         raise InputError(f"{source} is not a card file in TOML: {error}.") from error
     _require_distinct(own, source, text)
-    cards = Cards.of(standard_cards().as_file(), own)
-    if not cards.events:
-        raise InputError(f"{source} takes out every event. The game needs at least one.")
-    return cards
+    return Cards.of(standard_cards().as_file(), own)
 
 
 def _decode(data: bytes) -> str:

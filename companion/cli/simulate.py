@@ -1,0 +1,50 @@
+"""`companion simulate`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli.options import AsJson, one_of
+
+
+def simulate(
+    game: Annotated[str, typer.Argument(metavar="terrorarium", parser=one_of("terrorarium"))],
+    players: Annotated[int, typer.Option(metavar="N", min=2, max=5, help="The number of keepers.")] = 3,
+    games: Annotated[int, typer.Option(metavar="N", min=1, max=1_000_000, help="How many to play.")] = 200,
+    policy: Annotated[
+        str,
+        typer.Option(
+            metavar="careful|random|herding",
+            parser=one_of("careful", "random", "herding"),
+            help="The bot. The herding one gathers the tourists and sits with them.",
+        ),
+    ] = "careful",
+    difficulty: Annotated[
+        str, typer.Option(metavar="easy|normal|hard", parser=one_of("easy", "normal", "hard"))
+    ] = "normal",
+    seed: Annotated[int, typer.Option(metavar="N", help="The same seed plays the same games.")] = 0,
+    cards: Annotated[Path | None, typer.Option(metavar="FILE", help="Add your own cards.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Let a bot play whole games, and count how they end.
+
+    \b
+    Examples:
+      companion simulate terrorarium --players 4 --games 1000 --difficulty hard
+      companion simulate terrorarium --cards our-cards.toml --json
+    """
+    from rich.console import Console
+    from rich.progress import track
+
+    from companion.terrorarium.own_cards import load_cards
+    from companion.terrorarium.simulate import Tally, Trial
+
+    results = Trial(load_cards(cards), players, policy, difficulty, seed).run(games)
+    quiet = not sys.stderr.isatty()
+    tally = Tally.of(
+        track(results, "Playing", games, console=Console(stderr=True), transient=True, disable=quiet)
+    )
+    print(json.dumps(tally.to_json()) if as_json else tally)

@@ -1,0 +1,1 @@
+"""Players for the simulation and the hint."""

@@ -1,0 +1,72 @@
+"""Exact odds of a fight, a taunt and a lead."""
+
+from collections import Counter
+from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
+
+from companion.terrorarium import sums
+from companion.terrorarium.moves import Fight, Lead, Taunt
+from companion.terrorarium.state import State
+
+D6 = range(1, 7)
+
+
+class Odds(NamedTuple):
+    win: Fraction
+    tie: Fraction
+    lose: Fraction
+
+
+@cache
+def _ways(dice: int) -> Counter[int]:
+    """In how many ways that many d6s make each total."""
+    if not dice:
+        return Counter([0])
+    ways: Counter[int] = Counter()
+    for rest, count in _ways(dice - 1).items():
+        for face in D6:
+            ways[rest + face] += count
+    return ways
+
+
+@cache
+def contest(dice: int, edge: int, wins_ties: bool = False, armour: bool = False) -> Odds:
+    """`dice` d6s plus `edge`, against one d6."""
+    margins = [(rolled + edge - face, count) for rolled, count in _ways(dice).items() for face in D6]
+    every = len(D6) ** (dice + 1)
+    win = Fraction(sum(count for margin, count in margins if margin >= (0 if wins_ties else 1)), every)
+    lose = Fraction(0 if armour else sum(count for margin, count in margins if margin < 0), every)
+    return Odds(win, 1 - win - lose, lose)
+
+
+def bout_odds(state: State, keeper: str, gear: tuple[str, ...], helpers: int, against: int) -> Odds:
+    """One fight with a monster whose strength comes to `against`."""
+    return contest(
+        sums.fight_dice(state, gear, helpers),
+        sums.total(sums.fight_parts(state, keeper, gear)) - against,
+        bool(sums.bonuses(state, gear, "wins-ties")),
+        bool(sums.bonuses(state, gear, "armour")),
+    )
+
+
+def fight_odds(state: State, fight: Fight) -> Odds:
+    space = state.keepers[fight.keeper].space
+    against = sums.total(sums.monster_parts(state, fight.monster, space))
+    return bout_odds(state, fight.keeper, fight.cards, len(sums.standing(state, space)) - 1, against)
+
+
+def taunt_odds(state: State, taunt: Taunt) -> Fraction:
+    against = sums.total(sums.monster_parts(state, taunt.monster, taunt.space))
+    return contest(1, sums.total(sums.taunt_parts(state, taunt.keeper)) - against).win
+
+
+def followers(points: int, tourists: int) -> int:
+    return min(tourists, points // sums.POINTS_A_TOURIST)
+
+
+def lead_odds(state: State, lead: Lead) -> dict[int, Fraction]:
+    """The chance of each number of tourists that could follow."""
+    bonus = sums.total(sums.lead_parts(state, lead.keeper))
+    counts = Counter(followers(face + bonus, state.tourists[lead.space]) for face in D6)
+    return {count: Fraction(ways, len(D6)) for count, ways in counts.items()}
