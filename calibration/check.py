@@ -23,7 +23,7 @@ _RACE_MS = (90, 170)
 _SHARP_PX = 1.1  # no lens does much better: if this is too soft, the tiles are too small
 _PALE_INK = 0.22  # of the paper's brightness, above the ink of the clearest tiles
 _WASHED_OUT_GREY = 130  # black ink this bright beside clipped paper is overexposed
-_BRIGHT_PAPER_GREY = 235  # from here on, a white patch may be just paper
+_BRIGHT_PAPER_GREY = 215  # from here on, a white patch may be just paper
 _MIN_FRAMES = 5
 _FRAMES_TO_DECIDE = 2  # the later hand must be seen still moving in a frame after the first has landed
 

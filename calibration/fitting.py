@@ -16,7 +16,7 @@ _MAX_VIEWS = 30  # more add time and no accuracy
 _SAME_VIEW = 0.02  # of the diagonal: a target that moved less than this tells nothing new
 _MAX_RMS = 0.002  # of the diagonal, or 1.6 px at 640×480. Good pictures give a tenth of that
 _STRAY_VIEW = 3  # times the median view's error: a blurred picture or a bent sheet
-_MIN_TILT_SPREAD_DEGREES = 15  # parallel views cannot tell a long lens from a near sheet
+_MIN_TILT_DEGREES = 12  # views from straight ahead cannot tell a long lens from a near sheet
 _MAX_FOCAL_DOUBT = 0.02  # one standard deviation, as a share of the focal length
 _GOOD_REACH = 0.75  # of the way from the centre to a corner; past the last corner seen, the bend is a guess
 
@@ -38,6 +38,7 @@ class _Fit:
     rms_px: float
     view_errors_px: Points
     focal_doubt: float
+    steepest_degrees: float
     tilt_spread_degrees: float
 
 
@@ -54,6 +55,9 @@ def calibrate(views: Sequence[View]) -> Calibration:
         )
     flags = _RADIAL_ONLY | (cv2.CALIB_FIX_PRINCIPAL_POINT if turned else 0)
     fit = _fit(chosen, size, flags)
+    if fit.tilt_spread_degrees < _MIN_TILT_DEGREES:  # slid about one table: that fixes no centre
+        flags |= cv2.CALIB_FIX_PRINCIPAL_POINT
+        fit = _fit(chosen, size, flags)
     worst_px = _STRAY_VIEW * np.median(fit.view_errors_px)
     steady = [view for view, error in zip(chosen, fit.view_errors_px, strict=True) if error <= worst_px]
     if MIN_VIEWS <= len(steady) < len(chosen):
@@ -106,9 +110,15 @@ def _fit(views: Sequence[View], size: Size, flags: int) -> _Fit:
     (_, _, x), (_, focal_px, y), _ = matrix.tolist()
     k1, k2 = bend.ravel()[:2].tolist()
     normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
-    spread = float(np.degrees(np.arccos(min(1, np.abs(normals @ normals.T).min()))))
+    steepest, spread = (_widest_degrees(cosines) for cosines in (normals[:, 2], normals @ normals.T))
     doubt = float(doubts.ravel()[:2].max()) / focal_px
-    return _Fit(Lens(size, focal_px, (x, y), (k1, k2)), rms, np.array(errors, float).ravel(), doubt, spread)
+    return _Fit(
+        Lens(size, focal_px, (x, y), (k1, k2)), rms, np.array(errors, float).ravel(), doubt, steepest, spread
+    )
+
+
+def _widest_degrees(cosines: Points) -> float:
+    return float(np.degrees(np.arccos(min(1, np.abs(cosines).min()))))
 
 
 def _refuse_if_doubtful(fit: _Fit) -> None:
@@ -117,8 +127,8 @@ def _refuse_if_doubtful(fit: _Fit) -> None:
             f"No one lens fits these pictures (the error is {fit.rms_px:.1f} px). "
             "Keep the target flat and still, and use one camera at one zoom."
         )
-    if not (fit.tilt_spread_degrees >= _MIN_TILT_SPREAD_DEGREES and fit.focal_doubt <= _MAX_FOCAL_DOUBT):
-        raise CalibrationError(f"The target's angle varies too little to fix the lens. {_TILT_MORE}")
+    if not (fit.steepest_degrees >= _MIN_TILT_DEGREES and fit.focal_doubt <= _MAX_FOCAL_DOUBT):
+        raise CalibrationError(f"The target is tilted too little to fix the lens. {_TILT_MORE}")
     if not fit.lens.is_sound:
         raise CalibrationError("The lens is unknown at the picture's corners. Show the target there too.")
 

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -9,10 +10,10 @@ from numpy.typing import NDArray
 
 from calibration.lens import Points
 
-# A profile crosses a tile's edge from this far outside to this far inside, in tile sides.
-# That takes in the white margin, the frame and the light gap within it.
-_OUTSIDE, _INSIDE = 0.04, 0.11
-_ACROSS_STEPS = 31
+# Depths into a tile from its frame's outer edge, in sides of the frame.
+_BANDS = (-0.045, 0.0, 0.07)  # where the white margin, the frame and the light gap within it begin
+_DEPTHS = np.linspace(-0.1, 0.11, 36)
+_BLURS = np.geomspace(0.001, 0.08, 60)
 _ALONG = np.linspace(0.2, 0.8, 12)
 _CLIPPED = 250
 _SURVEY_TILE_PX = 8  # glare is looked for in a copy of the picture with tiles of this size
@@ -45,22 +46,32 @@ def tilt_degrees(tiles: Points) -> float:
 
 
 def measure_edges(grey: NDArray[np.uint8], tiles: Points) -> Edges:
+    profiles = _profiles(grey, tiles)
+    on_tile = profiles[..., _BANDS[0] <= _DEPTHS]
+    misfits = np.linalg.norm(_unexplained() @ profiles.mean(axis=1).T, axis=1)
+    sides_px = np.sqrt(np.abs(np.linalg.det(_axes(tiles))))
+    paper, ink = np.median(on_tile.max(axis=2), axis=1), on_tile.min(axis=2).max(axis=1)
+    return Edges(paper, ink, _BLURS[misfits.argmin(axis=0)] * sides_px)
+
+
+def _profiles(grey: NDArray[np.uint8], tiles: Points) -> Points:
+    """Brightness across the frames, as tile × side × depth."""
     following, opposite, before = (np.roll(tiles, -steps, axis=1) for steps in (1, 2, 3))
     along = _ALONG[:, None, None, None]
     on_edge = tiles + along * (following - tiles)
     inwards = before + along * (opposite - before) - on_edge
-    depths = np.linspace(-_OUTSIDE, _INSIDE, _ACROSS_STEPS)
-    places = (on_edge[..., None, :] + depths[:, None] * inwards[..., None, :]).astype(np.float32)
-    samples = cv2.remap(
-        grey.astype(np.float32), places.reshape(-1, _ACROSS_STEPS, 2), np.empty(0), cv2.INTER_CUBIC,
-        borderMode=cv2.BORDER_REPLICATE,
-    )  # fmt: skip
-    profiles = np.asarray(samples, np.float64).reshape(places.shape[:-1]).mean(axis=0)  # tile × side × depth
-    step_px = np.linalg.norm(inwards, axis=-1).mean(axis=0) * (depths[1] - depths[0])
-    slopes = np.abs(profiles[..., 2:] - profiles[..., :-2]).max(axis=2) / (2 * step_px)
-    paper, ink = profiles.max(axis=2), profiles.min(axis=2)
-    blur_px = (paper - ink) / (math.sqrt(2 * math.pi) * np.maximum(slopes, 1e-6))
-    return Edges(np.median(paper, axis=1).clip(0, 255), ink.max(axis=1), np.median(blur_px, axis=1))
+    places = on_edge[..., None, :] + _DEPTHS[:, None] * inwards[..., None, :]
+    x, y = places.reshape(-1, len(_DEPTHS), 2).astype(np.float32).transpose(2, 0, 1)
+    samples = cv2.remap(grey, x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REPLICATE)
+    return np.asarray(samples.reshape(places.shape[:-1]).mean(axis=0), np.float64)
+
+
+@cache
+def _unexplained() -> Points:
+    """For each blur, the matrix that takes from a profile all that four blurred bands can account for."""
+    steps = np.vectorize(math.erf)((_DEPTHS[:, None] - _BANDS) / (math.sqrt(2) * _BLURS[:, None, None]))
+    bands = np.concatenate([steps, np.ones_like(steps[..., :1])], axis=2)
+    return np.asarray(np.eye(len(_DEPTHS)) - bands @ np.linalg.pinv(bands), np.float64)
 
 
 def burnt_out_spots(grey: NDArray[np.uint8], tiles: Points) -> Points:

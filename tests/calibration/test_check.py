@@ -1,0 +1,86 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from calibration.check import Level, check_camera
+from companion.paniclab.faces import TILE_FRAME_MM
+from companion.paniclab.format import TILE_MM
+from companion.paniclab.simulated.table import lay_table
+from companion.simulation.camera import Camera, Light
+from companion.simulation.tabletop import plain
+
+CAMERA = Camera((800, 720))
+
+
+def checked(pieces, camera=CAMERA, **scene):
+    table = lay_table(pieces, 1, camera=camera, **scene)
+    cuts = np.array([tile.corners for tile in table.tiles])
+    centres = cuts.mean(axis=1, keepdims=True)
+    frames = centres + (cuts - centres) * TILE_FRAME_MM / TILE_MM
+    return check_camera(table.picture(), [camera.project(frame) for frame in frames])
+
+
+def values(result):
+    return {finding.name: finding.value for finding in result.findings}
+
+
+def faults(result):
+    return {finding.name: finding.level for finding in result.findings if finding.level is not Level.GOOD}
+
+
+@pytest.mark.parametrize("scene", [{}, {"top": plain((255, 255, 255))}])
+def test_a_good_view_needs_no_advice(pieces, scene):
+    result = checked(pieces, **scene)
+    assert result.ok and result.advice == []
+    assert values(result)["tile_size"] == pytest.approx(TILE_FRAME_MM * 720 / 800, abs=1)
+    assert values(result)["tilt"] <= 3
+
+
+@pytest.mark.parametrize(
+    ("camera", "light", "fault", "advice"),
+    [
+        (replace(CAMERA, size=(420, 400)), Light(), "tile_size", "closer"),
+        (replace(CAMERA, blur_px=2.6), Light(), "focus", "blurred"),
+        (CAMERA, Light(exposure=0.2), "light", "too dark"),
+        (CAMERA, Light(exposure=0.8, glare=1, glare_at=(0.24, 0.22)), "glare", "top left"),
+        (replace(CAMERA, size=(1400, 1400), tilt=55, distance_mm=3000), Light(), "tilt", "slanted"),
+    ],
+)
+def test_each_fault_is_named_alone_with_its_cure(pieces, camera, light, fault, advice):
+    result = checked(pieces, camera, light=light)
+    assert list(faults(result)) == [fault]
+    assert advice in result.advice[0]
+    assert result.ok == (fault == "glare")
+
+
+@pytest.mark.parametrize("tilt", [15, 35])
+def test_the_tilt_is_measured(pieces, tilt):
+    assert values(checked(pieces, replace(CAMERA, tilt=tilt, turn=20)))["tilt"] == pytest.approx(tilt, abs=3)
+
+
+@pytest.mark.parametrize("blur_px", [1.0, 2.0])
+def test_the_blur_is_measured(pieces, blur_px):
+    assert values(checked(pieces, replace(CAMERA, blur_px=blur_px)))["focus"] == pytest.approx(
+        blur_px, abs=0.35
+    )
+
+
+def test_in_the_dark_with_no_tiles_the_lamp_comes_first():
+    result = check_camera(np.full((48, 64, 3), 9, np.uint8), [])
+    assert not result.ok
+    assert "too dark" in result.advice[0] and "Lay out" in result.advice[1]
+
+
+@pytest.mark.parametrize(
+    ("times", "rate", "race_ms", "advice"),
+    [
+        (np.arange(60) / 30, 30, 67, ""),
+        (np.arange(60) / 15, 15, 133, "slow"),
+        (np.delete(np.arange(61), np.s_[4::8]) / 30, 26.4, 100, "dropped"),
+    ],
+)
+def test_the_closest_race_follows_from_the_true_frame_times(times, rate, race_ms, advice):
+    result = check_camera(np.full((48, 64), 200, np.uint8), [], times)
+    assert (values(result)["frame_rate"], values(result)["closest_race"]) == (rate, race_ms)
+    assert advice in result.findings[-1].advice and bool(advice) == bool(result.findings[-1].advice)
