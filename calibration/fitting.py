@@ -109,7 +109,7 @@ def _fit(views: Sequence[View], size: Size, flags: int) -> _Fit:
         raise CalibrationError(f"These views of the target do not fix a lens. {_TILT_MORE}") from None
     (_, _, x), (_, focal_px, y), _ = matrix.tolist()
     k1, k2 = bend.ravel()[:2].tolist()
-    normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns])
+    normals = np.array([cv2.Rodrigues(turn)[0][:, 2] for turn in turns], np.float64)
     steepest, spread = (_widest_degrees(cosines) for cosines in (normals[:, 2], normals @ normals.T))
     doubt = float(doubts.ravel()[:2].max()) / focal_px
     return _Fit(

@@ -54,7 +54,7 @@ class Lens:
     def save(self, path: Path) -> None:
         fields = {"size": self.size, "focal_px": self.focal_px, "centre": self.centre, "radial": self.radial}
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f"{path.name}.part")  # a full disk must not cost the lens that was there
+        draft = path.parent / f"{path.name}.part"  # a full disk must not cost the lens that was there
         try:
             draft.write_text(json.dumps({"format": LENS_FORMAT, **fields}) + "\n", encoding="utf-8")
             draft.replace(path)

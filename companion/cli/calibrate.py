@@ -1,6 +1,7 @@
 """`companion calibrate`."""
 
 import json
+import mimetypes
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -43,8 +44,8 @@ def calibrate(
         target = KitSheet() if chessboard is None else Chessboard.parse(chessboard, square_mm)
     except CalibrationError as error:
         raise typer.BadParameter(str(error)) from None
-    if out and out.resolve() in (file.resolve() for file in files):
-        raise typer.BadParameter(f"--out would overwrite {out}.")
+    if out and (mimetypes.guess_type(out)[0] or "").startswith(("image/", "video/")):
+        raise typer.BadParameter(f"--out would overwrite {out}. Give it a name such as lens.json.")
     notice = partial(typer.echo, err=True)
     result = calibrate_from_files(files, target, notice)
     lens, file = result.lens, out or stored_lens_file()

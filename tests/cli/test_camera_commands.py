@@ -127,6 +127,7 @@ def test_views_that_fix_no_lens_are_refused_and_store_nothing(run, sheet, sheet_
         assert (status, out) == (1, "") and cause in err
     assert run("calibrate", tmp_path / "gone.jpg") == (1, "", f"{tmp_path / 'gone.jpg'} does not exist.")
     assert run("calibrate", tmp_path, "--chessboard", "nine")[0] == 2
+    assert run("calibrate", "--out", tmp_path / "0.jpg", tmp_path / "1.jpg")[0] == 2
     assert not stored_lens_file().exists()
 
 
