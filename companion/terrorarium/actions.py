@@ -6,7 +6,6 @@ from companion.terrorarium import sums
 from companion.terrorarium.board import EXITS, within
 from companion.terrorarium.draft import Draft
 from companion.terrorarium.moves import Lead, Taunt
-from companion.terrorarium.odds import followers
 from companion.terrorarium.rulebook import IllegalMove
 from companion.terrorarium.state import Happened, State, Step
 from companion.terrorarium.trading import forbidden_by_event, in_play
@@ -58,7 +57,7 @@ def settle_lead(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
     state = draft.state
     here = state.keepers[step.keeper].space
     parts = sums.with_dice(rolled, sums.lead_parts(state, step.keeper))
-    count = followers(sums.total(parts), state.tourists[step.space])
+    count = sums.followers(sums.total(parts), state.tourists[step.space])
     draft.move_tourists(step.space, here, count)
     draft.note(
         Happened("led" if count else "ignored", step.keeper, "", step.space, here, count, sums=(parts,))

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from companion.terrorarium import sums
+from companion.terrorarium.fights import fights
 from companion.terrorarium.moves import Fight, Lead, Taunt
 from companion.terrorarium.state import State
 
@@ -56,17 +57,40 @@ def fight_odds(state: State, fight: Fight) -> Odds:
     return bout_odds(state, fight.keeper, fight.cards, len(sums.standing(state, space)) - 1, against)
 
 
+def sensible_fights(state: State) -> list[Fight]:
+    """The legal fights, best odds first, without those that another choice of cards beats at no more cost."""
+    equipment = state.setup.cards.equipment
+    odds = {fight: fight_odds(state, fight) for fight in fights(state)}
+
+    def at_stake(fight: Fight) -> Counter[str]:
+        return Counter(card for card in fight.cards if equipment[card].effects.keys() & {"one-use", "armour"})
+
+    def beats(one: Fight, other: Fight) -> bool:
+        rivals = (one.keeper, one.monster) == (other.keeper, other.monster)
+        return (
+            rivals
+            and odds[one].win >= odds[other].win
+            and odds[one].lose <= odds[other].lose
+            and at_stake(one) <= at_stake(other)
+        )
+
+    kept: list[Fight] = []
+    for fight in sorted(
+        odds,
+        key=lambda fight: (-odds[fight].win, odds[fight].lose, at_stake(fight).total(), len(fight.cards)),
+    ):
+        if not any(beats(better, fight) for better in kept):
+            kept.append(fight)
+    return kept
+
+
 def taunt_odds(state: State, taunt: Taunt) -> Fraction:
     against = sums.total(sums.monster_parts(state, taunt.monster, taunt.space))
     return contest(1, sums.total(sums.taunt_parts(state, taunt.keeper)) - against).win
 
 
-def followers(points: int, tourists: int) -> int:
-    return min(tourists, points // sums.POINTS_A_TOURIST)
-
-
 def lead_odds(state: State, lead: Lead) -> dict[int, Fraction]:
     """The chance of each number of tourists that could follow."""
     bonus = sums.total(sums.lead_parts(state, lead.keeper))
-    counts = Counter(followers(face + bonus, state.tourists[lead.space]) for face in D6)
+    counts = Counter(sums.followers(face + bonus, state.tourists[lead.space]) for face in D6)
     return {count: Fraction(ways, len(D6)) for count, ways in counts.items()}

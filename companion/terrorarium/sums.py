@@ -49,6 +49,10 @@ def lead_parts(state: State, keeper: str) -> Sum:
     return (("charisma", charisma), *bonuses(state, state.keepers[keeper].hand, "lead-bonus"))
 
 
+def followers(points: int, tourists: int) -> int:
+    return min(tourists, points // POINTS_A_TOURIST)
+
+
 def taunt_parts(state: State, keeper: str) -> Sum:
     charisma = state.setup.cards.characters[keeper].charisma
     gear = sorted(bonuses(state, state.keepers[keeper].hand, "taunt-bonus"), key=lambda part: -part[1])
@@ -94,6 +98,12 @@ def appetite_parts(state: State, monster: str) -> Sum:
     if change := max(-appetite, state.effects.get("appetite", 0)):
         return ("appetite", appetite), (state.setup.cards.events[state.event].name, change)
     return (("appetite", appetite),)
+
+
+def hunger(state: State, space: int) -> int:
+    """How many tourists the monsters there would eat, with no keeper to stop them."""
+    monsters = () if space in state.decoys else state.monsters.get(space, ())
+    return sum([total(appetite_parts(state, monster)) for monster in monsters])
 
 
 def with_dice(rolled: tuple[int, ...], parts: Sum) -> Sum:

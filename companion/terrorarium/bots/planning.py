@@ -7,7 +7,7 @@ from companion.terrorarium import sums
 from companion.terrorarium.board import EXITS, SPACES, steps_from, within
 from companion.terrorarium.bots.weighing import CAGED, PARKED, WIPED_OUT, Bouts
 from companion.terrorarium.moves import Lead, Taunt
-from companion.terrorarium.odds import D6, contest, followers
+from companion.terrorarium.odds import D6, contest
 from companion.terrorarium.state import GROUP, HAND_LIMIT, ROUNDS, State
 
 SPACE_TO_GUARD = 0.7  # tourists on one space fewer are that much safer
@@ -34,8 +34,7 @@ class Planner:
         self.hunger = [0] * len(state.tourists)
         for space, monsters in state.monsters.items():
             self.strengths[space] = sorted(sums.total(sums.monster_parts(state, m, space)) for m in monsters)
-            if space not in state.decoys:
-                self.hunger[space] = sum(sums.total(sums.appetite_parts(state, m)) for m in monsters)
+            self.hunger[space] = sums.hunger(state, space)
         self.crowds = [space for space in SPACES if state.tourists[space]]
         self.on_board = len(state.on_board())
         self.future = min(1.0, (ROUNDS - state.round) / 3)  # near the end, only the tourists count
@@ -80,20 +79,18 @@ class Planner:
             team
         ), defeat
 
-    def _fights(self, reach: dict[str, tuple[int, ...]], taken: list[str]) -> list[Job]:
+    def _fights(self, reach: dict[str, tuple[int, ...]]) -> list[Job]:
         jobs = []
         for space in self.strengths:
             near = [name for name, spaces in reach.items() if space in spaces]
-            there = tuple(name for name in taken if self.state.keepers[name].space == space)
-            before = self.fight(there, space)[0] if there else 0.0
             safest = 1.0
             for size in range(1, min(len(near), 3) + 1):
                 if safest < TEAMS_FROM or (size > 1 and not self.threat(space) and self.on_board > 2):
                     break
                 for team in combinations(near, size) if size < 3 else [tuple(near[:3])]:
-                    worth, defeat = self.fight(there + team, space)
+                    worth, defeat = self.fight(team, space)
                     safest = min(safest, defeat)
-                    jobs.append(Job((worth - before) / size, team, space, space))
+                    jobs.append(Job(worth / size, team, space, space))
         return jobs
 
     def leads(self, name: str, stands: tuple[int, ...] | list[int]) -> list[Job]:
@@ -104,7 +101,7 @@ class Planner:
         jobs = []
         for crowd in self.crowds:
             there = state.tourists[crowd]
-            counts = [followers(face + bonus, there) for face in D6[1::3]]  # a low roll and a high one
+            counts = [sums.followers(face + bonus, there) for face in D6[1::3]]  # a low roll and a high one
             leaving = sum([self.worth(crowd, there - n) for n in counts]) / 2 - self.worth(crowd, there)
             for space in within(crowd, paths)[1:]:
                 if space in stands:
@@ -129,10 +126,11 @@ class Planner:
         return jobs
 
     def plan(self) -> dict[str, Job]:
-        """A job for each keeper who has yet to move."""
+        """A job for each keeper. Those who have moved take theirs where they stand."""
         state = self.state
-        reach = {name: sums.walkable(state, name) for name in state.on_board() if name not in state.moved}
-        jobs = self._fights(reach, list(state.moved))
+        reach: dict[str, tuple[int, ...]] = {name: (state.keepers[name].space,) for name in state.moved}
+        reach |= {name: sums.walkable(state, name) for name in state.on_board() if name not in reach}
+        jobs = self._fights(reach)
         for name, spaces in reach.items():
             clear = [space for space in spaces if space not in state.monsters]
             jobs += self.leads(name, clear) + self.taunts(name, clear)

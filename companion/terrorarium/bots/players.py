@@ -61,6 +61,10 @@ class CarefulBot:
             return self._fight(state, state.battle.space if state.battle else state.must_fight[0])
         return self._act(state)
 
+    def job_of(self, keeper: str) -> Job:
+        """Why the bot has just sent a keeper where it did."""
+        return self._plan[keeper]
+
     def _trade_or_walk(self, state: State) -> Move:
         if state.phase == "trade" or not self._plan:
             self._planner = Planner(state, self._bouts)

@@ -1,0 +1,1 @@
+"""Terrorarium's game master on the page."""

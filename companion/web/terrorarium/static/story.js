@@ -1,0 +1,44 @@
+// What happened, why, and the rules.
+
+import { dialog, h } from "/dom.js";
+import { get } from "/server.js";
+import { art, box } from "./box.js";
+
+function rule({ title, text, ours }) {
+  return [h("h3", {}, title), text && h("p", {}, text), ours && h("p", { class: "ours" }, h("b", {}, "Our ruling: "), ours)];
+}
+
+export function showRule(key) {
+  dialog("The rule", rule(box.rules[key]));
+}
+
+export function showRules() {
+  dialog("How to play", Object.values(box.rules).map(rule));
+}
+
+function why(line) {
+  const sums = line.working.map((sum) => h("p", { class: "sum" }, sum));
+  dialog("Why?", h("p", {}, line.text), sums, rule(box.rules[line.rule]));
+}
+
+export function lines(list) {
+  const item = (line) =>
+    line.kind === "round"
+      ? h("li", { class: "round" }, h("h3", {}, line.text))
+      : h(
+          "li",
+          { class: line.to_do && "to-do" },
+          art(line.picture),
+          h("span", {}, line.text),
+          h("button", { class: "why", "aria-label": `Why? ${line.text}`, onclick: () => why(line) }, "Why?"),
+        );
+  return h("ol", { class: "lines" }, list.map(item));
+}
+
+export async function showStory() {
+  const story = await get("api/story");
+  if (!story) return;
+  const list = story.length ? lines(story) : h("p", {}, "Nothing has happened yet.");
+  dialog("The story so far", list);
+  [...list.querySelectorAll(".round")].at(-1)?.scrollIntoView();
+}

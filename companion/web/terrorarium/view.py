@@ -1,0 +1,128 @@
+"""A game as the page shows it."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from companion.terrorarium import sums, words
+from companion.terrorarium.board import BOARD, SPACES
+from companion.terrorarium.cards import Cards, Character, Equipment, Event
+from companion.terrorarium.rulebook import RULES
+from companion.terrorarium.state import ROUNDS, ROUNDS_A_DAY, TOURISTS_TO_WIN, Happened, State
+from companion.web.terrorarium.offers import being_rolled_for, offers
+from companion.web.terrorarium.session import Session
+
+View = dict[str, Any]
+_RUNE_ROLLS = ("rune", "tourists-wander")
+_EQUIPMENT_LINES = ("drew", "put-back", "spent", "gave", "decoy")
+
+
+def box() -> View:
+    """What is the same in every game."""
+    width, height = (side * count for side, count in zip(BOARD.sheet_mm, BOARD.sheets, strict=True))
+    return {
+        "board": {**BOARD.model_dump(), "size": (width, height)},
+        "rules": {key: rule._asdict() for key, rule in RULES.items()},
+        "rounds": ROUNDS,
+        "rounds_a_day": ROUNDS_A_DAY,
+        "tourists_to_win": TOURISTS_TO_WIN,
+    }
+
+
+def character(card: Character) -> View:
+    return {"id": card.id, **card.model_dump()}
+
+
+def game(session: Session) -> View:
+    state = session.state
+    step, cards = state.step, state.setup.cards
+    latest = next((turn.happened for turn in reversed(session.turns) if turn.happened), ())
+    return {
+        "id": session.game,
+        "version": session.version,
+        "can_undo": bool(session.turns),
+        "difficulty": state.setup.difficulty,
+        "round": state.round,
+        "phase": state.phase,
+        "outcome": state.outcome,
+        "hopeless": state.is_hopeless(),
+        "alive": state.alive,
+        "eaten": state.eaten,
+        "prompt": words.tell(cards, latest[-1]).text if state.outcome else words.prompt(state),
+        "preparation": _preparation(state) if state.phase == "set-up" else [],
+        "event": _card(cards.events[state.event]) if state.event else None,
+        "keepers": [_keeper(state, name) for name in state.keepers],
+        "spaces": [_space(state, number) for number in SPACES],
+        "roll": {"sides": step.sides, "dice": step.dice, "runes": step.kind in _RUNE_ROLLS}
+        if step.sides
+        else None,
+        "rolling_for": being_rolled_for(state),
+        "deck": step.deck,
+        "offers": offers(state),
+        "news": lines(cards, latest),
+    }
+
+
+def _preparation(state: State) -> list[str]:
+    level, events = state.setup.level, state.setup.cards.events
+    first, last = level.monsters
+    boxed = " and ".join(events[name].name for name in level.without if name in events)
+    return [
+        f"Put 3 tourists on each of {', '.join(str(space.number) for space in BOARD.spaces if space.outer)}.",
+        f"Shuffle the monster cards numbered {first} to {last}, and any of your own.",
+        f"Shuffle the equipment, and the events{f' without {boxed}' if boxed else ''}.",
+    ]
+
+
+def _card(card: Equipment | Event) -> View:
+    return {"id": card.id, "name": card.name, "flavour": card.flavour, "text": card.text}
+
+
+def _keeper(state: State, name: str) -> View:
+    keeper, cards = state.keepers[name], state.setup.cards
+    return {
+        **character(cards.characters[name]),
+        "speed": sums.speed(state, name),
+        "space": keeper.space,
+        "back_in": keeper.back_in,
+        "hand": [_card(cards.equipment[card]) for card in keeper.hand],
+    }
+
+
+def _space(state: State, number: int) -> View:
+    monsters = [
+        {
+            "id": monster,
+            "name": state.setup.cards.monsters[monster].name,
+            "strength": sums.total(sums.monster_parts(state, monster, number)),
+            "appetite": sums.total(sums.appetite_parts(state, monster)),
+        }
+        for monster in state.monsters.get(number, ())
+    ]
+    unguarded = state.phase in ("trade", "move", "act") and not state.keepers_on(number)
+    at_risk = min(state.tourists[number], sums.hunger(state, number)) if unguarded else 0
+    return {"number": number, "tourists": state.tourists[number], "monsters": monsters, "at_risk": at_risk}
+
+
+def lines(cards: Cards, happenings: Iterable[Happened]) -> list[View]:
+    return [
+        {
+            **words.tell(cards, happened)._asdict(),
+            "kind": happened.kind,
+            "picture": _picture(happened),
+            "working": words.working(cards, happened),
+            "from": happened.space if happened.kind != "unmoved" else 0,
+            "to": happened.to if happened.kind not in ("unmoved", "ignored") else 0,
+        }
+        for happened in happenings
+    ]
+
+
+def _picture(happened: Happened) -> str:
+    if happened.card:
+        deck = "equipment" if happened.kind in _EQUIPMENT_LINES else "monster"
+        return f"{'event' if happened.kind == 'event' else deck}:{happened.card}"
+    if happened.kind == "rune":
+        return f"rune:{happened.count}"
+    if happened.keeper:
+        return f"avatar:{happened.keeper}"
+    return "tourists:1" if happened.space or happened.to else ""
