@@ -136,4 +136,4 @@ def _refuse(_: Request, error: Exception) -> Response:
     if isinstance(error, RequestValidationError):
         first = error.errors()[0]
         return JSONResponse({"error": f"{first['loc'][-1]}: {first['msg']}."}, 400)
-    return JSONResponse({"error": str(error)}, 400)
+    return JSONResponse({"error": str(error).encode(errors="replace").decode()}, 400)  # it may quote bad text

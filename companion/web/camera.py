@@ -26,6 +26,10 @@ def camera_routes(table: Table) -> APIRouter:
     router, feed = APIRouter(), table.feed
     phones: dict[str, Phone] = {}
 
+    @router.get("")
+    def status() -> dict[str, object]:
+        return {**table.camera(), "frames_seen": table.frames_seen}
+
     @router.get("/picture.jpg")
     def picture() -> Response:
         if (frame := feed.latest) is None:

@@ -37,6 +37,7 @@ class Table:
         self._watching: tuple[GamePage, ...] = ()
         self._listeners: list[Callable[[], None]] = []
         self._faults: dict[str, float] = {}
+        self.frames_seen = 0
         self._closed = threading.Event()
         self.games = {game.name: game(self) for game in games}
         self._glancer = threading.Thread(target=self._glance, name="glance", daemon=True)
@@ -112,6 +113,7 @@ class Table:
         for game in self._watching:
             with self._surviving():
                 game.see(frame)
+        self.frames_seen += 1
 
     def _video_ended(self) -> None:
         for game in self._watching:

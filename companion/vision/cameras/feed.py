@@ -97,6 +97,8 @@ class Feed:
                 message = ""
             except (CameraLost, InputError) as error:
                 message = str(error)
+            except Exception as error:  # drivers fail in ways of their own, and the page must say so
+                message = f"{source.label} has failed: {error}"
             with self._turn:
                 if stop.is_set():
                     return

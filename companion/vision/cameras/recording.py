@@ -1,9 +1,8 @@
-"""A video file that stands in for a camera."""
+"""A video that stands in for a camera."""
 
 import threading
 import time
-from collections.abc import Callable, Generator
-from contextlib import closing
+from collections.abc import Callable, Generator, Iterator
 from pathlib import Path
 
 from companion.vision.cameras.source import Source
@@ -19,24 +18,21 @@ class Recording(Source):
     kind = "file"
     recorded = True
 
-    def __init__(self, label: str, path: Callable[[], Path], *, patient: bool = False) -> None:
-        """`path` is called on the camera's thread, so it may take the time to make the file."""
-        self.label, self._path, self.patient = label, path, patient
+    def __init__(self, label: str, frames: Callable[[], Iterator[Frame]], *, patient: bool = False) -> None:
+        self.label, self._frames, self.patient = label, frames, patient
 
     @classmethod
     def of(cls, path: Path, *, patient: bool = False) -> "Recording":
-        Video(path)  # refuses a bad file now
-        return cls(path.name, lambda: path, patient=patient)
+        return cls(path.name, Video(path).frames, patient=patient)
 
     def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
         origin = None
-        with closing(Video(self._path()).frames()) as frames:
-            for frame in frames:
-                if origin is None:
-                    origin = time.monotonic() - frame.time
-                if stop.wait(0 if self.patient else origin + frame.time - time.monotonic()):
-                    return
-                handed_at = time.monotonic()
-                yield frame
-                if time.monotonic() - handed_at > _HELD_S:
-                    origin = time.monotonic() - frame.time
+        for frame in self._frames():
+            if origin is None:
+                origin = time.monotonic() - frame.time
+            if stop.wait(0 if self.patient else origin + frame.time - time.monotonic()):
+                return
+            handed_at = time.monotonic()
+            yield frame
+            if time.monotonic() - handed_at > _HELD_S:
+                origin = time.monotonic() - frame.time

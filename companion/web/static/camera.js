@@ -1,11 +1,15 @@
-// The live picture of the table.
+// The live picture of the table, and the choice of camera.
 
-import { h, show, svg } from "/dom.js";
+import { dialog, h, show, svg } from "/dom.js";
+import { get, post } from "/server.js";
 
 const PICTURE_EVERY_MS = 100;
 
-/** {element, overlay, update(camera)}. `overlay` is an SVG over the picture, in the camera's own pixels. */
-export function livePicture() {
+/**
+ * {element, overlay, update(camera)}. `overlay` is an SVG over the picture, in the camera's own pixels.
+ * `offers` are more buttons to show while there is no camera.
+ */
+export function livePicture(...offers) {
   const image = h("img", { alt: "The table, as the camera sees it", hidden: true });
   const overlay = svg("svg", { class: "overlay" });
   const message = h("div", { class: "no-picture" });
@@ -35,7 +39,49 @@ export function livePicture() {
     element.style.setProperty("--shape", width / height);
     element.dataset.state = camera.state;
     overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
-    show(message, camera.message, (text) => text && h("p", { role: "status" }, text));
+    const cameraless = ["none", "lost", "ended"].includes(camera.state);
+    show(message, camera.message, (text) => [
+      text && h("p", { role: "status" }, text),
+      cameraless && h("div", { class: "row" }, cameraButton("Choose a camera", ""), offers),
+    ]);
   }
   return { element, overlay, update };
+}
+
+export function cameraButton(label = "Camera", look = "quiet") {
+  return h("button", { class: look, onclick: chooseCamera }, label);
+}
+
+async function chooseCamera() {
+  const use = async (source) => (await post("/api/camera", { source: String(source) })) && box.close();
+  const webcams = h("div", { class: "row" }, "Looking…");
+  const phone = h("div", { class: "stack" });
+  const address = h("input", { "aria-label": "The app's address", placeholder: "http://192.168.1.23:8080/video", size: 32 });
+  const onsubmit = (event) => {
+    event.preventDefault();
+    use(address.value);
+  };
+  const box = dialog(
+    "Choose a camera",
+    h("h3", {}, "A webcam"),
+    webcams,
+    h("h3", {}, "A phone, with no app"),
+    phone,
+    h("h3", {}, "A camera app's address"),
+    h("form", { class: "row", onsubmit }, address, h("button", {}, "Connect")),
+  );
+  show(phone, await get("/api/lan"), phoneCode);
+  const button = ({ number, name, in_use }) => h("button", { "aria-pressed": String(in_use), onclick: () => use(number) }, name);
+  show(webcams, await get("/api/camera/webcams"), (found) => (found?.length ? found.map(button) : "None is plugged in."));
+}
+
+function phoneCode(lan) {
+  if (!lan?.links.length) return h("p", {}, "Stop the companion, and start it again as ", h("code", {}, "companion play --lan"), ".");
+  const [first, ...others] = lan.codes.map((code, place) =>
+    h("img", { src: code, alt: `A QR code for ${lan.links[place]}`, width: 205, height: 205 }),
+  );
+  return [
+    h("div", { class: "row" }, first, h("p", { style: "flex: 1 12em" }, "Put the phone on the same Wi-Fi as this computer, and scan this with its camera. Whoever has the code can see the table.")),
+    others.length > 0 && h("details", {}, h("summary", {}, "It does not open? Try these"), others),
+  ];
 }

@@ -14,11 +14,12 @@ function median(values) {
 
 function chart({ title, values, unit }) {
   const top = Math.max(...Object.values(values).flat(), 1);
+  const whole = Object.values(values).flat().every(Number.isInteger);
   const share = (value) => `${(100 * value) / top}%`;
   const line = ([label, numbers]) => {
     const dots = numbers.length > 1 && numbers.map((value) => h("i", { style: `left: ${share(value)}` }));
     const bar = numbers.length > 0 && h("b", { style: `width: ${share(median(numbers))}` });
-    const figure = numbers.length ? `${Number(median(numbers).toFixed(2))} ${unit}` : "–";
+    const figure = numbers.length ? `${median(numbers).toFixed(whole ? 0 : 2)} ${unit}` : "–";
     return h("tr", {}, h("th", { scope: "row" }, label), h("td", {}, h("div", {}, bar, dots)), h("td", {}, figure));
   };
   return h("table", { class: "chart" }, h("caption", {}, title), Object.entries(values).map(line));
@@ -32,7 +33,7 @@ function gameCard(record) {
   return h(
     "article",
     { class: "card stack" },
-    h("p", { class: "hint" }, [record.title, when, record.players.join(", ")].filter(Boolean).join(" · ")),
+    h("p", { class: "hint" }, [`Game ${record.id}`, record.title, when, record.players.join(", ")].filter(Boolean).join(" · ")),
     h("h2", {}, record.headline),
     h("div", { class: "charts" }, record.charts.map(chart)),
     h(

@@ -26,16 +26,12 @@ export async function call(method, url, body) {
 export const get = (url) => call("GET", url);
 export const post = (url, body) => call("POST", url, body);
 
-export function openSocket(path) {
-  return new WebSocket(new URL(path, location.href).href.replace(/^http/, "ws"));
-}
-
 /** On a game's page: calls onState({game, camera}) at every change, and outlives a restart of the server. */
 export function follow(onState) {
   const notices = h("div", { class: "notices", role: "status" });
   const notify = (texts) => show(notices, texts, () => texts.map((text) => h("p", {}, text)));
   const connect = () => {
-    const socket = openSocket("state");
+    const socket = new WebSocket(new URL("state", location.href).href.replace(/^http/, "ws"));
     socket.onmessage = ({ data }) => {
       const state = JSON.parse(data);
       notify(state.notices);
