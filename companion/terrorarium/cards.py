@@ -89,6 +89,15 @@ class EffectCard(Card):
     effects: Annotated[dict[str, int], Field(min_length=1, max_length=3)]
     """Each word's amount, in the order of play. `true` is 1."""
 
+    @field_validator("effects", mode="before")
+    @classmethod
+    def _true_is_no_amount(cls, effects: object) -> object:
+        """`fight-bonus = true` would pass for 1. As 0 it is refused, with the amounts that would do."""
+        if not isinstance(effects, dict):
+            return effects
+        numeric = {word for word, meaning in cls.vocabulary.items() if meaning.amounts}
+        return {word: 0 if word in numeric and amount is True else amount for word, amount in effects.items()}
+
     @field_validator("effects")
     @classmethod
     def _in_the_vocabulary(cls, effects: dict[str, int]) -> dict[str, int]:
@@ -129,7 +138,7 @@ class Event(EffectCard):
 
 
 class CardFile(Checked):
-    format: Literal[1] = 1
+    format: Literal[1, "1"] = 1
     character: Annotated[tuple[Character, ...], Field(max_length=50)] = ()
     monster: Annotated[tuple[Monster, ...], Field(max_length=50)] = ()
     equipment: Annotated[tuple[Equipment, ...], Field(max_length=50)] = ()

@@ -10,12 +10,13 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from companion.errors import InputError
-from companion.terrorarium.cards import CardFile, Cards, standard_cards
+from companion.terrorarium.cards import CardFile, Cards, card_id, standard_cards
 
 MAX_BYTES = 200_000  # ten times what the most cards that a file may hold would need
 KINDS = ("character", "monster", "equipment", "event")
 
 _CURLY_STRING = re.compile(r"(?m)^([^\"'#\n]*=\s*)[“„\u2018](.*)[”“’](?=\s*(#.*)?$)")
+_CAPITAL_FLAG = re.compile(r"=\s*(True|TRUE|False|FALSE)(?=\s*[,}\n]|$)")
 _COMPLAINTS = {
     "missing": "is missing",
     "extra_forbidden": "is not something that can stand here. Check its spelling",
@@ -52,9 +53,11 @@ def parse_cards(data: bytes, source: str) -> Cards:
     text = _decode(data)
     try:
         entries = _plain_keys(tomllib.loads(text))
-        own = CardFile.model_validate(entries)
+        own = CardFile.model_validate(_completed(entries))
     except ValidationError as error:
-        raise InputError(f"{source}{_mistake(error.errors()[0], entries, text)}") from error
+        # A misspelt field is also a missing one, and the misspelling is the better clue.
+        first = min(error.errors(), key=lambda mistake: mistake["type"] != "extra_forbidden")
+        raise InputError(f"{source}{_mistake(first, entries, text)}") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{source} is not a card file in TOML: {error}.") from error
     _require_distinct(own, source, text)
@@ -69,7 +72,9 @@ def _decode(data: bytes) -> str:
             text = data.decode("utf-8-sig")
         except UnicodeDecodeError:
             text = data.decode("cp1252", errors="replace")  # what older Windows editors save
-    text = "\n".join(text.replace("\N{NO-BREAK SPACE}", " ").splitlines())
+    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()
+    text = "\n".join("" if line.startswith("```") else line for line in lines)  # copied along with an example
+    text = _CAPITAL_FLAG.sub(lambda found: found[0].lower(), text)
     return _CURLY_STRING.sub(r"\1'''\2'''", text)  # word processors curl the quotes
 
 
@@ -87,6 +92,22 @@ def _plain_keys(value: Any) -> Any:
             raise ValueError(f"{key} is spelt in two ways")
         plain[key] = _plain_keys([item] if key in KINDS and isinstance(item, dict) else item)
     return plain
+
+
+def _completed(entries: dict[str, Any]) -> dict[str, Any]:
+    """Completes each entry that names a standard card only to change its number of copies."""
+    standard = standard_cards().as_file()
+    completed = dict(entries)
+    for kind in KINDS:
+        if isinstance(entries.get(kind), list):
+            known = {card.id: card.model_dump(exclude={"numbers"}) for card in getattr(standard, kind)}
+            completed[kind] = [
+                known.get(card_id(str(entry["name"])), {}) | entry
+                if isinstance(entry, dict) and entry.keys() == {"name", "copies"}
+                else entry
+                for entry in entries[kind]
+            ]
+    return completed
 
 
 def _place(kind: str, index: int, name: object, text: str, field: str = "") -> str:

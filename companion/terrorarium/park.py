@@ -42,7 +42,8 @@ def end_round(draft: Draft, _: Step) -> None:
 
 def place_keeper(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
     draft.put_keeper(step.keeper, rolled[0])
-    draft.note(Happened("placed", step.keeper, to=rolled[0]))
+    how = {"set-up": "placed", "return": "returned", "event": "scattered"}[draft.state.phase]
+    draft.note(Happened(how, step.keeper, to=rolled[0]))
 
 
 def ask_for_rune(draft: Draft, step: Step) -> None:
@@ -102,7 +103,7 @@ def _run(draft: Draft, space: int, to: int, count: int) -> None:
 
 
 def _tourists_wander(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
-    draft.note(Happened("rune", count=rolled[0]))
+    draft.note(Happened("tourist-rune", count=rolled[0]))
     for space, count in _crowds(draft, step.amount):
         if to := EXITS[space].get(rolled[0]):
             _run(draft, space, to, count)

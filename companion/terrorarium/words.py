@@ -18,10 +18,13 @@ class Line(NamedTuple):
 
 _LINES = {
     "round": Line("Round {n}, on day {day}.", "end"),
-    "placed": Line("Put {keeper} on {to}.", "return", True),
+    "placed": Line("Put {keeper} on {to}.", "set-up", True),
+    "returned": Line("{keeper} has recovered, and goes to {to}.", "return", True),
+    "scattered": Line("Move {keeper} to {to}.", "event", True),
+    "tourist-rune": Line("The tourists' rune is the {rune} ({n}).", "event"),
     "rune": Line("The rune is the {rune} ({n}).", "roam"),
     "roamed": Line("Move {monster} from {space} to {to}.", "roam", True),
-    "event": Line("{event}! {event_text}", "event"),
+    "event": Line("The event is {event}.", "event"),
     "arrived": Line("Put {tourists} on {to}.", "event", True),
     "strayed": Line("Move {tourists} from {space} to {to}.", "event", True),
     "snatched": Line("Eaten on {space}: take {tourists} off.", "event", True),
@@ -117,7 +120,6 @@ def tell(cards: Cards, happened: Happened) -> Line:
         rune=BOARD.runes[(happened.count - 1) % len(BOARD.runes)],
         tourists=count_of(happened.count, "tourist"),
         score=" to ".join(str(sums.total(parts)) for parts in happened.sums),
-        event_text=cards.events[happened.card].text if happened.kind == "event" else "",
     )
     return line._replace(text=text)
 
@@ -137,6 +139,8 @@ def working(cards: Cards, happened: Happened) -> list[str]:
 def prompt(state: State) -> str:
     """What the players are to do next."""
     step = state.step
+    if step.kind == "act" and state.must_fight:
+        return f"Fight, taunt or lead. You must fight on {' and '.join(map(str, state.must_fight))}."
     return _PROMPTS[step.kind].format(
         **_names(state.setup.cards, step.keeper, step.card),
         dice="a d6" if step.dice == 1 else f"{step.dice} d6s",

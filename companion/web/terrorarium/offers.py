@@ -115,7 +115,7 @@ def _fight(state: State, move: Fight) -> Offer:
     win, tie, lose = odds.fight_odds(state, move)
     return {
         "label": f"{state.name_of(move.keeper)} fights {cards.monsters[move.monster].name}",
-        "detail": f"{f'With {gear}: ' if gear else ''}{dice}d6 + {mine} against d6 + {theirs}",
+        "detail": f"{f'With {gear}: ' if gear else ''}{dice if dice > 1 else ''}d6 + {mine} against d6 + {theirs}",
         "picture": f"monster:{move.monster}",
         "space": space,
         "team": sums.standing(state, space),

@@ -114,7 +114,7 @@ class TerrorariumPage(GamePage):
     def story(self) -> list[dict[str, Any]]:
         with self.lock:
             session = self._open()
-            return view.lines(session.state.setup.cards, session.happened())
+            return list(view.lines(session.state.setup.cards, session.happened()))
 
     def _open(self) -> Session:
         if not self.session:

@@ -1,9 +1,9 @@
 """One game and its record. The state is always the record's moves, replayed through the rules."""
 
-import secrets
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from random import Random
+from secrets import randbits
 
 from companion.errors import InputError
 from companion.records.log import Records, standing
@@ -48,7 +48,7 @@ class Session:
     @classmethod
     def start(cls, records: Records, setup: Setup, seed: int | None = None) -> "Session":
         game = records.start_game(KIND)
-        seed = secrets.randbits(32) if seed is None else seed
+        seed = randbits(32) if seed is None else seed
         records.append(game, {"type": "started", "format": LOG_FORMAT, "seed": seed, **setup.to_json()})
         return cls(records, game)
 
@@ -61,7 +61,7 @@ class Session:
             yield from turn.happened
 
     def play(self, *moves: Move, by: str = "players", app_rolls: int = 0) -> None:
-        """Plays all the moves or, if one is illegal, none. The app then makes up to `app_rolls` rolls and draws."""
+        """Plays all the moves, or none if one is illegal. Then makes up to `app_rolls` rolls and draws."""
         happened, state = _after(self.state, moves)
         played, before = list(moves), sum(len(turn.moves) for turn in self.turns)
         for _ in range(app_rolls):

@@ -1,6 +1,6 @@
 """A game as the page shows it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from companion.terrorarium import sums, words
@@ -35,7 +35,7 @@ def character(card: Character) -> View:
 def game(session: Session) -> View:
     state = session.state
     step, cards = state.step, state.setup.cards
-    latest = next((turn.happened for turn in reversed(session.turns) if turn.happened), ())
+    news = _news(session)
     return {
         "id": session.game,
         "version": session.version,
@@ -47,7 +47,7 @@ def game(session: Session) -> View:
         "hopeless": state.is_hopeless(),
         "alive": state.alive,
         "eaten": state.eaten,
-        "prompt": words.tell(cards, latest[-1]).text if state.outcome else words.prompt(state),
+        "prompt": news[-1]["text"] if state.outcome else words.prompt(state),
         "preparation": _preparation(state) if state.phase == "set-up" else [],
         "event": _card(cards.events[state.event]) if state.event else None,
         "keepers": [_keeper(state, name) for name in state.keepers],
@@ -58,8 +58,18 @@ def game(session: Session) -> View:
         "rolling_for": being_rolled_for(state),
         "deck": step.deck,
         "offers": offers(state),
-        "news": lines(cards, latest),
+        "news": news,
     }
+
+
+def _news(session: Session) -> list[View]:
+    """The last turn in which anything happened."""
+    turns = session.turns
+    for index in reversed(range(len(turns))):
+        if turns[index].happened:
+            event = turns[index - 1].after.event if index else ""
+            return list(lines(session.state.setup.cards, turns[index].happened, event))
+    return []
 
 
 def _preparation(state: State) -> list[str]:
@@ -103,25 +113,26 @@ def _space(state: State, number: int) -> View:
     return {"number": number, "tourists": state.tourists[number], "monsters": monsters, "at_risk": at_risk}
 
 
-def lines(cards: Cards, happenings: Iterable[Happened]) -> list[View]:
-    return [
-        {
-            **words.tell(cards, happened)._asdict(),
+def lines(cards: Cards, happenings: Iterable[Happened], event: str = "") -> Iterator[View]:
+    """`event` is the one in force when they begin."""
+    for happened in happenings:
+        event = happened.card if happened.kind == "event" else event
+        line = words.tell(cards, happened)
+        cause = [f"{cards.events[event].name}: {cards.events[event].text}"] if line.rule == "event" else []
+        yield {
+            **line._asdict(),
             "kind": happened.kind,
             "picture": _picture(happened),
-            "working": words.working(cards, happened),
-            "from": happened.space if happened.kind != "unmoved" else 0,
-            "to": happened.to if happened.kind not in ("unmoved", "ignored") else 0,
+            "working": cause + words.working(cards, happened),
+            "arrow": (happened.space, happened.to) if line.to_do and happened.space and happened.to else None,
         }
-        for happened in happenings
-    ]
 
 
 def _picture(happened: Happened) -> str:
     if happened.card:
         deck = "equipment" if happened.kind in _EQUIPMENT_LINES else "monster"
         return f"{'event' if happened.kind == 'event' else deck}:{happened.card}"
-    if happened.kind == "rune":
+    if happened.kind in ("rune", "tourist-rune"):
         return f"rune:{happened.count}"
     if happened.keeper:
         return f"avatar:{happened.keeper}"

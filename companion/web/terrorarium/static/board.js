@@ -84,6 +84,7 @@ function space(content, { keepers, chosen, lit }, onSpace) {
     { class: `space ${state}`, "data-space": number, role: "img", onclick: () => onSpace(number) },
     svg("title", {}, inWords(content, keepers)),
     rect(area, { class: "ground" }),
+    svg("g", { transform: `translate(${area[0] + 9} ${area[1] + 8}) scale(0.44)` }, badge("number", 0, 0, number)),
     packed(pieces, belowHeader(area)),
     at_risk > 0 && warning(area, at_risk),
   );

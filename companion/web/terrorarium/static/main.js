@@ -62,7 +62,7 @@ function drawGame() {
   const { id, version, round, alive, eaten, spaces, keepers, news } = game;
   const { chosen } = picks;
   const lit = game.roll ? [] : offersOnBoard(game, chosen).map(({ space }) => space);
-  const arrows = news.filter(({ from, to }) => from && to && from !== to).map(({ from, to }) => [from, to]);
+  const arrows = news.map(({ arrow }) => arrow).filter(Boolean);
   byId("play").dataset.version = version;
   byId("prompt").textContent = game.prompt;
   byId("phases").hidden = !round || Boolean(game.outcome);
@@ -82,10 +82,12 @@ follow(({ game: { lobby: waiting, play } }) => {
     const goesOn = play.phase === "trade" && game?.phase === "trade" && able.includes(picks.chosen);
     picks = { chosen: goesOn ? picks.chosen : able[0], hint: null };
   }
+  const opened = play && !game;
   game = play;
   byId("lobby").hidden = Boolean(game);
   byId("play").hidden = byId("tally").hidden = !game;
   show(byId("tools"), game && { can_undo: game.can_undo }, tools);
   show(byId("lobby"), waiting, () => waiting && lobby(waiting, appRollsSwitch()));
   if (game) drawGame();
+  if (opened) byId("controls").querySelector("button").focus({ preventScroll: true });
 });

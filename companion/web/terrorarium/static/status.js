@@ -8,7 +8,7 @@ const PHASES = { return: "Return", roam: "Roam", event: "Event", escape: "Escape
 
 export function tally({ round, alive, eaten }) {
   return [
-    h("p", {}, "Round ", h("b", {}, round), ` of ${box.rounds}`),
+    round > 0 && h("p", {}, "Round ", h("b", {}, round), ` of ${box.rounds}`),
     h("p", {}, art("tourists:1"), h("b", {}, alive), ` alive, ${eaten} eaten`),
   ];
 }
