@@ -4,6 +4,7 @@ import zlib
 from dataclasses import dataclass
 
 from companion.terrorarium.board import BOARD, Box
+from companion.terrorarium.state import PARKING
 from printables.outlines import Point
 from printables.solids import ICOSAHEDRON, OCTAHEDRON, Solid
 from printables.tags import Tag
@@ -13,12 +14,15 @@ KIT_FORMAT = 1
 
 # Each framed piece's side, and the white margin between its edge and its frame.
 MARKER_MM, MARKER_MARGIN_MM = 23.5, 1.5
-CORNER_MM, CORNER_MARGIN_MM = BOARD.corner_mm, 1.5
+CORNER_MM, CORNER_MARGIN_MM = BOARD.corner_mm, 1.25
 CARD_FACE_MM, CARD_FACE_MARGIN_MM = 42.0, 2.0
 CUBE_MM, CUBE_MARGIN_MM = 35.0, 2.0
 
 SHEETS = range(1, 7)
 """In reading order: 1 to 3 along the top."""
+
+AREAS = {PARKING: BOARD.parking} | {space.number: space.box for space in BOARD.spaces}
+"""Where markers stand. Each lies on one sheet."""
 
 CORNER_CODES = (
     *(0x13BB, 0x31EE, 0x18F7, 0x039D, 0x28BF, 0x10ED, 0x13F5, 0x063B),
@@ -64,7 +68,7 @@ class TriangleDie:
     """One for each of the solid's faces."""
 
 
-WINDOW = 0.76
+WINDOW = 0.8
 """A triangular face is a light window in a dark rim. This is the window's side, in edges."""
 
 D4 = TriangleDie("d4", OCTAHEDRON, 44.0, (4, 1, 3, 2, 4, 2, 1, 3))

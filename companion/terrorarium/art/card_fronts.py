@@ -3,7 +3,7 @@
 from companion.terrorarium.art.brush import Brush
 from companion.terrorarium.art.pieces import KIND_COLOURS, card_face
 from companion.terrorarium.cards import Card, Character, EffectCard, Monster
-from companion.terrorarium.format import piece_tag
+from companion.terrorarium.format import CARD_FACE_MARGIN_MM, CARD_FACE_MM, piece_tag
 from printables import outlines
 from printables.fonts import Font, can_print
 from printables.kit import Piece
@@ -12,6 +12,17 @@ from printables.tags import draw_tag
 
 CARD_MM = (63.0, 82.0)
 SHEET_MM = (95.0, 82.0)
+_FACE_AT, _TAG_AT, _TAG_MM = (1.5, 11.3), (43.0, 12.5), 18.5
+_FRAME_MM = CARD_FACE_MM - 2 * CARD_FACE_MARGIN_MM
+TAG_ON_FACE = (
+    *(
+        (tag - face + (_TAG_MM - CARD_FACE_MM) / 2) / _FRAME_MM
+        for tag, face in zip(_TAG_AT, _FACE_AT, strict=True)
+    ),
+    _TAG_MM / _FRAME_MM,
+)
+"""The centre and the side of a card's tag, in sides of its picture's frame, from that frame's centre."""
+
 _EFFECT_SIZES_MM = (3.4, 3.1, 2.8, 2.5, 2.2, 1.9)
 _EFFECT_HEIGHT_MM = 19
 
@@ -78,13 +89,13 @@ def _draw_head(pen: Pen, name: str, card: Card, width: float) -> None:
     pen.text(
         card.name, width / 2, 8.5, 5.6, Font.TITLE if is_latin else Font.BOLD, WHITE, "centre", width - 8
     )
-    with pen.at(1.5, 11.3):
+    with pen.at(*_FACE_AT):
         card_face(name).draw(pen)
 
 
 def _draw_card(pen: Pen, name: str, card: Card) -> None:
     _draw_head(pen, name, card, CARD_MM[0])
-    draw_tag(pen, piece_tag(name), 43, 12.5, 18.5)
+    draw_tag(pen, piece_tag(name), *_TAG_AT, _TAG_MM)
     pen.paragraph(card.flavour, 3.5, 73.3, CARD_MM[0] - 7, 2.5, Font.ITALIC, align="centre")
 
 

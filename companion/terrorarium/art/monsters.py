@@ -31,8 +31,8 @@ def _gloop(b: Brush) -> None:
     b.line("M -17 9 L -17 16 M -4 8 L -4 19", c.LIME, 3.5)
     b.eye(-20, -9, 7.5, (0.1, -0.3))
     b.eye(-4, -6, 5.5, (0.3, 0.2))
-    for bubble in ((16, -21, 5), (27, -31, 6.5), (8, -33, 3)):
-        b.disc(*bubble, c.GREEN)
+    for x, y, radius in ((16, -21, 5), (27, -31, 6.5), (8, -33, 3)):
+        b.disc(x, y, radius, c.GREEN)
     b.dots(c.GREEN, (17, 27, 4), (26, 31, 2), (-30, 30, 2))
 
 

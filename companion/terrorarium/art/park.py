@@ -20,6 +20,7 @@ from companion.terrorarium.format import (
     sheet_at,
     sheet_box,
 )
+from companion.terrorarium.state import PARKING, ROUNDS, ROUNDS_A_DAY
 from printables import outlines
 from printables.fonts import Font
 from printables.frames import draw_framed
@@ -29,11 +30,12 @@ from printables.pen import INK, WHITE, Pen
 from printables.tags import draw_tag
 
 BOARD_MM = (BOARD.sheet_mm[0] * BOARD.sheets[0], BOARD.sheet_mm[1] * BOARD.sheets[1])
-DAYS, ROUNDS_A_DAY = 7, 3
+_DAYS = ROUNDS // ROUNDS_A_DAY
 _LAWN, _GRAVEL = "#dff0cc", "#f3dfb4"
 _HEADER_MM = 14.5
 # A space's ground and its signs: pale beside a marker, yet clear enough for a camera to miss when covered.
 _OUTER_COLOURS, _INNER_COLOURS = ("#fff8dc", "#e3c273"), ("#f3effc", "#c6b9e6")
+_PARKING_COLOURS = ("#eef0f4", "#b9bfcc")
 
 
 def whole_board() -> Piece:
@@ -93,11 +95,15 @@ def draw_space(pen: Pen, space: Space) -> None:
     pen.text(space.name, x + 16.5, y + 10, 6, Font.TITLE, max_width=width - (31 if space.outer else 20))
     if space.outer:
         draw_picture(pen, "tourists:3", x + width - 7.6, y + 7.8, 10.5)
-    filled, lined = SIGNS[space.number]
     for slot in slots(space):
-        with pen.at(*slot, 0.85):
-            pen.draw(filled, sign)
-            pen.draw(lined, stroke=sign, width=2.2)
+        _draw_sign(pen, space.number, slot, sign)
+
+
+def _draw_sign(pen: Pen, space: int, at: Point, colour: str) -> None:
+    filled, lined = SIGNS[space]
+    with pen.at(*at, 0.85):
+        pen.draw(filled, colour)
+        pen.draw(lined, stroke=colour, width=2.2)
 
 
 def _draw_park(pen: Pen, sheets: Collection[int]) -> None:
@@ -137,8 +143,8 @@ def _draw_bushes(pen: Pen) -> None:
 def _draw_track(pen: Pen, box: Box) -> None:
     x, y, width, height = box
     pen.draw(outlines.rect(*box, 5), WHITE, INK, 0.7)
-    across, down = (width - 4) / DAYS, (height - _HEADER_MM - 2) / ROUNDS_A_DAY
-    for day in range(DAYS):
+    across, down = (width - 4) / _DAYS, (height - _HEADER_MM - 2) / ROUNDS_A_DAY
+    for day in range(_DAYS):
         middle = x + 2 + (day + 0.5) * across
         pen.text(f"Day {day + 1}", middle, y + 10, 5.6, Font.TITLE, align="centre")
         for hour, tint in enumerate(("#fff3c4", "#ffdfc2", "#dcd8f5")):
@@ -149,13 +155,13 @@ def _draw_track(pen: Pen, box: Box) -> None:
 
 def _draw_parking(pen: Pen, box: Box) -> None:
     x, y, width, height = box
-    pen.draw(outlines.rect(*box, 5), "#e4e6ec", INK, 0.7)
+    pen.draw(outlines.rect(*box, 5), _PARKING_COLOURS[0], INK, 0.7)
     pen.text("Parking Lot", x + 6, y + 10, 6, Font.TITLE)
     pen.text("Knocked-out keepers miss a turn here", x + width - 6, y + 9.5, 4, align="right")
     for row, words in enumerate(("Knocked out this round", "Back next round")):
         top = y + _HEADER_MM + row * (height - _HEADER_MM) / 2
-        bays = [outlines.line((x + 7 + 30 * bay, top + 6), (x + 7 + 30 * bay, top + 32)) for bay in range(6)]
-        pen.draw(" ".join(bays), stroke=WHITE, width=1.4)
+        for bay in range(6):
+            _draw_sign(pen, PARKING, (x + 17 + 26 * bay, top + 18), _PARKING_COLOURS[1])
         pen.text(words, x + 7, top + 3.6, 3.6, Font.BOLD)
 
 

@@ -104,12 +104,12 @@ def triangle_face(die: TriangleDie, value: int) -> Piece:
             pen.draw(triangle(100), "#3d0c1c" if die is D4 else "#1d1648")
             pen.draw(triangle(100 * WINDOW), WHITE)
             if die is D4:  # an egg about to hatch, which parts it from the d20's 1 to 4
-                pen.draw("M 0 -23 C 10 -23 16 -6 16 3 C 16 22 -16 22 -16 3 C -16 -6 -10 -23 0 -23 Z", c.WINE)
-                pen.text(str(value), 0, 11, 33, Font.TITLE, WHITE, "centre")
+                pen.draw("M 0 -25 C 10 -25 17 -6 17 3 C 17 23 -17 23 -17 3 C -17 -6 -10 -25 0 -25 Z", c.WINE)
+                pen.text(str(value), 0, 12, 36, Font.TITLE, WHITE, "centre")
             elif value < 10:
                 pen.text(f"{value}", 0, 12, 42, Font.TITLE, align="centre")
             else:
-                pen.text(str(value), 0, 15.5, 35, Font.TITLE, align="centre", max_width=37)
+                pen.text(str(value), 0, 16.5, 33, Font.TITLE, align="centre", max_width=36)
             if value in (6, 9):
                 pen.draw(outlines.line((-10, 16), (10, 16)), stroke=INK, width=3)
 

@@ -1,8 +1,9 @@
-"""A small sign for each space, within 10 units of the origin, as a filled part and a part in lines."""
+"""A small sign for the parking lot and each space, some 20 units wide: a filled part, and a part in lines."""
 
 from printables.outlines import circle, ellipse, rect
 
 SIGNS: dict[int, tuple[str, str]] = {
+    0: ("M -13 5 L -13 -1 L -8 -2 L -5 -8 L 4 -8 L 8 -2 L 13 0 L 13 5 Z", circle(-7, 6, 2) + circle(7, 6, 2)),
     1: ("M -9 -1 L 9 -1 L 7 9 L -7 9 Z", "M -6 -1 C -6 -11 6 -11 6 -1"),
     2: ("M -10 -6 L -3 -2 L -2 -6 L 0 -4 L 2 -6 L 3 -2 L 10 -6 L 9 4 L 5 2 L 0 8 L -5 2 L -9 4 Z", ""),
     3: (

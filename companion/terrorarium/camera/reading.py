@@ -1,0 +1,92 @@
+"""All that one picture shows of a Terrorarium table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from calibration.lens import Lens
+from calibration.plane import Floats, fit_squares
+from companion.terrorarium.art.card_fronts import TAG_ON_FACE
+from companion.terrorarium.camera.dice import KitDie, dice_on_table
+from companion.terrorarium.camera.faces import CARD, CARD_FRAME_MM, card_names, catalogue
+from companion.terrorarium.camera.markers import Marker, read_markers
+from companion.terrorarium.camera.sheets import Sheets, find_sheets
+from companion.terrorarium.cards import Cards, standard_cards
+from companion.terrorarium.format import AREAS, piece_tag
+from companion.vision.catalogue import Catalogue
+from companion.vision.faces import Face, find_faces, one_at_each_place
+from companion.vision.frame import Pixels
+from companion.vision.pyramid import Pyramid
+from companion.vision.qr import decode_on_face
+from companion.vision.quads import SQUARE
+
+_FINEST_LEVEL_PX = 2100  # at this width a marker has 35 px or more, if the whole board fills the picture
+_HELD_UP_SIZE = 1.2  # times a lying card's: a sixth of the way to the camera
+_MIN_TAG_FACE_PX = 130  # a card's picture, when its tag has two pixels to a module
+
+
+@dataclass(frozen=True, eq=False)
+class SeenCard:
+    name: str
+    held_up: bool
+    corners: Floats
+
+
+@dataclass(frozen=True)
+class Reading:
+    sheets: Sheets | None
+    """None if no board is in view."""
+    markers: Sequence[Marker] = ()
+    unknown: frozenset[int] = frozenset(AREAS)
+    """The spaces that may hold more than was read."""
+    cards: Sequence[SeenCard] = ()
+    dice: Sequence[KitDie] = ()
+
+    def on(self, space: int | None) -> list[str]:
+        return sorted(marker.name for marker in self.markers if marker.space == space)
+
+
+def read_table(pixels: Pixels, cards: Cards | None = None, lens: Lens | None = None) -> Reading:
+    names = card_names(cards or standard_cards())
+    pyramid, known = Pyramid(pixels), catalogue(names)
+    faces = _outlined(pyramid, known)
+    sheets = find_sheets(pyramid, faces, known, lens)
+    seen_cards = [
+        SeenCard(_card_name(pyramid, face, names), _is_held_up(face, sheets), face.corners)
+        for face in faces
+        if face.sure and face.name.startswith(CARD)
+    ]
+    if sheets is None:
+        return Reading(None, cards=seen_cards)
+    markers, unknown = read_markers(pyramid, sheets, faces, known)
+    dice = dice_on_table(pyramid, sheets.plane, sheets.mirrored, faces, known)
+    return Reading(sheets, markers, unknown, seen_cards, dice)
+
+
+def _outlined(pyramid: Pyramid, known: Catalogue) -> list[Face]:
+    """Small markers at the finest level, and a card that is held up to the lens at a coarse one."""
+    finest = max(0, int(np.ceil(np.log2(max(pyramid.size) / _FINEST_LEVEL_PX))))
+    return one_at_each_place(
+        face for level in (finest, finest + 2) for face in find_faces(pyramid, known, level)
+    )
+
+
+def _is_held_up(face: Face, sheets: Sheets | None) -> bool:
+    if sheets is None:
+        return True
+    sides, _ = fit_squares(sheets.plane.to_table(face.corners[None]))
+    return bool(sides[0] > _HELD_UP_SIZE * CARD_FRAME_MM)
+
+
+def _card_name(pyramid: Pyramid, face: Face, names: Sequence[str]) -> str:
+    """A decoded tag outranks a match."""
+    matched = face.name.removeprefix(CARD)
+    if face.side_px < _MIN_TAG_FACE_PX:
+        return matched
+    to_picture = cv2.getPerspectiveTransform(SQUARE.astype(np.float32), face.corners.astype(np.float32))
+    x, y, side = TAG_ON_FACE
+    tag = cv2.perspectiveTransform((SQUARE * side + (x, y))[None], to_picture)[0]
+    text = decode_on_face(pyramid, replace(face, corners=tag), -0.6, 0.6)
+    return next((name for name in names if str(piece_tag(name)) == text), matched)

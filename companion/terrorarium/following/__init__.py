@@ -1,0 +1,1 @@
+"""Following a game by what the camera sees. Pure: sights and a state in, moves and remarks out."""

@@ -1,0 +1,1 @@
+"""Terrorarium on the simulated table."""
