@@ -9,6 +9,7 @@ from companion.terrorarium.art import card_fronts, park, pieces
 from companion.terrorarium.board import BOARD
 from companion.terrorarium.cards import Cards, standard_cards
 from companion.terrorarium.format import D4, D20, SHEETS, TriangleDie
+from companion.terrorarium.guide import add_guide
 from printables.fonts import Font
 from printables.kit import Kit, Paper
 from printables.nets import place_cube
@@ -94,6 +95,7 @@ def _add_dice(kit: Kit, _: Cards) -> None:
 
 
 _PARTS: dict[str, Callable[[Kit, Cards], None]] = {
+    "rules": add_guide,
     "board": _add_board,
     "markers": _add_markers,
     "characters": _add_characters,
