@@ -31,7 +31,6 @@ class Result(NamedTuple):
     outcome: Outcome
     round: int
     """The bots stop as soon as the game cannot be won."""
-    tourists: int
 
 
 @dataclass(frozen=True)
@@ -96,7 +95,7 @@ class Trial:
             random.seed(f"{self.seed}/{game}")
             end = play_out(start(self.team(random)), bot, random)
             assert end.outcome
-            results.append(Result(end.setup.keepers, end.outcome, end.round, end.alive))
+            results.append(Result(end.setup.keepers, end.outcome, end.round))
         return results
 
     def run(self, games: int, workers: int | None = None) -> Iterator[Result]:

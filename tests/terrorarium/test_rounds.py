@@ -129,9 +129,8 @@ def test_a_sacrifice_draws_a_card_and_a_fourth_sends_one_back():
 
 def test_a_keeper_walks_once_up_to_their_speed_and_through_monsters():
     game = Game(monsters={8: "ogre"})
-    assert {move.to for move in legal_moves(game.state) if isinstance(move, Walk) and move.keeper == "ana"} == {
-        7, 2, 6, 8, 13, 1, 5, 12, 3, 9, 14, 18
-    }  # fmt: skip
+    walks = [move for move in legal_moves(game.state) if isinstance(move, Walk) and move.keeper == "ana"]
+    assert {walk.to for walk in walks} == {7, 2, 6, 8, 13, 1, 5, 12, 3, 9, 14, 18}
     with refused("move", "That is 3 steps, and Ana's speed is 2"):
         game.play(Walk("ana", 4))
     assert game.play(Walk("ana", 9)).space("ana") == 9

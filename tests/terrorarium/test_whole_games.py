@@ -1,4 +1,4 @@
-"""What holds at every moment of every game, with the standard cards and with any that a family could write."""
+"""What holds at every moment of every game, with the standard cards and with a family's own."""
 
 import json
 from collections import Counter

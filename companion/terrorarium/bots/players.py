@@ -25,6 +25,7 @@ from companion.terrorarium.rules import legal_moves
 from companion.terrorarium.state import State
 
 GADGET_FROM = 2  # tourists that a dart or a decoy must save
+FETCHING_ROUNDS = 4  # in which the herding bot leaves its camp to bring tourists in
 
 
 class Bot(Protocol):
@@ -128,10 +129,6 @@ class HerdingBot(CarefulBot):
     It fights and uses its cards as well as the careful bot does, and calls back strays within reach.
     """
 
-    def __init__(self, fetching_rounds: int = 4) -> None:
-        super().__init__()
-        self._fetching_rounds = fetching_rounds
-
     def _make_plan(self, state: State) -> dict[str, Job]:
         camp = state.biggest_crowd()
         steps = steps_from(camp)
@@ -141,7 +138,7 @@ class HerdingBot(CarefulBot):
             clear = [space for space in spaces if space == camp or space not in state.monsters] or spaces
             home = min(clear, key=steps.__getitem__)
             plan[name] = Job(0.0, (name,), home, home)
-            if state.round <= self._fetching_rounds:
+            if state.round <= FETCHING_ROUNDS:
                 fetched = {job.target for job in plan.values() if job.call}
                 errands = [
                     Job(state.tourists[at] - steps[at], (name,), space, at, Lead(name, at))

@@ -112,10 +112,11 @@ def _fight(state: State, move: Fight) -> Offer:
     mine = sums.total(sums.fight_parts(state, move.keeper, move.cards))
     theirs = sums.total(sums.monster_parts(state, move.monster, space))
     gear = " and ".join(cards.equipment[card].name for card in move.cards)
+    with_gear = f"With {gear}: " if gear else ""
     win, tie, lose = odds.fight_odds(state, move)
     return {
         "label": f"{state.name_of(move.keeper)} fights {cards.monsters[move.monster].name}",
-        "detail": f"{f'With {gear}: ' if gear else ''}{dice if dice > 1 else ''}d6 + {mine} against d6 + {theirs}",
+        "detail": f"{with_gear}{dice if dice > 1 else ''}d6 + {mine} against d6 + {theirs}",
         "picture": f"monster:{move.monster}",
         "space": space,
         "team": sums.standing(state, space),

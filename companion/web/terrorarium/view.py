@@ -40,7 +40,6 @@ def game(session: Session) -> View:
         "id": session.game,
         "version": session.version,
         "can_undo": bool(session.turns),
-        "difficulty": state.setup.difficulty,
         "round": state.round,
         "phase": state.phase,
         "outcome": state.outcome,

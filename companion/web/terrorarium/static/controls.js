@@ -131,6 +131,7 @@ export function controls(game, picks, hands) {
   return [
     game.preparation.length > 0 && h("ul", { class: "preparation" }, game.preparation.map((text) => h("li", {}, text))),
     awaited(game, picks, hands),
+    game.alive < box.tourists_to_win && !game.hopeless && h("p", { class: "advice" }, "Too few tourists are left to win, unless an event brings more. One still can."),
     doing(game.offers, "concede").map(giveUp),
   ];
 }
