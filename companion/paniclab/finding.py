@@ -87,6 +87,12 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
     return found
 
 
+def find_dice_in(pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats) -> list[Face]:
+    """The dice in a box on the table, but for any on the quadrilaterals that are `taken`."""
+    quads = search_quads(pyramid, plane, box, DIE_FRAME_MM, DIE_MM, 24, taken)
+    return die_tops(pyramid, plane, _die_faces(pyramid, quads))
+
+
 def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face]:
     return tops(pyramid, plane, faces, catalogue(), DIE_MM, DIE_FRAME_MM)
 

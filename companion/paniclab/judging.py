@@ -11,6 +11,7 @@ RIGHT_STAY_S = 0.2
 WRONG_STAY_S = 0.7
 ROUND_TAIL_S = 1.5  # from the first right claim to the end of the round
 TAP_S = 0.13  # a stop on the answer from this long to a claim's length may have been meant
+MIN_LEAD_S = 0.045  # two hands' ways of slowing down, and a rolling shutter, differ by up to a frame
 _TICK_S = 1e-3  # timestamps are rounded to this in some containers
 
 
@@ -35,6 +36,13 @@ def judge(round_: Round, handicaps_ms: Mapping[str, int] | None = None) -> Rulin
             if (second.winner, set(second.payers)) != (ruling.winner, set(ruling.payers)):
                 return Ruling(Verdict.UNCLEAR, doubt, chase, ruling.claims)
     return ruling
+
+
+def claims_of(round_: Round) -> tuple[Claim, ...]:
+    """The claims on the likeliest reading of each stop."""
+    ring = [place.tile for place in round_.ring]
+    chase = sure_chase(ring, round_.roll) if round_.roll else None
+    return _claims(round_.stops, ring, chase, round_.ended_at) if chase else ()
 
 
 def _other_readings(stop: Stop, chase: Chase) -> Iterator[tuple[str, Stop]]:
@@ -88,7 +96,8 @@ def _rule(claims: tuple[Claim, ...], chase: Chase, handicaps_ms: Mapping[str, in
     def surely_later(claim: Claim) -> bool:
         if claim.stop.on_top and not first.stop.on_top and delay(claim) >= delay(first):
             return True
-        return claim.stop.moving_at + delay(claim) + _TICK_S >= first.stop.landed_at + delay(first)
+        first_at = first.stop.landed_at + delay(first) - delay(claim)
+        return claim.stop.moving_at + _TICK_S >= first_at and claim.stop.landed_at - first_at >= MIN_LEAD_S
 
     tied = (first.player, *(claim.player for claim in later if not surely_later(claim)))
     if len(tied) > 1:

@@ -1,0 +1,140 @@
+"""Follows the dice from frame to frame, and says when a throw has come to rest."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.plane import Floats
+from companion.paniclab.finding import find_dice_in
+from companion.paniclab.format import DIE_MM
+from companion.paniclab.rules import DICE
+from companion.vision.backdrop import Levels
+from companion.vision.dice import die_of
+from companion.vision.faces import Face
+from companion.vision.frame import Frame
+from companion.vision.pyramid import Pyramid
+from companion.vision.watch import Watch
+
+_SAME_PLACE_MM = 8  # what two readings of a die that lies still can differ by, across a knock too
+_NUDGE_MM = 45  # a die that moves less and keeps its face was pushed by a hand
+_AT_REST_S = 0.1
+_WAIT_FOR_ALL_S = 1.0  # after this, dice that are still not seen are taken to be hidden or lost
+_SEARCH_AGAIN_S = 0.4
+_SEARCH_AGAIN_FOR_S = 8.0
+_SEARCH_MARGIN_MM = 25
+_SAME_LOOKS = 0.85  # correlation of a die with itself in another frame, shadows included
+
+
+@dataclass(frozen=True)
+class Throw:
+    dice: tuple[Face, ...]
+    """Those that are known to lie there. Some may be lacking."""
+    rested_at: float
+    earlier_seen_at: float
+    """When the dice before these were last seen."""
+    whole: bool
+    """Whether the dice were thrown together, and not just one or two moved."""
+
+
+class _Die:
+    def __init__(self, face: Face, watch: Watch) -> None:
+        self.face = face
+        self.place: Floats = watch.overhead.plane.to_table(face.at, DIE_MM)
+        self._pixels = np.flatnonzero(watch.overhead.mask_of([face.corners]))
+        self.seen_at, brightness = watch.stops.history[-1]
+        self._looks = self._sample(brightness)
+        self.rested_at = self.seen_at
+        for time, earlier in reversed(watch.stops.history):
+            if not self.lies_in(earlier):
+                break
+            self.rested_at = time
+        self.nudged = False
+
+    def lies_in(self, brightness: Levels) -> bool:
+        return float(self._looks @ self._sample(brightness)) > _SAME_LOOKS
+
+    def _sample(self, brightness: Levels) -> Levels:
+        levels = brightness.ravel()[self._pixels]
+        levels = levels - levels.sum() / max(len(levels), 1)
+        return np.asarray(levels / (np.linalg.norm(levels) + 1e-3))
+
+
+class DiceWatcher:
+    def __init__(self, watch: Watch, lying: Sequence[Face], area: Floats) -> None:
+        """`lying` are dice that are no news, and `area` is the box on the table in which dice count."""
+        self._watch, self._area = watch, area
+        self._dice = [_Die(face, watch) for face in lying]
+        self._new: list[_Die] = []
+        self._searched_at = self._earlier_seen_at = self._now = watch.stops.history[-1][0]
+        self._lacking_since: float | None = None if len(lying) >= len(DICE) else self._now
+
+    @property
+    def known(self) -> list[Face]:
+        return [die.face for die in self._dice if die not in self._new]
+
+    @property
+    def in_view(self) -> list[Face]:
+        return [die.face for die in self._dice if die.seen_at == self._now]
+
+    def see(self, frame: Frame, tiles_in_view: Floats) -> Throw | None:
+        self._now, brightness = self._watch.stops.history[-1]
+        for die in self._dice:
+            if die.lies_in(brightness):
+                die.seen_at = self._now
+        if (box := self._where_to_search()) is not None:
+            self._searched_at = self._now
+            taken = np.reshape([*tiles_in_view, *(face.corners for face in self.in_view)], (-1, 4, 2))
+            for face in find_dice_in(Pyramid(frame.pixels), self._watch.overhead.plane, box, taken):
+                self._add(_Die(face, self._watch))
+        return self._throw() if self._new else None
+
+    def _where_to_search(self) -> Floats | None:
+        if self._lacking_since is not None and self._now - self._lacking_since < _SEARCH_AGAIN_FOR_S:
+            if self._now - max(self._searched_at, self._lacking_since) >= _SEARCH_AGAIN_S:
+                return self._area  # a die that touches an arm is not seen to arrive
+        if self._watch.arrived is None:
+            return None
+        places = self._watch.overhead.to_table(self._watch.arrived, DIE_MM)
+        places = places[((places > self._area[0]) & (places < self._area[1])).all(1)]
+        return (
+            np.array([places.min(0) - _SEARCH_MARGIN_MM, places.max(0) + _SEARCH_MARGIN_MM])
+            if len(places)
+            else None
+        )
+
+    def _add(self, die: _Die) -> None:
+        for old in [
+            old for old in self._dice if die_of(old.face) == die_of(die.face) and old.seen_at < self._now
+        ]:
+            way = np.linalg.norm(old.place - die.place) if old.face.name == die.face.name else np.inf
+            self._dice.remove(old)
+            if old in self._new:
+                self._new.remove(old)
+            elif way < _SAME_PLACE_MM and not self._new:
+                self._dice.append(die)
+                return
+            else:
+                die.nudged = bool(way < _NUDGE_MM)
+                self._earlier_seen_at = max(self._earlier_seen_at, old.seen_at)
+        self._dice.append(die)
+        self._new.append(die)
+        self._lacking_since = self._now
+
+    def _throw(self) -> Throw | None:
+        new = self._new
+        rested_at = max(die.rested_at for die in new)
+        thrown = {die_of(die.face) for die in new}
+        # A spare that lay beside the ring all along is no part of the throw.
+        others = [die for die in self._dice if die_of(die.face) not in thrown and die.seen_at == self._now]
+        all_seen = thrown | {die_of(die.face) for die in others} == DICE.keys()
+        if all_seen and all(die.seen_at == self._now for die in new) and self._now - rested_at >= _AT_REST_S:
+            self._lacking_since = None
+        elif self._now - max(die.rested_at for die in new) < _WAIT_FOR_ALL_S:
+            return None
+        self._new = []
+        whole = len(thrown) >= len(DICE) - 1
+        if not whole and all(die.nudged for die in new):
+            return None
+        lying = [die for die in new if die.seen_at - die.rested_at >= _AT_REST_S] + others
+        return Throw(tuple(die.face for die in lying), rested_at, self._earlier_seen_at, whole)

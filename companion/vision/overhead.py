@@ -1,0 +1,65 @@
+"""A small view of the table from straight above, at the same scale whatever the camera."""
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike
+
+from calibration.plane import Floats, Plane
+from companion.vision.frame import Pixels
+
+MM_PER_PX = 3.5  # a child's finger is four pixels wide
+
+
+class Overhead:
+    """The part of a box on the table that a picture of `size` shows."""
+
+    def __init__(self, plane: Plane, box: ArrayLike, size: tuple[int, int]) -> None:
+        self.plane = plane
+        low, high = np.asarray(box, np.float64)
+        places = np.stack(
+            np.meshgrid(*(np.arange(a, b, MM_PER_PX) for a, b in zip(low, high, strict=True))), -1
+        )
+        pixels = plane.to_picture(places)
+        shown = ((pixels >= 1) & (pixels <= np.subtract(size, 2))).all(-1).astype(np.uint8) * 255
+        x, y, width, height = cv2.boundingRect(shown)
+        self._origin = places[y, x]
+        self.shown: Pixels = shown[y : y + height, x : x + width].copy()
+        """255 where the camera sees the table."""
+        pixels = pixels[y : y + height, x : x + width]
+        step_px = float(np.median(np.linalg.norm(np.diff(pixels[::8], axis=1), axis=2)))
+        self._halvings = max(0, round(np.log2(step_px / 1.5)))
+        halved = (pixels + 0.5) / 2**self._halvings - 0.5
+        self._maps = cv2.convertMaps(halved.astype(np.float32), np.empty(0), cv2.CV_16SC2)
+
+    def of(self, pixels: Pixels) -> Pixels:
+        """The view of a frame, in BGR."""
+        picture: cv2.typing.MatLike = pixels
+        for _ in range(self._halvings):
+            height, width = picture.shape[0] // 2, picture.shape[1] // 2
+            picture = cv2.resize(
+                picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
+            )
+        view = cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return np.asarray(view if view.ndim == 3 else cv2.cvtColor(view, cv2.COLOR_GRAY2BGR), np.uint8)
+
+    def from_table(self, places: ArrayLike) -> Floats:
+        return np.asarray((np.asarray(places) - self._origin) / MM_PER_PX)
+
+    def from_picture(self, pixels: ArrayLike) -> Floats:
+        return self.from_table(self.plane.to_table(pixels))
+
+    def to_picture(self, points: ArrayLike) -> Floats:
+        return self.plane.to_picture(np.asarray(points) * MM_PER_PX + self._origin)
+
+    def to_table(self, points: ArrayLike, height: float = 0) -> Floats:
+        """Where points of the view lie over the table, if what they show is `height` above it."""
+        return self.plane.to_table(self.to_picture(points), height)
+
+    def mask_of(self, outlines: ArrayLike, grown_mm: float = 0) -> Pixels:
+        """255 within outlines (n, corners, 2) that are given in pixels of the picture."""
+        mask = np.zeros_like(self.shown)
+        for outline in np.rint(self.from_picture(outlines)).astype(np.int32):
+            cv2.fillConvexPoly(mask, outline, 255)
+            if grown_mm:
+                cv2.polylines(mask, [outline], True, 255, round(2 * grown_mm / MM_PER_PX))
+        return mask
