@@ -6,7 +6,7 @@ import sys
 import typer
 
 from calibration.errors import CalibrationError
-from companion.cli import calibrate, check, play, print_kit, simulate, solve
+from companion.cli import calibrate, check, play, print_kit, read, referee, simulate, solve
 from companion.errors import InputError
 from printables.errors import PrintError
 
@@ -19,6 +19,8 @@ app = typer.Typer(
 )
 app.command("print")(print_kit.print_kit)
 app.command("play")(play.play)
+app.command("read")(read.read)
+app.command("referee")(referee.referee)
 app.command("solve")(solve.solve)
 app.command("simulate")(simulate.simulate)
 app.command("check")(check.check)

@@ -42,6 +42,17 @@ class Refusal:
 
 
 @dataclass(frozen=True)
+class StillHand:
+    """A hand that lies on a tile in a single picture."""
+
+    index: int
+    """The tile's place in the ring."""
+    oclock: int
+    """Where its arm comes from."""
+    at: Point
+
+
+@dataclass(frozen=True)
 class TableReading:
     """What was seen. A refused reading still holds the tiles and dice that were found."""
 
@@ -56,6 +67,8 @@ class TableReading:
     """The geometry behind `ring`."""
     whole: bool = False
     """Whether `ring` has a place for every tile of a game, seen or not."""
+
+    hands: tuple[StillHand, ...] = ()
 
     @property
     def mirrored(self) -> bool:
@@ -191,6 +204,6 @@ def _what_is_wrong(tiles: Tiles, size: tuple[int, int]) -> str:
     return f"{subject} hidden or missing, at {listed(list(hours))} o'clock."
 
 
-def oclock(offset: Floats) -> float:
+def oclock(offset: Floats | Point) -> float:
     """A direction in the picture as an hour from 0 to 12."""
     return float(np.degrees(np.arctan2(offset[0], -offset[1])) / 30 % 12)

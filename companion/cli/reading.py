@@ -1,0 +1,53 @@
+"""Reads pictures one after another. A bad one does not stop the rest."""
+
+import json
+from collections.abc import Callable, Sequence
+from itertools import count
+from pathlib import Path
+
+from calibration.errors import CalibrationError
+from calibration.lens import Lens
+from companion.errors import InputError
+from companion.vision.frame import Pixels
+from companion.vision.lenses import lens_for
+from companion.vision.pictures import load_picture, picture_files, save_picture
+from companion.vision.report import Report
+
+
+def read_pictures(
+    paths: Sequence[Path],
+    report: Callable[[Pixels, Lens | None], Report],
+    lens_file: Path | None,
+    out: Path | None,
+    *,
+    as_json: bool,
+) -> bool:
+    """Prints a line for each picture, and returns whether all were read."""
+    all_read, names = True, set[str]()
+    if out:
+        out.mkdir(parents=True, exist_ok=True)
+    for path in picture_files(paths):
+        try:
+            pixels = load_picture(path)
+            found = report(pixels, lens_for(lens_file, (pixels.shape[1], pixels.shape[0])))
+        except (InputError, CalibrationError) as error:
+            fields, words = {"status": "refused", "cause": "file", "reason": str(error)}, str(error)
+            print(json.dumps({"file": str(path), **fields}) if as_json else words, flush=True)
+            all_read = False
+            continue
+        print(
+            json.dumps({"file": str(path), **found.fields}) if as_json else f"{path}: {found.words}",
+            flush=True,
+        )
+        all_read &= found.fields["status"] == "ok"
+        if out:
+            save_picture(out / _unused_name(path.stem, names), found.marked())
+    return all_read
+
+
+def _unused_name(stem: str, names: set[str]) -> str:
+    """Two folders may each hold a table.jpg."""
+    candidates = (f"{stem}-marked{f'-{number}' if number > 1 else ''}.jpg" for number in count(1))
+    name = next(name for name in candidates if name.casefold() not in names)
+    names.add(name.casefold())
+    return name

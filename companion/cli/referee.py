@@ -1,0 +1,44 @@
+"""`companion referee`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli.options import AsJson, LensFile
+from companion.errors import InputError
+
+
+def referee(
+    video: Annotated[Path, typer.Argument(metavar="VIDEO", readable=False)],
+    seats: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--seat", metavar="NAME=OCLOCK", help="Who sits where: 12 is the picture's top. Repeat it."
+        ),
+    ] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each round's evidence here.")] = None,
+    lens_file: LensFile = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rule on every round of a filmed game of Panic Lab.
+
+    \b
+    Example:
+      companion referee game.mp4 --seat Ana=9 --seat Bo=4.5 --out verdicts
+    """
+    from companion.cli.refereeing import print_match, referee_video
+    from companion.paniclab.seating import parse_seats
+    from companion.vision.lenses import lens_for
+    from companion.vision.videos import Video
+
+    seated = parse_seats(seats or ())
+    source = Video(video)
+    match = referee_video(source, seated, lens_for(lens_file, source.size), out)
+    if as_json:
+        print(json.dumps({**match.to_json(), **({"warning": source.warning} if source.warning else {})}))
+    elif match.rounds:
+        print_match(match)
+    if match.reason:
+        raise InputError(match.reason)

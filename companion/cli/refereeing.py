@@ -1,0 +1,50 @@
+"""Referees a video for a terminal: progress, then a table."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+from rich.table import Table
+from rich.text import Text
+
+from calibration.lens import Lens
+from companion.paniclab.evidence import headline, save_evidence
+from companion.paniclab.match import Match, referee_frames
+from companion.paniclab.rounds import Seat
+from companion.paniclab.score import champion
+from companion.paniclab.words import listed
+from companion.vision.videos import Video
+
+
+def referee_video(video: Video, seats: Sequence[Seat], lens: Lens | None, out: Path | None) -> Match:
+    if out:
+        out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made is better known before the wait
+    with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
+        task = progress.add_task("Refereeing", total=video.duration)
+        match = referee_frames(
+            video.frames(), seats, lens, lambda seconds: progress.update(task, completed=seconds)
+        )
+        if out and match.rounds:
+            progress.update(progress.add_task("Saving the evidence"), total=None)
+            save_evidence(video.frames(), match, out)
+    if video.warning:
+        print(video.warning, file=sys.stderr)
+    return match
+
+
+def print_match(match: Match) -> None:
+    table = Table("Round", "Time", "Roll", "Verdict", "Tokens", show_lines=True)
+    for number, ruled in enumerate(match.rounds, 1):
+        minutes, seconds = divmod(int(ruled.round.rolled_at), 60)
+        verdict = Text.assemble((headline(ruled), "bold"), f". {ruled.ruling.reason}")
+        if ruled.ruling.payers:
+            verdict.append(f" Wrong tile: {listed(ruled.ruling.payers)}.")
+        if winner := champion(ruled.tokens):
+            verdict.append(f" {winner} wins the game!", "bold")
+        tokens = Text("\n".join(f"{player} {count}" for player, count in ruled.tokens.items()))
+        table.add_row(
+            str(number), f"{minutes}:{seconds:02}", str(ruled.round.roll or "not read"), verdict, tokens
+        )
+    Console().print(table)

@@ -1,0 +1,90 @@
+"""Pictures with the chase, the answer and the hands drawn on them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from companion.paniclab.reading import TableReading
+from companion.paniclab.rounds import Claim, RingTile, Round, Ruling
+from companion.paniclab.rules import Chase, Move
+from companion.paniclab.words import explain
+from companion.vision.frame import Pixels
+from companion.vision.marker import BLUE, GREEN, GREY, ORANGE, RED, YELLOW, Marker
+
+_FIRST_LAP, _LAP_STEP = 0.8, 0.09  # of the way from the centre to the tiles: each lap runs further in
+
+
+def mark_reading(pixels: Pixels, reading: TableReading) -> Pixels:
+    marker = Marker(pixels)
+    _mark_ring(marker, reading.ring)
+    for die in reading.dice:
+        marker.outline(die.corners, BLUE)
+    if reading.chase:
+        _mark_chase(marker, reading.ring, reading.chase)
+    for hand in reading.hands:
+        marker.label(f"hand from {hand.oclock} o'clock", hand.at, ORANGE)
+    if reading.refusal:
+        return marker.with_caption(reading.refusal.reason, "")
+    story = [*(explain(reading.chase) if reading.chase else ()), reading.warning or ""]
+    return marker.with_caption(str(reading.roll).capitalize(), " ".join(story))
+
+
+def mark_chase(pixels: Pixels, round_: Round, ruling: Ruling) -> Pixels:
+    marker = Marker(pixels)
+    _mark_ring(marker, round_.ring)
+    if ruling.chase is None:
+        return marker.with_caption(ruling.reason, "")
+    _mark_chase(marker, round_.ring, ruling.chase)
+    return marker.with_caption(str(round_.roll).capitalize(), " ".join(explain(ruling.chase)))
+
+
+def mark_hands(
+    pixels: Pixels, time: float, round_: Round, ruling: Ruling, title: str, *, chase: bool = False
+) -> Pixels:
+    """Marks the answer, and each claim that had landed by `time`."""
+    marker = Marker(pixels)
+    if ruling.chase and chase:
+        _mark_chase(marker, round_.ring, ruling.chase)
+    elif ruling.chase and ruling.chase.index is not None:
+        marker.outline(round_.ring[ruling.chase.index].corners, YELLOW, bold=True)
+    for claim in ruling.claims:
+        if claim.stop.landed_at <= time:
+            colour = GREEN if claim.right else RED
+            marker.outline(claim.stop.outline, colour)
+            marker.label(_claim_in_words(claim, round_), _wrist(claim), colour)
+    return marker.with_caption(title, ruling.reason)
+
+
+def _claim_in_words(claim: Claim, round_: Round) -> str:
+    return f"{claim.player}: {'right' if claim.right else 'wrong'}, {claim.stop.landed_at - round_.rolled_at:.2f} s"
+
+
+def _wrist(claim: Claim) -> np.ndarray:
+    outline = np.array(claim.stop.outline or [claim.stop.at])
+    return np.asarray(outline[np.linalg.norm(outline - claim.stop.at, axis=1).argmax()])
+
+
+def _mark_ring(marker: Marker, ring: Sequence[RingTile]) -> None:
+    for place in ring:
+        marker.outline(place.corners, GREY if place.tile else RED)
+        if place.tile is None:
+            marker.label("?", place.at, RED)
+
+
+def _mark_chase(marker: Marker, ring: Sequence[RingTile], chase: Chase) -> None:
+    places = np.array([place.at for place in ring])
+    centre = places.mean(0)
+    points = [
+        centre + (places[step.index] - centre) * max(0.25, _FIRST_LAP - _LAP_STEP * number / len(ring))
+        for number, step in enumerate(chase.path)
+    ]
+    marker.line(places[chase.path[0].index] * 0.6 + points[0] * 0.4, points[0], YELLOW)
+    for start, end, step in zip(points, points[1:], chase.path[1:], strict=False):
+        hidden = step.move in (Move.IN_VENT, Move.LEAVE_VENT)
+        marker.line(start, end, GREY if hidden else YELLOW, dotted=hidden)
+    for point, step in zip(points, chase.path, strict=True):
+        if step.move in (Move.START, Move.ENTER_VENT, Move.LEAVE_VENT, Move.MUTATE):
+            marker.dot(point, ORANGE if step.move is Move.MUTATE else YELLOW)
+    if chase.index is not None:
+        marker.arrow(points[-1], places[chase.index] * 0.55 + points[-1] * 0.45, YELLOW)
+        marker.outline(ring[chase.index].corners, YELLOW, bold=True)

@@ -1,0 +1,33 @@
+"""A reading of one picture, for the `read` command."""
+
+from calibration.lens import Lens
+from companion.paniclab.reading import TableReading, oclock, read_table, whole_pixels
+from companion.paniclab.words import explain, tile_in_words
+from companion.vision.frame import Pixels
+from companion.vision.report import Report
+
+
+def report(pixels: Pixels, lens: Lens | None) -> Report:
+    reading = read_table(pixels, lens)
+
+    def marked() -> Pixels:
+        from companion.paniclab.markup import mark_reading  # fonts take longer to load than a picture to read
+
+        return mark_reading(pixels, reading)
+
+    return Report(reading.to_json(), _in_words(reading), marked)
+
+
+def _in_words(reading: TableReading) -> str:
+    if reading.refusal:
+        return reading.refusal.reason
+    assert reading.chase and reading.answer and reading.centre
+    (x, y), centre = reading.answer.at, reading.centre
+    hour = round(oclock((x - centre[0], y - centre[1]))) or 12
+    lines = [
+        f"The answer is {tile_in_words(reading.answer.tile)} at {hour} o'clock, pixel {whole_pixels((x, y))}.",
+        f"The dice say {reading.roll}.",
+        " ".join(explain(reading.chase)),
+        *filter(None, [reading.warning]),
+    ]
+    return "\n  ".join(lines)
