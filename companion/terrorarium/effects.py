@@ -1,5 +1,6 @@
 """The vocabulary of card effects. A card's printed text and its behaviour both come from these words."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
@@ -62,7 +63,7 @@ EVENT_WORDS = {
     "monster-strength": Word("This round, monsters have {n:+} strength (at least 0).", _up_to(6, -6)),
     "appetite": Word("This round, monsters have {n:+} appetite (at least 0).", _up_to(4, -4)),
     "crowd-frenzy": Word("This round, a monster has +{n} strength for each group on its space.", _up_to(6)),
-    "few-walk": Word("This round, only {n} of the keepers may walk. Choose which.", _up_to(4)),
+    "few-walk": Word("This round, only {n} of the keepers may walk.", _up_to(4)),
     "path-closed": Word("This round, keepers cannot walk the {rune} paths ({n}).", _up_to(6)),
     "no-leading": Word("Nobody may lead this round."),
     "no-taunting": Word("Nobody may taunt this round."),
@@ -73,7 +74,9 @@ EVENT_WORDS = {
 
 def in_words(effects: Mapping[str, int]) -> str:
     """The text that is printed on a card."""
-    return " ".join(_sentence(word, amount) for word, amount in effects.items())
+    text = " ".join(_sentence(word, amount) for word, amount in effects.items())
+    first, opening, rest = text.partition("This round, ")  # once is enough
+    return first + opening + re.sub("This round, (.)", lambda found: found[1].upper(), rest)
 
 
 def _sentence(word: str, n: int) -> str:

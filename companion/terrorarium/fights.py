@@ -94,7 +94,7 @@ def _fall(draft: Draft, battle: Battle) -> None:
     _close(state, battle, won=False)
     for name in battle.down:
         draft.put_keeper(name, PARKING, state.round + ROUNDS_TO_RECOVER)
-        draft.note(Happened("parked", name, count=state.round + ROUNDS_TO_RECOVER))
+        draft.note(Happened("parked", name))
     draft.next(*(Step("keep", name) for name in battle.down if len(state.keepers[name].hand) > 1))
     if not state.on_board():
         draft.end("all-knocked-out")

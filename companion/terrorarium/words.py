@@ -54,7 +54,7 @@ _LINES = {
     "cushioned": Line("{keeper} loses to {monster}, {score}, but armour makes it a tie.", "fight"),
     "knocked-out": Line("{monster} knocks {keeper} out, {score}.", "fight"),
     "got-up": Line("{keeper} gets up again.", "team"),
-    "parked": Line("Put {keeper} in the parking lot, until round {n}.", "defeat", True),
+    "parked": Line("Put {keeper} in the parking lot, to miss the next round.", "defeat", True),
     "saved": Line("Groups saved on {space}: {n}. That earns equipment.", "equipment"),
     "ate": Line("{monster} eats: take {tourists} off {space}.", "eat", True),
     "fooled": Line("The monsters on {space} chew on the decoy.", "eat"),

@@ -202,6 +202,7 @@ def test_restless_night():
     [
         ("fire-hose", "Add 6 in a fight. Discard after use."),
         ("zap-stick", "Roll 1 more die in a fight."),
+        ("radio-static", "This round, only 2 of the keepers may walk. Teammates add no dice."),
         ("tour-bus", "Roll the d20. Put 3 new tourists on that space."),
     ],
 )

@@ -71,18 +71,18 @@ def _card(state: State, deck: str, card: str, verb: str) -> Offer:
 
 
 def _trade(state: State, move: Give | Sacrifice | Use) -> Offer:
-    cards = state.setup.cards
+    cards, keeper = state.setup.cards, state.name_of(move.keeper)
     if isinstance(move, Sacrifice):
-        return {"label": "Sacrifice a tourist", "detail": "Draw an equipment card.", "picture": "tourists:1"}
+        return {"label": f"{keeper} sacrifices a tourist", "detail": "For a card.", "picture": "tourists:1"}
     name = cards.equipment[move.card].name
     if isinstance(move, Give):
         back = f" for {cards.equipment[move.back].name}" if move.back else ""
-        label = f"Give {name} to {state.name_of(move.to)}{back}"
+        label = f"{keeper} gives {name} to {state.name_of(move.to)}{back}"
     elif not move.space:
-        label = f"{name}: bring back {state.name_of(move.target)}"
+        label = f"{keeper}'s {name}: bring back {state.name_of(move.target)}"
     else:
         aim = f"cage {cards.monsters[move.target].name}" if move.target else "fool the monsters"
-        label = f"{name}: {aim} on {move.space}"
+        label = f"{keeper}'s {name}: {aim} on {move.space}"
     return {"label": label, "picture": f"equipment:{move.card}"}
 
 
@@ -143,7 +143,7 @@ def _lead(state: State, move: Lead) -> Offer:
     return {
         "label": f"Lead from {move.space}",
         "detail": f"d6 + {sums.total(sums.lead_parts(state, move.keeper))}, for {count_of(there, 'tourist')}",
-        "picture": "tourists:3" if there > 1 else "tourists:1",
+        "picture": "tourists:1",
         "space": move.space,
         "odds": _chances(*(("good" if n == there else "even", f"for {n}", chance) for n, chance in chances)),
     }
@@ -172,6 +172,6 @@ def hint(state: State) -> Offer | None:
             advice["detail"] = f"Then {'lead' if isinstance(call, Lead) else 'taunt'} from {call.space}."
         elif move.to in state.monsters:
             advice["detail"] = "Then fight there."
-    if isinstance(move, Walk | Lead | Taunt | Use | Give):
+    if isinstance(move, Walk | Lead | Taunt):
         advice["label"] = f"{state.name_of(move.keeper)}: {advice['label']}"
     return advice

@@ -16,14 +16,18 @@ function centreOf(number) {
 
 /** In a piece's own units, of which 100 span it. */
 function badge(kind, x, y, text) {
-  const shape = kind === "appetite" ? svg("rect", { x: -17, y: -17, width: 34, height: 34, rx: 4 }) : svg("circle", { r: 20 });
+  const shape =
+    kind === "appetite" ? svg("rect", { x: -17, y: -17, width: 34, height: 34, rx: 4 }) : svg("circle", { r: 20 });
   return svg("g", { class: `badge ${kind}`, transform: `translate(${x} ${y})` }, shape, svg("text", { y: 10 }, text));
 }
 
 const picture = (piece) => svg("image", { href: artUrl(piece), width: 100, height: 100 });
 
 function keeperPiece({ id }, chosen) {
-  return [svg("circle", { class: id === chosen ? "ring chosen" : "ring", cx: 50, cy: 50, r: 48 }), picture(`avatar:${id}`)];
+  return [
+    svg("circle", { class: id === chosen ? "ring chosen" : "ring", cx: 50, cy: 50, r: 48 }),
+    picture(`avatar:${id}`),
+  ];
 }
 
 function monsterPiece({ id, strength, appetite }) {
@@ -31,7 +35,7 @@ function monsterPiece({ id, strength, appetite }) {
 }
 
 function touristPiece(count) {
-  return [picture(count > 1 ? "tourists:3" : "tourists:1"), badge("count", 80, 82, count)];
+  return [picture(count > 2 ? "tourists:3" : "tourists:1"), badge("count", 80, 82, count)];
 }
 
 /** Lays the pieces out in the grid that shows them largest. */
@@ -84,7 +88,7 @@ function space(content, { keepers, chosen, lit }, onSpace) {
     { class: `space ${state}`, "data-space": number, role: "img", onclick: () => onSpace(number) },
     svg("title", {}, inWords(content, keepers)),
     rect(area, { class: "ground" }),
-    svg("g", { transform: `translate(${area[0] + 9} ${area[1] + 8}) scale(0.44)` }, badge("number", 0, 0, number)),
+    svg("g", { transform: `translate(${area[0] + 6.5} ${area[1] + 7}) scale(0.42)` }, badge("number", 0, 0, number)),
     packed(pieces, belowHeader(area)),
     at_risk > 0 && warning(area, at_risk),
   );
@@ -99,8 +103,8 @@ function arrow([from, to]) {
 }
 
 function parkingLot(keepers) {
-  const parked = keepers.filter(({ space, back_in }) => !space && back_in);
-  return packed(parked.map((keeper) => [keeperPiece(keeper), badge("count", 84, 84, keeper.back_in)]), belowHeader(box.board.parking));
+  const parked = keepers.filter(({ back_in }) => back_in).map((keeper) => keeperPiece(keeper));
+  return packed(parked, belowHeader(box.board.parking));
 }
 
 function roundTrack(round) {
@@ -111,7 +115,12 @@ function roundTrack(round) {
     const x = left + step * (Math.floor(index / box.rounds_a_day) + 0.5);
     const y = top + 33 + 21 * (index % box.rounds_a_day);
     const when = index + 1 < round ? "past" : index + 1 === round ? "now" : "";
-    return svg("g", { class: when, transform: `translate(${x} ${y})` }, svg("circle", { r: 9.5 }), svg("text", { y: 3.5 }, index + 1));
+    return svg(
+      "g",
+      { class: when, transform: `translate(${x} ${y})` },
+      svg("circle", { r: 9.5 }),
+      svg("text", { y: 3.5 }, index + 1),
+    );
   });
   const title = round ? `Day ${Math.ceil(round / box.rounds_a_day)} of ${days}` : "The week ahead";
   return svg(

@@ -3,9 +3,9 @@
 import { h, toast } from "/dom.js";
 import { art, box } from "./box.js";
 
-const TRADES = ["use", "sacrifice", "give"];
 const ACTIONS = ["fight", "lead", "taunt"];
 
+const block = (kind, ...children) => h("div", { class: kind }, children);
 const doing = (offers, ...kinds) => offers.filter(({ move }) => kinds.includes(move.do));
 const isFor = (keeper) => (offer) => (offer.team ?? [offer.move.keeper]).includes(keeper);
 
@@ -26,7 +26,8 @@ function oddsBar(odds) {
     bar.style.flexGrow = share;
     return bar;
   };
-  const words = ({ label, percent, exact }) => h("span", {}, h("b", {}, percent), ` ${label}`, exact !== "1" && ` (${exact})`);
+  const words = ({ label, percent, exact }) =>
+    h("span", {}, h("b", {}, percent), ` ${label}`, exact !== "1" && ` (${exact})`);
   return [h("span", { class: "odds" }, odds.map(part)), h("span", { class: "chances" }, odds.map(words))];
 }
 
@@ -36,14 +37,18 @@ function offerFace({ label, detail, picture, odds }) {
 }
 
 function offerButton(offer, { play }) {
-  const attributes = { class: "offer", "data-do": offer.move.do, "data-space": offer.space, onclick: () => play(offer.move) };
+  const attributes = {
+    class: "offer",
+    "data-do": offer.move.do,
+    "data-space": offer.space,
+    onclick: () => play(offer.move),
+  };
   return h("button", attributes, offerFace(offer));
 }
 
 function appButtons(verb, { rollForUs }) {
-  return h(
-    "div",
-    { class: "row" },
+  return block(
+    "row",
     h("button", { class: "go", onclick: () => rollForUs("all") }, "Play on to our next choice"),
     h("button", { onclick: () => rollForUs("one") }, `${verb} this one for us`),
   );
@@ -51,7 +56,13 @@ function appButtons(verb, { rollForUs }) {
 
 function keypad({ sides, dice, runes }, { play }) {
   const label = dice > 1 ? `The ${dice} dice` : "The die";
-  const typed = h("input", { id: "typed", inputmode: "numeric", autocomplete: "off", size: 2 * dice + 1, "aria-label": label });
+  const typed = h("input", {
+    id: "typed",
+    inputmode: "numeric",
+    autocomplete: "off",
+    size: 2 * dice + 1,
+    "aria-label": label,
+  });
   const values = () => (typed.value.match(sides > 9 ? /\d+/g : /\d/g) ?? []).map(Number);
   const submit = (event) => {
     event?.preventDefault();
@@ -68,8 +79,16 @@ function keypad({ sides, dice, runes }, { play }) {
     return h("button", { "aria-label": name, onclick: () => press(value) }, runes && art(`rune:${value}`), value);
   };
   return [
-    h("form", { class: "row hint", onsubmit: submit }, `Or tap ${dice > 1 ? "each die" : "your roll"}, or type it:`, typed),
-    h("div", { class: "keypad" }, Array.from({ length: sides }, (_, index) => key(index + 1))),
+    h(
+      "form",
+      { class: "row hint", onsubmit: submit },
+      `Or tap ${dice > 1 ? "each die" : "your roll"}, or type it:`,
+      typed,
+    ),
+    block(
+      "keypad",
+      Array.from({ length: sides }, (_, index) => key(index + 1)),
+    ),
   ];
 }
 
@@ -77,7 +96,7 @@ function keeperTabs(game, chosen, { choose }) {
   const tab = ({ id, name }) =>
     h("button", { "aria-pressed": String(id === chosen), onclick: () => choose(id) }, art(`avatar:${id}`), name);
   const keepers = choosers(game);
-  return keepers.length > 0 && h("div", { class: "row tabs" }, keepers.map(tab));
+  return keepers.length > 0 && block("row tabs", keepers.map(tab));
 }
 
 function walks(offers, hands) {
@@ -85,53 +104,65 @@ function walks(offers, hands) {
     h("button", { "aria-label": label, "data-do": "walk", onclick: () => hands.play(move) }, index ? space : label);
   const [stay, ...rest] = offers;
   const sorted = stay ? [stay, ...rest.sort((one, other) => one.space - other.space)] : [];
-  return stay && [h("p", { class: "hint" }, "Tap a lit space, or its number."), h("div", { class: "keypad" }, sorted.map(chip))];
+  return stay && [h("p", { class: "hint" }, "Tap a lit space, or its number."), block("keypad", sorted.map(chip))];
 }
 
 function trades(offers, hands) {
-  const buttons = TRADES.flatMap((kind) => doing(offers, kind)).map((offer) => offerButton(offer, hands));
+  const buttons = offers.map((offer) => offerButton(offer, hands));
   const summary = h("summary", {}, `Before anyone moves: trade or play a card (${offers.length})`);
-  return offers.length > 0 && h("details", {}, summary, h("div", { class: "offers" }, buttons));
+  return offers.length > 0 && h("details", {}, summary, block("offers", buttons));
 }
 
 function choices(game, { chosen, hint }, hands) {
   const mine = game.offers.filter(isFor(chosen));
   const listed = [...doing(mine, ...ACTIONS), ...doing(game.offers, "keep", "putback")];
+  const buttons = listed.map((offer) => offerButton(offer, hands));
+  const advice = hint && [h("b", {}, "A careful keeper would do this:"), offerButton(hint, hands)];
   const done = ({ label, move }) => h("button", { "data-do": "done", onclick: () => hands.play(move) }, label);
   return [
     keeperTabs(game, chosen, hands),
     walks(doing(mine, "walk"), hands),
-    trades(doing(mine, ...TRADES), hands),
-    listed.length > 0 && h("div", { class: "offers" }, listed.map((offer) => offerButton(offer, hands))),
-    h("div", { class: "row" }, doing(game.offers, "done").map(done), h("button", { id: "hint", class: "quiet", onclick: hands.askHint }, "Hint")),
-    hint && h("div", { class: "advice", role: "status" }, h("b", {}, "A careful keeper would do this:"), offerButton(hint, hands)),
+    trades([...doing(game.offers, "use"), ...doing(game.offers, "sacrifice"), ...doing(mine, "give")], hands),
+    listed.length > 0 && block("offers", buttons),
+    block(
+      "row",
+      doing(game.offers, "done").map(done),
+      h("button", { id: "hint", class: "quiet", onclick: hands.askHint }, "Hint"),
+    ),
+    advice && block("advice", advice),
   ];
 }
 
 function ending({ outcome, keepers }, { leave }) {
-  const cast = outcome === "won" ? keepers.map(({ id }) => `avatar:${id}`) : ["monster:gulper", "monster:mauler", "monster:nibbler"];
-  return [h("div", { class: "cast" }, cast.map(art)), h("button", { class: "go big", onclick: leave }, "Play again")];
+  const cast =
+    outcome === "won"
+      ? keepers.map(({ id }) => `avatar:${id}`)
+      : ["monster:gulper", "monster:mauler", "monster:nibbler"];
+  return [block("cast", cast.map(art)), h("button", { class: "go big", onclick: leave }, "Play again")];
 }
 
 function awaited(game, picks, hands) {
   if (game.roll) {
-    const stakes = game.rolling_for && h("div", { class: "offer" }, offerFace(game.rolling_for));
+    const stakes = game.rolling_for && block("offer", offerFace(game.rolling_for));
     return [appButtons("Roll", hands), stakes, keypad(game.roll, hands)];
   }
   if (!game.deck) return choices(game, picks, hands);
   const cards = doing(game.offers, "draw").map((offer) => offerButton(offer, hands));
-  return [appButtons("Draw", hands), h("p", { class: "hint" }, "Or tap the card that you drew."), h("div", { class: "deck" }, cards)];
+  return [appButtons("Draw", hands), h("p", { class: "hint" }, "Or tap the card that you drew."), block("deck", cards)];
 }
 
 /** `picks` is what this page alone knows; `hands` is what its controls can do. */
 export function controls(game, picks, hands) {
   if (game.outcome) return ending(game, hands);
   const giveUp = (offer) =>
-    h("div", { class: "advice" }, h("b", {}, "Too few tourists are left to win. Play on, or:"), offerButton(offer, hands));
+    block("advice", h("b", {}, "Too few tourists are left to win. Play on, or:"), offerButton(offer, hands));
+  const preparation = game.preparation.map((text) => h("li", {}, text));
   return [
-    game.preparation.length > 0 && h("ul", { class: "preparation" }, game.preparation.map((text) => h("li", {}, text))),
+    preparation.length > 0 && h("ul", { class: "preparation" }, preparation),
     awaited(game, picks, hands),
-    game.alive < box.tourists_to_win && !game.hopeless && h("p", { class: "advice" }, "Too few tourists are left to win, unless an event brings more. One still can."),
+    game.alive < box.tourists_to_win &&
+      !game.hopeless &&
+      h("p", { class: "advice" }, "Too few tourists are left to win, unless an event brings more. One still can."),
     doing(game.offers, "concede").map(giveUp),
   ];
 }

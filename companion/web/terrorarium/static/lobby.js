@@ -24,10 +24,14 @@ function difficultyChoice([value, label]) {
 function ownCards(fileName) {
   const send = async ({ target }) => {
     const [file] = target.files;
-    await post(`api/cards?name=${encodeURIComponent(file.name)}`, new Blob([file], { type: "application/octet-stream" }));
+    await post(
+      `api/cards?name=${encodeURIComponent(file.name)}`,
+      new Blob([file], { type: "application/octet-stream" }),
+    );
     target.value = ""; // so that the same file can be chosen again, once it is mended
   };
-  if (!fileName) return h("label", { class: "row" }, "Add your own cards:", h("input", { type: "file", onchange: send }));
+  if (!fileName)
+    return h("label", { class: "row" }, "Add your own cards:", h("input", { type: "file", onchange: send }));
   const drop = h("button", { class: "quiet", onclick: () => call("DELETE", "api/cards") }, "Leave them out");
   return h("p", { class: "row" }, `With the cards in ${fileName}.`, drop);
 }
@@ -58,7 +62,11 @@ export function lobby({ characters, card_file }, appRollsSwitch) {
       h("p", {}, "The monsters keep getting out. Keep 5 tourists alive for 21 rounds, and you all win."),
       h("p", { class: "hint" }, "Pick 2 to 5 keepers. One person may run several."),
       h("div", { class: "characters" }, characters.map(characterChoice)),
-      h("div", { class: "row choices", role: "radiogroup", "aria-label": "Difficulty" }, Object.entries(DIFFICULTIES).map(difficultyChoice)),
+      h(
+        "div",
+        { class: "row choices", role: "radiogroup", "aria-label": "Difficulty" },
+        Object.entries(DIFFICULTIES).map(difficultyChoice),
+      ),
       appRollsSwitch,
       h("button", { class: "go big" }, "Open the park"),
     ),

@@ -4,7 +4,16 @@ import { dialog, h } from "/dom.js";
 import { art, box, stats } from "./box.js";
 import { showRule } from "./story.js";
 
-const PHASES = { return: "Return", roam: "Roam", event: "Event", escape: "Escape", trade: "Trade", move: "Move", act: "Act", eat: "Eat" };
+const PHASES = {
+  return: "Return",
+  roam: "Roam",
+  event: "Event",
+  escape: "Escape",
+  trade: "Trade",
+  move: "Move",
+  act: "Act",
+  eat: "Eat",
+};
 
 export function tally({ round, alive, eaten }) {
   return [
@@ -15,23 +24,37 @@ export function tally({ round, alive, eaten }) {
 
 export function phases(now) {
   const phase = ([key, label]) => h("li", { "aria-current": key === now && "step" }, label);
-  const rule = h("button", { class: "why", "aria-label": "The rule for this step", onclick: () => showRule(now) }, "Rule");
+  const rule = h(
+    "button",
+    { class: "why", "aria-label": "The rule for this step", onclick: () => showRule(now) },
+    "Rule",
+  );
   return [h("ol", {}, Object.entries(PHASES).map(phase)), rule];
 }
 
 export function eventCard(event) {
-  if (!event) return h("p", {}, `Keep ${box.tourists_to_win} tourists alive. On a monster, the round badge is its strength and the square one its appetite.`);
-  return [art(`event:${event.id}`), h("p", {}, h("b", {}, event.name), " ", h("i", {}, event.flavour), h("br"), event.text)];
+  if (!event)
+    return h(
+      "p",
+      {},
+      `Keep ${box.tourists_to_win} tourists alive. On a monster, the round badge is its strength and the square one its appetite.`,
+    );
+  return [
+    art(`event:${event.id}`),
+    h("p", {}, h("b", {}, event.name), " ", h("i", {}, event.flavour), h("br"), event.text),
+  ];
 }
 
 function heldCard({ id, name, flavour, text }) {
-  const open = () => dialog(name, h("div", { class: "cast" }, art(`equipment:${id}`)), h("p", {}, text), h("i", {}, flavour));
+  const open = () =>
+    dialog(name, h("div", { class: "cast" }, art(`equipment:${id}`)), h("p", {}, text), h("i", {}, flavour));
   return h("button", { class: "held", title: text, onclick: open }, art(`equipment:${id}`), name);
 }
 
 export function keeperCard(keeper) {
   const { id, name, space, back_in, hand } = keeper;
-  const where = space ? `on ${space}` : back_in ? `recovering until round ${back_in}` : "";
+  const recovering = back_in > box.rounds ? "is out for the week" : `is back in round ${back_in}`;
+  const where = space ? `on ${space}` : back_in ? recovering : "";
   return h(
     "div",
     { class: "card keeper" },

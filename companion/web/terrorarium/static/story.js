@@ -5,7 +5,11 @@ import { get } from "/server.js";
 import { art, box } from "./box.js";
 
 function rule({ title, text, ours }) {
-  return [h("h3", {}, title), text && h("p", {}, text), ours && h("p", { class: "ours" }, h("b", {}, "Our ruling: "), ours)];
+  return [
+    h("h3", {}, title),
+    text && h("p", {}, text),
+    ours && h("p", { class: "ours" }, h("b", {}, "Our ruling: "), ours),
+  ];
 }
 
 export function showRule(key) {
