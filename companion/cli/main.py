@@ -6,7 +6,7 @@ import sys
 import typer
 
 from calibration.errors import CalibrationError
-from companion.cli import calibrate, check, play, print_kit, read, referee, simulate, solve
+from companion.cli import calibrate, check, demo, play, print_kit, read, referee, simulate, solve
 from companion.errors import InputError
 from printables.errors import PrintError
 
@@ -17,6 +17,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command("demo")(demo.demo)
 app.command("print")(print_kit.print_kit)
 app.command("play")(play.play)
 app.command("read")(read.read)

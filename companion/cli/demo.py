@@ -1,0 +1,46 @@
+"""`companion demo`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli.options import AsJson
+
+
+def demo(
+    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for its files.")] = Path("demo"),
+    as_json: AsJson = False,
+) -> None:
+    """Referee a simulated game, with no camera or printer.
+
+    It lays out the real Panic Lab kit, films four rounds, and rules on the video as `referee` does.
+
+    \b
+    Example:
+      companion demo --out demo
+    """
+    from companion.cli.refereeing import print_match, referee_video
+    from companion.paniclab.rounds import Seat
+    from companion.paniclab.simulated.demo_files import VERDICTS, VIDEO, film_demo
+    from companion.paniclab.simulated.demo_game import SEATS
+    from companion.vision.videos import Video
+
+    print("Printing the kit, and filming four rounds on a simulated table...", file=sys.stderr)
+    script = film_demo(out)
+    print("Refereeing the video, from its pixels alone...", file=sys.stderr)
+    seats = [Seat(name, oclock) for name, oclock in SEATS.items()]
+    match = referee_video(Video(out / VIDEO), seats, None, out / VERDICTS)
+    if as_json:
+        print(json.dumps(match.to_json()))
+        return
+    print_match(match)
+    agreed = sum(
+        ruled.ruling.winner == true.winner for ruled, true in zip(match.rounds, script, strict=False)
+    )
+    print(f"The referee named the true winner in {agreed} of {len(script)} rounds.\n")
+    print(f"  {out / VERDICTS}: each chase and each landing, marked up")
+    print(f"  {out / VIDEO}: the game")
+    print(f"  {out / 'kit.pdf'}: the kit, to print and play for real with the `play` command")

@@ -1,0 +1,44 @@
+"""What the demo leaves in its folder before the referee looks."""
+
+import json
+from pathlib import Path
+
+from companion.errors import InputError
+from companion.paniclab.kit import write_kit
+from companion.paniclab.simulated.demo_game import SEATS, demo_game
+from companion.paniclab.simulated.truth import TrueRound
+from companion.simulation.paper import Pieces
+from companion.vision.pictures import save_picture
+
+VIDEO, PHOTO, SCRIPT, VERDICTS = "game.mp4", "table.jpg", "demo-script.json", "verdicts"
+
+
+def film_demo(folder: Path) -> list[TrueRound]:
+    """Prints the kit, lays it out and films a game. Returns what happened in it."""
+    _claim(folder)
+    game = demo_game(Pieces(write_kit(folder).parent))
+    script = [
+        {
+            "rolled_at": round(round_.rolled_at, 3),
+            "roll": round_.table.roll.to_json(),
+            "winner": round_.winner,
+            "landed_at": {landing.player: round(landing.landed_at, 3) for landing in round_.landings},
+        }
+        for round_ in game.rounds
+    ]
+    (folder / SCRIPT).write_text(json.dumps({"seats": SEATS, "rounds": script}, indent=1), encoding="utf-8")
+    save_picture(folder / PHOTO, game.rounds[0].table.picture())
+    game.film.write(folder / VIDEO)
+    return game.rounds
+
+
+def _claim(folder: Path) -> None:
+    """An earlier demo is written over, but never somebody's own kit or film."""
+    if not (folder / SCRIPT).exists():
+        for name in ("kit.pdf", "kit.json", VIDEO, PHOTO, VERDICTS):
+            if (folder / name).exists():
+                raise InputError(
+                    f"The demo would write over {folder / name}. Choose another folder with --out."
+                )
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / SCRIPT).touch()
