@@ -6,7 +6,7 @@ import sys
 import typer
 
 from calibration.errors import CalibrationError
-from companion.cli import calibrate, check, demo, play, print_kit, read, referee, simulate, solve
+from companion.cli import calibrate, check, demo, dice, play, print_kit, read, referee, simulate, solve
 from companion.errors import InputError
 from printables.errors import PrintError
 
@@ -24,6 +24,7 @@ app.command("read")(read.read)
 app.command("referee")(referee.referee)
 app.command("solve")(solve.solve)
 app.command("simulate")(simulate.simulate)
+app.command("dice")(dice.dice)
 app.command("check")(check.check)
 app.command("calibrate")(calibrate.calibrate)
 

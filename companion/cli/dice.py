@@ -1,0 +1,72 @@
+"""`companion dice`."""
+
+import json
+import math
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from companion.cli.options import AsJson
+from companion.errors import InputError
+
+_KIT_DIE_REACH = 1.0  # in sides of its top: what looks like a pip die within this is part of it
+
+Die = tuple[int | None, tuple[float, float]]
+
+
+def dice(
+    pictures: Annotated[list[Path], typer.Argument(metavar="PICTURE...", help="Pictures or folders.")],
+    as_json: AsJson = False,
+) -> None:
+    """Read ordinary pip dice, and the Terrorarium kit's numbered ones.
+
+    A die that is seen but cannot be read shows as "?".
+
+    \b
+    Example:
+      companion dice roll.jpg
+    """
+    from companion.vision.pictures import picture_files
+
+    any_refused = False
+    for path in picture_files(pictures):
+        try:
+            found = _read(path)
+        except InputError as error:
+            any_refused = True
+            if as_json:
+                print(
+                    json.dumps(
+                        {"file": str(path), "status": "refused", "cause": "file", "reason": str(error)}
+                    )
+                )
+            typer.echo(error, err=True)
+        else:
+            print(_as_json(path, found) if as_json else _in_words(path, found), flush=True)
+    raise typer.Exit(int(any_refused))
+
+
+def _read(path: Path) -> list[Die]:
+    from companion.terrorarium.camera.dice import read_kit_dice
+    from companion.vision.pictures import load_picture
+    from companion.vision.pips import read_pip_dice
+
+    pixels = load_picture(path)
+    numbered = read_kit_dice(pixels)
+    found = [(die.value, die.at) for die in numbered]
+    for die in read_pip_dice(pixels):
+        if all(math.dist(die.at, other.at) > _KIT_DIE_REACH * other.side_px for other in numbered):
+            found.append((die.value, die.at))
+    return sorted(found, key=lambda die: die[1])
+
+
+def _as_json(path: Path, found: list[Die]) -> str:
+    listed = [{"value": value, "at": [round(x), round(y)]} for value, (x, y) in found]
+    return json.dumps({"file": str(path), "status": "ok", "dice": listed})
+
+
+def _in_words(path: Path, found: list[Die]) -> str:
+    values = [value for value, _ in found if value is not None]
+    shown = " ".join("?" if value is None else str(value) for value, _ in found) or "no dice in view"
+    return f"{path}: {shown}" + (f" (total {sum(values)})" if 1 < len(values) == len(found) else "")
