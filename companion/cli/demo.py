@@ -24,10 +24,11 @@ def demo(
     """
     from companion.cli.refereeing import print_match, referee_video
     from companion.paniclab.rounds import Seat
-    from companion.paniclab.simulated.demo_files import VERDICTS, VIDEO, film_demo
+    from companion.paniclab.simulated.demo_files import VERDICTS, VIDEO, claim_folder, film_demo
     from companion.paniclab.simulated.demo_game import SEATS
     from companion.vision.videos import Video
 
+    claim_folder(out)
     print("Printing the kit, and filming four rounds on a simulated table...", file=sys.stderr)
     script = film_demo(out)
     print("Refereeing the video, from its pixels alone...", file=sys.stderr)

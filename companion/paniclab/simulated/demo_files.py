@@ -14,8 +14,7 @@ VIDEO, PHOTO, SCRIPT, VERDICTS = "game.mp4", "table.jpg", "demo-script.json", "v
 
 
 def film_demo(folder: Path) -> list[TrueRound]:
-    """Prints the kit, lays it out and films a game. Returns what happened in it."""
-    _claim(folder)
+    """Prints the kit into a claimed folder, and films a game with it. Returns what happened in it."""
     game = demo_game(Pieces(write_kit(folder).parent))
     script = [
         {
@@ -32,7 +31,7 @@ def film_demo(folder: Path) -> list[TrueRound]:
     return game.rounds
 
 
-def _claim(folder: Path) -> None:
+def claim_folder(folder: Path) -> None:
     """An earlier demo is written over, but never somebody's own kit or film."""
     if not (folder / SCRIPT).exists():
         for name in ("kit.pdf", "kit.json", VIDEO, PHOTO, VERDICTS):
