@@ -19,6 +19,9 @@ LensFile = Annotated[
         help="A lens from `companion calibrate`. Default: the stored one, if it fits the picture.",
     ),
 ]
+CardFile = Annotated[
+    Path | None, typer.Option("--cards", metavar="FILE", help="A file of your own Terrorarium cards, to add.")
+]
 
 
 def one_of(*choices: str) -> Callable[[str], str]:

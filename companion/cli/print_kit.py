@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import one_of
+from companion.cli.options import CardFile, one_of
 
 
 def print_kit(
@@ -29,9 +29,7 @@ def print_kit(
             metavar="PIECE", help="Print just a spare, such as vent, die:lab or markers. Repeat it."
         ),
     ] = None,
-    cards: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="A file of your own Terrorarium cards, to add.")
-    ] = None,
+    cards: CardFile = None,
 ) -> None:
     """Make a game's kit as a PDF to print.
 

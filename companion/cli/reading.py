@@ -13,10 +13,12 @@ from companion.vision.lenses import lens_for
 from companion.vision.pictures import load_picture, picture_files, save_picture
 from companion.vision.report import Report
 
+Reporter = Callable[[Pixels, Lens | None], Report]
+
 
 def read_pictures(
     paths: Sequence[Path],
-    report: Callable[[Pixels, Lens | None], Report],
+    report: Reporter,
     lens_file: Path | None,
     out: Path | None,
     *,

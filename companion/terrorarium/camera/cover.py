@@ -9,7 +9,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from calibration.plane import Floats
-from companion.terrorarium.art.park import whole_board
+from companion.terrorarium.art.park import BOARD_MM, whole_board
 from companion.terrorarium.board import Box
 from companion.terrorarium.camera.faces import MARKER_FRAME_MM
 from companion.terrorarium.camera.sheets import Sheets
@@ -55,10 +55,10 @@ def look_at(pyramid: Pyramid, sheets: Sheets, box: Box, markers: Sequence[Floats
         )
         cv2.fillConvexPoly(bare, np.rint(hidden * 16).astype(np.int32), 0, shift=4)
 
-    printed = _printed_board()[top : top + height, left : left + width]
+    printed, pale = (plane[top : top + height, left : left + width] for plane in _printed_board())
     x, y = cv2.minMaxLoc(cv2.matchTemplate(_detail(seen) * bare, _detail(printed), cv2.TM_CCORR))[3]
     seen, bare = (plane[y : y + height, x : x + width] for plane in (seen, bare))
-    ground = bare * (cv2.erode(printed, np.ones((5, 5), np.uint8)) > 0.65 * 255)  # clear of words and lines
+    ground = bare * pale
     return Look(_has_ink(cv2.divide(seen, printed), ground), _print_seen(seen, printed, ground))
 
 
@@ -68,14 +68,15 @@ def _detail(shades: MatLike) -> MatLike:
 
 
 @cache
-def _printed_board() -> MatLike:
-    sharp = np.array(render_piece(whole_board(), 1.9999).convert("L"), np.float32)
-    return (
-        cv2.GaussianBlur(
-            cv2.resize(sharp, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), (0, 0), _BLUR_MM
-        )
-        + 1
+def _printed_board() -> tuple[MatLike, MatLike]:
+    """Its shades, and where it is clear of words and lines, which are too fine to compare."""
+    sharp = np.array(render_piece(whole_board(), 2).convert("L"), np.float32)
+    size = round(BOARD_MM[0]), round(BOARD_MM[1])
+    shades, darkest = (
+        cv2.resize(plane[: 2 * size[1], : 2 * size[0]], size, interpolation=cv2.INTER_AREA)
+        for plane in (sharp, cv2.erode(sharp, np.ones((9, 9), np.uint8)))
     )
+    return cv2.GaussianBlur(shades, (0, 0), _BLUR_MM) + 1, (darkest > _INK_SHARE * 255).astype(np.float32)
 
 
 def _has_ink(light: MatLike, ground: MatLike) -> bool:

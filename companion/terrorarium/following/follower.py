@@ -14,7 +14,8 @@ from companion.terrorarium.state import State
 class Follower:
     def __init__(self) -> None:
         self._throws, self._draws = Throws(), Draws()
-        self._layout: Layout | None = None
+        self.layout: Layout | None = None
+        """The board, when it was last seen at rest."""
         self._state: State | None = None
         self._rolled: list[int] = []
         self._question = ""
@@ -47,14 +48,14 @@ class Follower:
         return self._question if self._state == state else ""
 
     def faults(self, state: State) -> list[Fault]:
-        if not self._layout or state.outcome:
+        if not self.layout or state.outcome:
             return []
-        return [self._explained(fault, state) for fault in compare(state, self._layout)]
+        return [self._explained(fault, state) for fault in compare(state, self.layout)]
 
     def overrule(self, state: State) -> Arrange | None:
         """The move for "the table is right". What may be hidden is gone only if nothing else is amiss."""
         faults = self.faults(state)
-        covered = self._layout.unknown if self._layout else frozenset()
+        covered = self.layout.unknown if self.layout else frozenset()
         plain = [fault for fault in faults if not fault.may_be_hidden]
         return as_on_table(state, plain or [fault for fault in faults if fault.belongs not in covered])
 
@@ -64,7 +65,7 @@ class Follower:
 
     def _track_keepers(self, layout: Layout, state: State) -> None:
         """A marker that merely lags behind the game, after a d20 or an undo, has not walked."""
-        self._layout = layout
+        self.layout = layout
         for name, keeper in state.keepers.items():
             if self._set_out_from.get(name) != keeper.space:
                 self._set_out_from.pop(name, None)
