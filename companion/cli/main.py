@@ -6,7 +6,19 @@ import sys
 import typer
 
 from calibration.errors import CalibrationError
-from companion.cli import calibrate, check, demo, dice, play, print_kit, read, referee, simulate, solve
+from companion.cli import (
+    calibrate,
+    check,
+    demo,
+    dice,
+    disputes,
+    play,
+    print_kit,
+    read,
+    referee,
+    simulate,
+    solve,
+)
 from companion.errors import InputError
 from printables.errors import PrintError
 
@@ -27,6 +39,8 @@ app.command("simulate")(simulate.simulate)
 app.command("dice")(dice.dice)
 app.command("check")(check.check)
 app.command("calibrate")(calibrate.calibrate)
+app.command("save-dispute")(disputes.save_dispute)
+app.command("replay-disputes")(disputes.replay_disputes)
 
 
 def main() -> None:

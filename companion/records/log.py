@@ -4,7 +4,8 @@ import json
 import sqlite3
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -75,12 +76,25 @@ class Records:
         self._lock = threading.RLock()
         self._waiting_games: list[GameRecord] = []
         self._waiting_entries: list[tuple[int, Entry]] = []
+        self._gathering = 0
         folder.mkdir(parents=True, exist_ok=True)
         self._db = _open(folder / DATABASE_NAME)
 
     @property
     def unsaved(self) -> bool:
-        return bool(self._waiting_games or self._waiting_entries)
+        with self._lock:  # or a write that is under way would pass for one that failed
+            return bool(self._waiting_games or self._waiting_entries)
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """The writes within reach the disk at the end, all or none."""
+        with self._lock:
+            self._gathering += 1
+            try:
+                yield
+            finally:
+                self._gathering -= 1
+                self.save()
 
     def start_game(self, kind: str) -> int:
         with self._lock:
@@ -140,7 +154,7 @@ class Records:
     def save(self) -> None:
         """Writes all that waits, if the disk takes it."""
         with self._lock:
-            if not self.unsaved:
+            if self._gathering or not self.unsaved:
                 return
             games = [(game.id, game.kind, game.started_at) for game in self._waiting_games]
             events = [(game, e.number, e.at, json.dumps(e.event)) for game, e in self._waiting_entries]
@@ -168,6 +182,8 @@ def _open(path: Path) -> sqlite3.Connection:
         (found,) = db.execute("PRAGMA user_version").fetchone()
         if found > RECORDS_FORMAT:
             raise sqlite3.DatabaseError(f"it has format {found}, from a newer version of the companion")
+        if db.execute("PRAGMA quick_check(1)").fetchone() != ("ok",):
+            raise sqlite3.DatabaseError("it is damaged")
         # The rollback journal, unlike WAL, leaves one file that can be copied, and works on a network drive.
         # With it only EXTRA syncs the journal's removal, which is the commit.
         db.executescript("PRAGMA synchronous = EXTRA; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON;")

@@ -6,9 +6,10 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
+from companion.errors import InputError
 from companion.records.log import RECORDS_FORMAT, GameRecord
 from companion.web.downloads import as_csv, download
-from companion.web.game import GamePage
+from companion.web.game import GamePage, Summary
 from companion.web.table import Table
 
 PAGE_SIZE = 20
@@ -22,7 +23,11 @@ def past_routes(table: Table) -> APIRouter:
 
     def described(record: GameRecord) -> dict[str, object]:
         page = table.game(record.kind)
-        return {**asdict(record), "title": page.title, **asdict(page.summary(record.id))}
+        try:
+            summary = page.summary(record.id)
+        except InputError as error:  # it must not hide the others, and can still be deleted
+            summary = Summary(str(error), (), finished=True)
+        return {**asdict(record), "title": page.title, **asdict(summary)}
 
     @router.get("")
     def games(

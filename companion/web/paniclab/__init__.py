@@ -1,0 +1,1 @@
+"""Panic Lab on the page."""

@@ -1,0 +1,132 @@
+// The referee's panel: whose roll it is, the hunt, the verdict and the win.
+
+import { byId, h, show } from "/dom.js";
+import { post } from "/server.js";
+import { dice, mascot } from "./pieces.js";
+import { openReplay, roundAddress } from "./replay.js";
+import { announce } from "./sound.js";
+import { openWalk } from "./walk.js";
+import { headline, penalties, reason, seconds } from "./wording.js";
+
+const title = (text) => h("h2", { class: "shout" }, text);
+const cuffOf = (game, name) => game.players.find((player) => player.name === name)?.cuff ?? 1;
+let wantsWalk = false;
+
+function giveUp(game) {
+  const label = { referee: "Show us", quiet: "Dispute", practice: "Show me" }[game.mode];
+  const onclick = async () => {
+    wantsWalk = game.mode === "practice";
+    if (!(await post("api/show-us"))) wantsWalk = false;
+  };
+  return h("button", { class: game.mode === "quiet" && "danger big", onclick }, label);
+}
+
+function lastRound({ id, rounds }) {
+  const round = rounds.at(-1);
+  if (!round || round.hidden) return null;
+  const decide = round.undecided && h("button", { class: "quiet", onclick: () => openReplay(id, round.number) }, "Decide it");
+  return h("p", { class: "last" }, [`Last round: ${headline(round)}`, ...penalties(round)].join(" · "), " ", decide);
+}
+
+function waiting(game) {
+  const first = !game.rounds.length && game.mode !== "practice";
+  const quiet = game.mode === "quiet";
+  return [
+    mascot(cuffOf(game, game.roller)),
+    first && h("p", {}, "Chosen by lot:"),
+    title(quiet && !first ? "Play on. I am watching." : `${game.roller}, roll the dice!`),
+    quiet ? giveUp(game) : lastRound(game),
+  ];
+}
+
+function stopwatch() {
+  const clock = h("p", { class: "figure", role: "timer", "aria-live": "off" }, "0.0 s");
+  const start = performance.now();
+  const timer = setInterval(() => {
+    clock.textContent = `${((performance.now() - start) / 1000).toFixed(1)} s`;
+    if (!clock.isConnected) clearInterval(timer);
+  }, 100);
+  return clock;
+}
+
+function hunting(game) {
+  const { roll } = game.hunt;
+  return [
+    title(roll ? "Find it!" : "I cannot read the dice"),
+    roll ? dice(roll) : h("p", {}, "Roll again, inside the ring. Or play on, and tell me who won."),
+    game.practice && stopwatch(),
+    giveUp(game),
+    lastRound(game),
+  ];
+}
+
+/** The players' say on a round that the camera could not call. */
+function question(game, round) {
+  const names = round.tied.length ? round.tied : round.players.map((player) => player.name);
+  const decide = (winner) => post(`${roundAddress(game.id, round.number)}/overrule`, { winner, payers: round.payers });
+  return [
+    h("h3", {}, "Who was first?"),
+    h("div", { class: "row" }, names.map((name) => h("button", { class: "go", onclick: () => decide(name) }, name)), h("button", { onclick: () => decide(null) }, "Nobody")),
+  ];
+}
+
+function practiceResult(game, round) {
+  const [time] = Object.values(round.reactions);
+  if (time === undefined) return [title(round.payers.length ? "Not that one!" : round.undecided ? headline(round) : "Here it is"), round.undecided && h("p", {}, reason(round))];
+  return [title(game.practice.record ? "A new best!" : "You got it!"), h("p", { class: "figure" }, seconds(time))];
+}
+
+function verdict(game) {
+  const round = game.shown;
+  const result = game.practice
+    ? practiceResult(game, round)
+    : [
+        title(headline(round)),
+        round.margin_ms !== null && h("p", { class: "figure" }, `by ${round.margin_ms} ms`),
+        h("p", {}, reason(round)),
+        penalties(round).map((text) => h("p", { class: "penalty" }, text)),
+        round.undecided && question(game, round),
+      ];
+  return [
+    result,
+    round.roll && !round.undecided && dice(round.roll),
+    h(
+      "div",
+      { class: "row" },
+      h("button", { onclick: () => openReplay(game.id, round.number) }, "Replay or overrule"),
+      round.chase && h("button", { onclick: () => openWalk(round) }, "Why there?"),
+    ),
+    h("p", { class: "last" }, `${game.roller} rolls next.`),
+  ];
+}
+
+function victory(game) {
+  return [
+    h("div", { class: "party" }, [1, 0, 2].map((other) => mascot(cuffOf(game, game.champion) + other))),
+    title(`${game.champion} wins the game!`),
+    game.shown && h("p", {}, reason(game.shown)),
+    h("button", { class: "go big", onclick: () => post("api/rematch") }, "Rematch"),
+    h("button", { onclick: () => openReplay(game.id, game.rounds.at(-1).number) }, "Replay or overrule"),
+    h("p", { class: "last" }, "Or just roll: the next round starts a new game."),
+  ];
+}
+
+export function showCall(game) {
+  const { id, champion, hunt, shown, roller, mode, practice } = game;
+  const build = (champion && victory) || (hunt && hunting) || (shown && verdict) || waiting;
+  byId("call").dataset.phase = build.name;
+  show(byId("call"), [id, champion, hunt, shown, roller, mode, practice, game.rounds.at(-1)], () => build(game));
+}
+
+/** Says the round that has just been decided, and opens what the players asked for. */
+export function callOut(game) {
+  const round = game.rounds.at(-1);
+  if (!round || round.hidden) return;
+  if (wantsWalk && game.shown?.chase) openWalk(game.shown);
+  wantsWalk = false;
+  if (round.verdict === "no-claim" && game.hunt) return; // they only rolled again
+  const [time] = Object.values(round.reactions);
+  if (game.practice) announce(time ? "won" : "other", time ? `${time.toFixed(1)} seconds` : "");
+  else if (game.champion) announce("champion", `${game.champion} wins the game!`);
+  else announce(round.winner ? "won" : "other", [headline(round), ...penalties(round)].join(" "));
+}

@@ -1,0 +1,59 @@
+// Panic Lab's page: every state from the server is shown whole.
+
+import { cameraButton, livePicture } from "/camera.js";
+import { byId, h, show } from "/dom.js";
+import { follow, post } from "/server.js";
+import { callOut, showCall } from "./call.js";
+import { showAdvice, showLobby, showOffer, showSeats } from "./lobby.js";
+import { chaseMarks, handMarks, layer, outlines } from "./marks.js";
+import { showRounds, showScores } from "./scores.js";
+import { soundButton } from "./sound.js";
+
+const picture = livePicture(h("button", { class: "go", onclick: () => post("api/demo") }, "Watch the demo game"));
+const seats = h("div", { id: "seats" });
+const playersButton = h("button", { class: "quiet", hidden: true, onclick: () => openLobby(!lobbyAskedFor) }, "Players");
+let state = null;
+let lobbyAskedFor = false;
+
+function openLobby(open) {
+  lobbyAskedFor = open;
+  render();
+}
+
+function verdictMarks(round) {
+  const chase = round.chase && chaseMarks(round);
+  chase?.run();
+  return layer(round, chase?.element, handMarks(round, round.hands.filter((hand) => hand.right !== null)));
+}
+
+function render() {
+  const { game, camera } = state;
+  const editing = !game.started || lobbyAskedFor;
+  document.body.dataset.editing = editing;
+  playersButton.hidden = !game.started;
+  byId("lobby").hidden = !editing;
+  byId("call").hidden = editing;
+  picture.update(camera);
+  showOffer(game.offer);
+  showScores(game, !editing);
+  showRounds(game, !editing);
+  showSeats(seats, game, camera, editing);
+  showAdvice(game.outlook, editing);
+  seats.hidden = !editing && Boolean(game.shown);
+  if (editing) showLobby(game, () => openLobby(false));
+  else showCall(game);
+
+  const { ring, dice } = game.outlook;
+  if (editing && camera.size) show(picture.overlay, [ring, dice], () => layer({ ring, size: camera.size }, outlines(ring, dice)));
+  else show(picture.overlay, game.shown && [game.id, game.shown.number, game.shown.chase], (any) => any && verdictMarks(game.shown));
+}
+
+picture.element.append(seats);
+byId("view").prepend(picture.element);
+byId("tools").append(playersButton, cameraButton(), soundButton(), h("a", { class: "button quiet", href: "/past.html" }, "Past games"));
+follow((next) => {
+  const decided = state && next.game.announced > state.game.announced;
+  state = next;
+  render();
+  if (decided) callOut(state.game);
+});

@@ -1,0 +1,75 @@
+// A round under dispute: its replay, and the players' last word.
+
+import { dialog, h, toast } from "/dom.js";
+import { post } from "/server.js";
+import { art, dice, ROLL_CHOICES, tileInWords, TILES } from "./pieces.js";
+import { roundPlayer } from "./player.js";
+import { headline, reason } from "./wording.js";
+
+export const roundAddress = (gameId, number) => `api/games/${gameId}/rounds/${number}`;
+
+function choice(label, options, chosen, wordsOf = (option) => option) {
+  return h("select", { "aria-label": label }, options.map((value) => h("option", { value, selected: value === chosen }, wordsOf(value))));
+}
+
+/** {element, said()}: who won and who pays, as the players have it. */
+function wordForm(round) {
+  const names = round.players.map((player) => player.name);
+  const winner = choice("Who won", ["", ...names], round.winner ?? "", (name) => name || "Nobody");
+  const boxes = names.map((name) => h("input", { type: "checkbox", value: name, checked: round.payers.includes(name) }));
+  winner.onchange = () => boxes.forEach((box) => (box.checked &&= box.value !== winner.value));
+  const element = [
+    h("label", {}, h("b", {}, "Who won?"), winner),
+    h("div", { class: "row", role: "group", "aria-label": "On a wrong tile" }, h("b", {}, "On a wrong tile:"), boxes.map((box) => h("label", {}, box, box.value))),
+  ];
+  return { element, said: () => ({ winner: winner.value || null, payers: boxes.filter((box) => box.checked).map((box) => box.value) }) };
+}
+
+function correctionForm(round, player, send) {
+  const faces = Object.entries(ROLL_CHOICES).map(([what, options]) => choice(what, options, round.roll?.[what], (value) => (what === "lab" ? `${value} lab` : value)));
+  const tiles = round.ring.map(({ tile }, index) => choice(`Tile ${index + 1}`, ["", ...TILES], tile ?? "", tileInWords));
+  const row = (select, index) => h("label", {}, h("b", {}, index + 1), select.value && art(select.value), select);
+  const correct = () => send("correct", { roll: faces.map((face) => face.value).join(), ring: tiles.map((tile) => tile.value) });
+  return h(
+    "details",
+    { ontoggle: ({ target }) => player.numberTiles(target.open) },
+    h("summary", {}, "A die or a tile was misread"),
+    h("div", { class: "stack" }, h("div", { class: "row" }, faces), h("div", { class: "tiles" }, tiles.map(row)), h("button", { class: "go", onclick: correct }, "Judge it again")),
+  );
+}
+
+function fileForm(address, said) {
+  const note = h("textarea", { "aria-label": "What happened", placeholder: "What happened?", maxlength: 2000 });
+  async function save() {
+    const request = { method: "POST", headers: { "content-type": "application/json" }, body: JSON.stringify({ ...said(), note: note.value }) };
+    const reply = await fetch(`${address}/dispute.zip`, request).catch(() => null);
+    if (!reply?.ok) return toast(reply ? (await reply.json()).error : "The file could not be made.");
+    const [, name] = reply.headers.get("content-disposition").match(/"(.*)"/);
+    h("a", { href: URL.createObjectURL(await reply.blob()), download: name }).click();
+  }
+  const hint = h("p", { class: "hint" }, "The file holds the clip, the names and your answers above. Nothing is sent anywhere.");
+  return [note, h("button", { onclick: save }, "Save this round as a file"), hint];
+}
+
+export async function openReplay(gameId, number) {
+  const address = roundAddress(gameId, number);
+  const round = await post(`${address}/open`);
+  if (!round) return;
+  const send = async (command, body) => (await post(`${address}/${command}`, body)) && box.close();
+  const player = roundPlayer(round, `${address}/clip.mp4`);
+  const word = wordForm(round);
+  const changed = round.overruled || round.void || round.corrected;
+  const side = h(
+    "div",
+    { class: "stack" },
+    h("p", {}, reason(round)),
+    changed && h("p", { class: "hint" }, `The camera had said: ${round.first_reason}`),
+    round.roll && dice(round.roll),
+    word.element,
+    h("div", { class: "row" }, h("button", { class: "go", onclick: () => send("overrule", word.said()) }, "Overrule"), h("button", { onclick: () => send("void") }, "Void the round")),
+    correctionForm(round, player, send),
+    round.clip && fileForm(address, word.said),
+  );
+  const box = dialog(`Round ${number}: ${headline(round)}`, h("div", { class: "halves" }, player.element, side));
+  box.classList.add("wide");
+}

@@ -1,0 +1,60 @@
+"""Runs the referee on the live frames, and has a clip kept of each round."""
+
+import threading
+from collections.abc import Sequence
+
+from calibration.lens import Lens
+from companion.paniclab.referee import Referee, Rolled
+from companion.paniclab.rounds import Round
+from companion.vision.frame import Frame
+from companion.web.game import GamePage
+from companion.web.paniclab.session import Session
+
+LEAD_IN_S = 3.0  # a clip starts before its throw, so that the referee can be run on it again
+
+
+class Watch:
+    """Its lock is taken before the page's, never after: a slow frame then holds up no page."""
+
+    def __init__(self, page: GamePage, session: Session) -> None:
+        self._page, self._session, self._table = page, session, page.table
+        self._lock = threading.Lock()
+        self._referee: Referee | None = None
+        self._lens: Lens | None = None
+        self._size = (0, 0)
+        self._sitting = -1
+
+    def see(self, frame: Frame) -> None:
+        with self._lock:
+            session, game = self._session, self._session.game
+            if not game.started:
+                return
+            source, lens = self._table.feed.source, self._table.lens(frame)
+            self._table.recorder.add(frame.pixels, frame.time, wait=bool(source and source.patient))
+            seats = tuple(player.seat for player in game.players)
+            if self._referee is None or (lens, session.sitting) != (self._lens, self._sitting):
+                self._referee, self._lens, self._sitting = Referee(seats, lens), lens, session.sitting
+            if tuple(self._referee.seats) != seats:
+                self._referee.seats = seats
+            self._take(self._referee.see(frame))
+            self._size = (frame.pixels.shape[1], frame.pixels.shape[0])
+
+    def close_round(self) -> None:
+        with self._lock:
+            self._take(self._referee.close_round() if self._referee else [])
+            with self._page.changing():
+                self._session.hunt = None
+
+    def _take(self, events: Sequence[Rolled | Round]) -> None:
+        if not events:
+            return
+        session, recorder = self._session, self._table.recorder
+        with self._page.changing():
+            for event in events if session.sitting == self._sitting else ():
+                if isinstance(event, Round):
+                    number = session.rule(event, self._size, self._lens)
+                    if number is not None and session.log.id is not None:
+                        recorder.save(session.log.id, number, event.rolled_at - LEAD_IN_S)
+                elif event.thrown:  # dice that merely lie there leave the screen as it is
+                    session.hunt, session.shown = event, None
+            recorder.hold(events[-1].rolled_at - LEAD_IN_S if isinstance(events[-1], Rolled) else None)
