@@ -81,13 +81,13 @@ def _walk_undo_and_fight(page):
     tap(page, page.locator('#board [data-space="5"]').click)
     tap(page, button(page, "The rest stay put").click)
     fight = page.locator('[data-do="fight"]')
-    expect(fight).to_contain_text("With Big Net: d6 + 5 against d6 + 1")
-    expect(fight).to_contain_text("92% cage it (11/12)")
+    expect(fight).to_contain_text("With Big Net: d6 + 6 against d6 + 1")
+    expect(fight).to_contain_text("97% cage it (35/36)")
     for control in (fight, button(page, "2"), button(page, "4")):
         tap(page, control.click)
     page.get_by_role("button", name="Why? Ranger Rosa cages Gulper").click()
     expect(page.get_by_role("dialog")).to_contain_text(
-        "Ranger Rosa: 2 (die) + 3 (strength) + 2 (Big Net) = 7"
+        "Ranger Rosa: 2 (die) + 4 (strength) + 2 (Big Net) = 8"
     )
     page.keyboard.press("Escape")
 
