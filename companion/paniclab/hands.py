@@ -1,5 +1,6 @@
 """Turns an arm at rest into a stop on a tile."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -16,6 +17,7 @@ _FINGERS_HEIGHT_MM = 12
 _ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's width beyond its sides
 _DOUBT_MM = 9  # a second tile that is this nearly as near may be the one that was meant
 _HIDDEN_COST = 0.15  # mm of misfit for each mm that a hand is supposed to go on unseen
+_PILE_MM = 14  # fingers are placed less well over other fingers, and most likely went for the same tile
 _HAND_PX = 230 / MM_PER_PX
 
 
@@ -35,8 +37,8 @@ class Hand:
         return Stop(self.players, self.tiles, *times, self.at, self.outline, stay.on_top)
 
 
-def hand_on_tile(stay: Stay, overhead: Overhead, ring: Floats) -> Hand | None:
-    """None if the hand rests beside the tiles, which lie at `ring` on the table."""
+def hand_on_tile(stay: Stay, overhead: Overhead, ring: Floats, down: Sequence[Hand]) -> Hand | None:
+    """None if the hand rests beside the tiles, which lie at `ring` on the table. `down` are the hands before it."""
     arm = stay.arm
     further = np.arange(arm.hidden_px + 1)
     points = (arm.point + arm.heading * further).view(np.float64).reshape(-1, 2)
@@ -47,6 +49,8 @@ def hand_on_tile(stay: Stay, overhead: Overhead, ring: Floats) -> Hand | None:
     best = misfits.min(0)
     if not np.isfinite(best.min()):
         return None
+    for tile in {hand.tiles[0] for hand in down if stay.on_top and hand.stay.left_by is None}:
+        best[tile] -= _PILE_MM
     tiles = tuple(int(tile) for tile in best.argsort() if best[tile] <= best.min() + _DOUBT_MM)
     (at,) = _points(overhead.to_picture(points[[misfits[:, tiles[0]].argmin()]]))
     return Hand(stay, tiles, at, _outline(arm, overhead))

@@ -7,7 +7,7 @@ from calibration.lens import Lens
 from companion.paniclab import seating
 from companion.paniclab.following import Follower
 from companion.paniclab.hands import Hand, hand_on_tile
-from companion.paniclab.judging import RIGHT_STAY_S, ROUND_TAIL_S, claims_of
+from companion.paniclab.judging import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S, claims_of
 from companion.paniclab.reading import TableReading, roll_of, with_dice
 from companion.paniclab.rounds import RingTile, Round, Seat
 from companion.paniclab.rules import Roll
@@ -28,6 +28,8 @@ class Rolled:
     rolled_at: float
     roll: Roll | None
     ring: tuple[RingTile, ...]
+    thrown: bool = True
+    """False if the dice merely lie there. They make a round only if a claim follows."""
 
 
 @dataclass
@@ -103,7 +105,7 @@ class Referee:
         oldest = self._hunt.rolled_at if self._hunt else frame.time - _HANDS_KEPT_S
         self._hands = [hand for hand in self._hands if hand.stay.landed_at >= oldest]
         for stay in watch.begun:
-            if hand := hand_on_tile(stay, watch.overhead, self._follower.places):
+            if hand := hand_on_tile(stay, watch.overhead, self._follower.places, self._hands):
                 hand.players = self._owners(hand, watch, frame)
                 self._hands.append(hand)
 
@@ -122,6 +124,11 @@ class Referee:
         roll, unread = roll_of(throw.dice)
         hunt, events = self._hunt, list[Rolled | Round]()
         if throw.whole or hunt is None:
+            if hunt:  # a hand that pauses over the ring on its way to the dice claims nothing
+                late = throw.earlier_seen_at - WRONG_STAY_S
+                self._hands = [
+                    hand for hand in self._hands if not late < hand.stay.landed_at < throw.rested_at
+                ]
             events += self._close(throw.earlier_seen_at)
             hunt = self._hunt = _Hunt(throw.rested_at, roll, unread or None, needs_a_claim=not throw.whole)
         elif roll is None:
@@ -134,7 +141,7 @@ class Referee:
             hunt.turned_over = hunt.roll not in (None, roll)
             hunt.rolled_at, hunt.roll, hunt.unread = throw.rested_at, roll, None
         hunt.ring = self._follower.ring
-        return [*events, Rolled(hunt.rolled_at, hunt.roll, hunt.ring)]
+        return [*events, Rolled(hunt.rolled_at, hunt.roll, hunt.ring, not hunt.needs_a_claim)]
 
     def _hands_in_hunt(self) -> list[Hand]:
         return [hand for hand in self._hands if self._hunt and hand.stay.landed_at > self._hunt.rolled_at]

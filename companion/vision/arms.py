@@ -3,7 +3,7 @@
 Places and directions are complex numbers, in pixels of the view.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -32,6 +32,12 @@ _FINGERS_MIDDLE = _px(42)  # behind the tip of a flat hand
 _FINGERTIP = _px(12)
 _POINTING_WIDTH = _px(36)  # one finger and its blur; two fingers are wider
 _MAX_ELBOW_DEGREES = 80
+_BEYOND_FINGERS = _px(130)  # further than a hand's own fingers reach past the piece that it is on
+_MIN_HAND_AREA = _px(45) ** 2
+_UPPER_ARM = _px(140)
+_MAX_FADE = _px(60)  # votes against, as where a sleeve has the table's colour for a stretch
+_TYPICAL_AGE_S = 0.15
+_OLDER_S = 0.05  # more than a frame
 
 
 @dataclass(frozen=True)
@@ -44,8 +50,10 @@ class Scene:
     hidden: Pixels
     """Other things, under which the arm may go on."""
     shown: Pixels
+    pieces: Pixels
+    """What hands reach for."""
     age: NDArray[np.float32]
-    """For how long each pixel has been covered, in seconds."""
+    """For how long each pixel has been covered, in seconds; negative where that says nothing."""
 
 
 @dataclass(frozen=True)
@@ -60,11 +68,27 @@ class Arm:
     root: complex
     """Where the arm is last seen towards the body."""
     root_heading: complex
+    reaches_edge: bool
     mask: Pixels
+    shared_px: float = 0
+    """How far back from the tip another hand's fingers are mixed with its own."""
 
     def places(self, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.complex128]:
         """Pixels as the way ahead of the tip (real), and to its side."""
         return np.asarray((xs + 1j * ys - self.tip) / self.heading)
+
+
+@dataclass(frozen=True)
+class _End:
+    at: complex
+    outward: complex
+    root: complex
+    """How far the strip can be followed, round an elbow too."""
+    onward: complex
+    gap: int
+    """Bare table between `root` and the view's edge."""
+    seniority: float
+    """How much this end is like the body's."""
 
 
 class ArmFinder:
@@ -79,38 +103,50 @@ class ArmFinder:
         self._planes = cv2.merge([scene.solid, scene.hidden & ~scene.solid, ~scene.shown])
 
     def through(self, anchor: complex) -> Arm | None:
+        if arm := self._hand_from_edge():
+            return arm
         heading, _ = self._best_ray(anchor, _RAY_TURNS)
         for _ in range(2):
             anchor, heading = self._centred(anchor, heading)
         back, ahead = self._extent(anchor, heading)
-        ends = (anchor + back * heading, anchor + ahead * heading)
         if ahead - back < _MIN_LENGTH:
             return None
-        routes = [self._way_out(ends[0], -heading), self._way_out(ends[1], heading)]
-        if routes == [None, None] and ahead - back < _LONG_ENOUGH:
+        ends = [self._end(anchor + back * heading, -heading), self._end(anchor + ahead * heading, heading)]
+        hand, body = sorted(ends, key=lambda end: end.seniority)
+        if body.gap > _EDGE_NEAR and ahead - back < _LONG_ENOUGH:
             return None
-        if (routes[0] is None) != (routes[1] is None):
-            body = int(routes[0] is None)
-        else:
-            body = int(self._seniority(ends[1], -heading) > self._seniority(ends[0], heading))
-        heading = -heading if body else heading
-        root, root_heading = routes[body] or (ends[body], heading)
-        return self._with_hand(ends[1 - body], heading, ends[body], root, root_heading)
+        meeting = self._meeting(body.at, hand, ahead - back)
+        if meeting is None:
+            return self._with_hand(hand.at, hand.outward, body)
+        tip = meeting + hand.outward * _FINGERS_MIDDLE
+        arm = self._arm(
+            tip, hand.outward, meeting - hand.outward * _FINGERS_MIDDLE, 2 * _FINGERS_MIDDLE, body
+        )
+        return replace(arm, shared_px=3 * _FINGERS_MIDDLE)
+
+    def _hand_from_edge(self) -> Arm | None:
+        """A hand with no arm in view is about as wide as it is long, and points away from where it enters."""
+        _, _, width, height = cv2.boundingRect(self._scene.solid)
+        if max(width, height) > _HAND_LENGTH or cv2.countNonZero(self._scene.solid) < _MIN_HAND_AREA:
+            return None
+        ys, xs = np.nonzero(self._scene.solid)
+        inside = cv2.distanceTransform(np.pad(self._scene.shown, 1), cv2.DIST_L2, 3)[ys + 1, xs + 1]
+        if inside.min() > _EDGE_NEAR or np.ptp(inside) < _FINGERS_MIDDLE:
+            return None
+        places = xs + 1j * ys
+        root, middle = complex(places[inside < inside.min() + 3].mean()), complex(places.mean())
+        heading = (middle - root) / abs(middle - root)
+        end = root + heading * float(((places - root) / heading).real.max())
+        return self._with_hand(end, heading, _End(root, -heading, root, -heading, 0, 0))
 
     def _best_ray(self, start: complex, turns: NDArray[np.complex128]) -> tuple[complex, int]:
         """The direction in which an arm runs furthest from a point, and how far."""
-        places = (
-            (start + turns[:, None] * _RAY_STEPS)
-            .astype(np.complex64)
-            .view(np.float32)
-            .reshape(len(turns), -1, 2)
-        )
-        sums = cv2.remap(self._votes, places, np.empty(0), cv2.INTER_NEAREST).cumsum(1)
+        sums = _running_sums(_sampled(self._votes, start + turns[:, None] * _RAY_STEPS, 0) * _RAY_STEP)
         best = sums.max(1)
         equals = np.flatnonzero(best >= best.max() - 0.03 * abs(best.max()))
         equals = equals[np.abs(np.angle(turns[equals] / turns[best.argmax()])) < 0.5]
         ray = int(np.abs(turns - turns[equals].mean()).argmin())
-        return complex(turns[ray]), int(sums[ray].argmax()) * _RAY_STEP
+        return complex(turns[ray]), round(float(best[ray]))
 
     def _strip(self, origin: complex, heading: complex, first: int, last: int) -> NDArray[np.bool_]:
         """Solid, hidden and unshown (3, rows, columns), with a row for each pixel along a line."""
@@ -128,8 +164,9 @@ class ArmFinder:
         """How far the arm runs each way. It may pass under other things, and fade for a stretch."""
         strip = self._strip(origin, heading, -_STRIP_REACH, _STRIP_REACH + 1)
         solid, hidden, _ = strip[:, :, _HALF_STRIP - _HALF_ARM : _HALF_STRIP + _HALF_ARM + 1].sum(2)
-        votes = np.minimum(solid / _HALF_ARM, 1.4) - np.where(hidden + solid > _HALF_ARM, 0.15, 0.5)
-        return -int(votes[_STRIP_REACH::-1].cumsum().argmax()), int(votes[_STRIP_REACH:].cumsum().argmax())
+        votes = np.minimum(solid / _HALF_ARM, 1.4) - np.where(hidden + solid > _HALF_ARM, 0.1, 0.5)
+        back, ahead = _running_sums(np.stack([votes[_STRIP_REACH::-1], votes[_STRIP_REACH:]])).argmax(1)
+        return -int(back), int(ahead)
 
     def _centred(self, origin: complex, heading: complex) -> tuple[complex, complex]:
         """The line through the middles of the cross-sections that show both edges of the arm."""
@@ -150,31 +187,52 @@ class ArmFinder:
         slope = aside / along if abs(along) > 0.8 and np.ptp(rows) > _MIN_LENGTH else 0.0
         return origin + 1j * heading * (y - slope * x), heading * complex(np.exp(1j * np.arctan(slope)))
 
-    def _way_out(self, end: complex, outward: complex) -> tuple[complex, complex] | None:
-        """Where an end of the strip leaves the view, straight on or round an elbow, and the heading there."""
-        if self._at_edge(end, outward):
-            return end, -outward
-        elbow = end - outward * _HALF_ARM
-        turns = _RAY_TURNS[np.abs(np.angle(_RAY_TURNS / outward, deg=True)) < _MAX_ELBOW_DEGREES]
-        onward, length = self._best_ray(elbow, turns)
-        root = elbow + onward * length
-        return (root, -onward) if length > _HAND_LENGTH and self._at_edge(root, onward) else None
+    def _end(self, at: complex, outward: complex) -> _End:
+        root, onward, gap = at, outward, self._gap_to_edge(at, outward)
+        if gap > _EDGE_NEAR:
+            elbow = at - outward * _HALF_ARM
+            turns = _RAY_TURNS[np.abs(np.angle(_RAY_TURNS / outward, deg=True)) < _MAX_ELBOW_DEGREES]
+            bent, length = self._best_ray(elbow, turns)
+            if length > _UPPER_ARM and self._gap_to_edge(elbow + bent * length, bent) < _EDGE_NEAR:
+                root, onward, gap = elbow + bent * length, bent, _EDGE_NEAR
+        # The body's end is wide, was covered first, and reaches the view's edge.
+        width = self._strip(at, -outward, 0, _MIN_LENGTH)[0].sum(1).mean() / (2 * _HALF_ARM)
+        ages = self._ages(at - outward * _FINGERTIP, -outward, _MIN_LENGTH)
+        age = float(np.median(ages[ages >= 0])) if (ages >= 0).any() else _TYPICAL_AGE_S
+        seniority = (
+            width + np.log(min(age, 1) + 0.03) / 2 - 2.5 * min(gap / _MIN_LENGTH, 1) - gap / _LONG_ENOUGH
+        )
+        return _End(at, outward, root, onward, gap, float(seniority))
 
-    def _at_edge(self, end: complex, outward: complex) -> bool:
-        return bool(self._strip(end, outward, 0, _EDGE_NEAR)[2, :, _HALF_STRIP].any())
+    def _gap_to_edge(self, end: complex, outward: complex) -> int:
+        """How much bare table lies between an end and the view's edge, straight on."""
+        solid, hidden, unshown = self._strip(end, outward, 0, _STRIP_REACH // 2)[:, :, _HALF_STRIP]
+        return int(np.count_nonzero(~(solid | hidden | unshown)))
 
-    def _seniority(self, end: complex, inward: complex) -> float:
-        """How much an end is like the body's: it is wide, and was covered first."""
-        width = self._strip(end, inward, 0, _MIN_LENGTH)[0].sum(1).mean() / (2 * _HALF_ARM)
-        height, across = self._scene.age.shape
-        places = end + inward * np.arange(_FINGERTIP, _MIN_LENGTH)
-        rows, columns = np.clip(places.imag, 0, height - 1), np.clip(places.real, 0, across - 1)
-        age = np.median(self._scene.age[rows.astype(int), columns.astype(int)])
-        return float(width + np.log(age + 0.05))
+    def _ages(self, start: complex, heading: complex, length: int) -> NDArray[np.float32]:
+        """Along a line, in the middle of the arm; negative where it is not known."""
+        return np.asarray(np.sort(_along(self._scene.age, start, heading, length, -1))[:, 2], np.float32)
 
-    def _with_hand(
-        self, end: complex, heading: complex, elbow: complex, root: complex, root_heading: complex
-    ) -> Arm:
+    def _meeting(self, start: complex, far: _End, length: int) -> complex | None:
+        """Two arms that meet head-on make one strip. Their hands are on the piece that was covered last."""
+        ages = self._ages(start, far.outward, length)
+        on_piece = _along(self._scene.pieces, start, far.outward, length, 0).any(1) & (ages >= 0)
+        on_piece[:_MIN_LENGTH] = False
+        if not on_piece.any():
+            return None
+        age = ages[on_piece].min()
+        youngest = np.flatnonzero(on_piece & (ages <= age + 1e-3))
+        youngest = youngest[youngest > youngest[-1] - _MIN_LENGTH]
+        middle = int(np.median(youngest))
+        beyond = ages[middle + _HALF_ARM :]
+        beyond = beyond[beyond >= 0]
+        if length - middle < _BEYOND_FINGERS or not len(beyond):
+            return None
+        # One arm alone is covered from the body outwards.
+        older_s = 1e-3 if far.gap <= _EDGE_NEAR else _OLDER_S
+        return start + far.outward * middle if np.mean(beyond > age + older_s) > 0.4 else None
+
+    def _with_hand(self, end: complex, heading: complex, body: _End) -> Arm:
         solid, hidden, unshown = self._strip(end, heading, -_HAND_LENGTH, _HAND_LENGTH)
         reach = _px(75)
         solid[:, : _HALF_STRIP - reach] = solid[:, _HALF_STRIP + reach :] = False
@@ -184,7 +242,11 @@ class ArmFinder:
         solid[_HAND_LENGTH + _px(100) :] = False
         widths = solid.sum(1)
         last = int(np.flatnonzero(widths >= 2).max(initial=_FINGERS_MIDDLE * 2))
-        pointing = np.median(widths[last - _px(45) : last - _px(10)]) < _POINTING_WIDTH
+        fingers = slice(last - _px(45), last - _px(10))
+        pointing = (
+            np.median((solid | hidden)[fingers, _HALF_STRIP - reach : _HALF_STRIP + reach].sum(1))
+            < _POINTING_WIDTH
+        )
         behind = _FINGERTIP if pointing else _FINGERS_MIDDLE
         columns = np.nonzero(solid[last - 2 * behind : last + 1])[1]
         column = float(columns.mean()) if len(columns) else _HALF_STRIP
@@ -192,10 +254,34 @@ class ArmFinder:
 
         beyond = (hidden | unshown)[last + 2 :, max(0, round(column) - 4) : round(column) + 5].mean(1) > 0.5
         hidden_px = int(np.append(beyond[1:], False).argmin()) if beyond[:3].any() else 0
+        return self._arm(tip, heading, tip - heading * behind, hidden_px, body)
 
+    def _arm(self, tip: complex, heading: complex, point: complex, hidden_px: int, body: _End) -> Arm:
         mask = np.zeros_like(self._scene.solid)
-        line = np.array([[place.real, place.imag] for place in (root, elbow, tip - heading * _HALF_ARM)])
-        cv2.polylines(mask, [np.rint(line).astype(np.int32)], False, 255, _ARM_WIDTHS[1])
-        return Arm(
-            tip, heading, tip - heading * behind, hidden_px, root, root_heading, mask & self._scene.solid
+        line = np.array(
+            [[place.real, place.imag] for place in (body.root, body.at, tip - heading * _HALF_ARM)]
         )
+        cv2.polylines(mask, [np.rint(line).astype(np.int32)], False, 255, _ARM_WIDTHS[1])
+        mask &= self._scene.solid
+        return Arm(tip, heading, point, hidden_px, body.root, -body.onward, body.gap <= _EDGE_NEAR, mask)
+
+
+def _along(
+    picture: cv2.typing.MatLike, start: complex, heading: complex, length: int, outside: int
+) -> cv2.typing.MatLike:
+    """Five samples across the middle of an arm, for each pixel along it."""
+    return _sampled(
+        picture, start + heading * (np.arange(length)[:, None] + 1j * np.arange(-8, 9, 4)), outside
+    )
+
+
+def _sampled(picture: cv2.typing.MatLike, places: NDArray[np.complex128], outside: int) -> cv2.typing.MatLike:
+    x, y = places.real.astype(np.float32), places.imag.astype(np.float32)
+    return cv2.remap(picture, x, y, cv2.INTER_NEAREST, borderValue=(outside,))
+
+
+def _running_sums(votes: cv2.typing.MatLike) -> NDArray[np.float32]:
+    """Of each row, up to where a stretch of bare table ends the arm."""
+    sums = np.cumsum(votes, axis=1, dtype=np.float32)
+    ended = np.maximum.accumulate(np.maximum.accumulate(sums, 1) - sums > _MAX_FADE, 1)
+    return np.where(ended, -np.inf, sums)

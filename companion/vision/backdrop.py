@@ -26,6 +26,7 @@ _MIN_ROUGHNESS = 2.5  # fine detail that is new or gone; a shadow's edge is soft
 _MIN_MOTION = 7.0
 _NOISE_MULTIPLE = 2.5  # of a measure's median, which with the least change above makes chance rare
 _LEARNING_S = 0.5  # the time constant with which uncovered table is learned
+_UNLIKE_TABLE = 35.0
 _BARE_WINDOW_PX = 17  # at a quarter of the view's size: 240 mm, of which a resting hand fills under half
 
 
@@ -101,6 +102,11 @@ class Backdrop:
             middle = float(np.median(small))
             coded = cv2.medianBlur(np.clip(small - middle + 128.5, 0, 255).astype(np.uint8), _BARE_WINDOW_PX)
             bare[:] = cv2.resize(coded.astype(np.float32) + (middle - 128), (width, height))
+        unlike = np.abs(self._levels - self._bare).sum(0) > _UNLIKE_TABLE
+        self.cluttered: Pixels = (
+            np.asarray(cv2.medianBlur(unlike.astype(np.uint8) * 255, 9), np.uint8) & ~self.printed
+        )
+        """Where something lay from the start. If it was an arm, that arm cannot be seen there now."""
         self._grain = np.exp((_LOGARITHM[128] - self._levels[0]) / 100)
         self._tint_grain = self._grain * np.exp(-np.minimum(self._levels[1:].min(0), 0) / 100)
 

@@ -29,7 +29,7 @@ class Overhead:
         step_px = float(np.median(np.linalg.norm(np.diff(pixels[::8], axis=1), axis=2)))
         self._halvings = max(0, round(np.log2(step_px / 1.5)))
         halved = (pixels + 0.5) / 2**self._halvings - 0.5
-        self._maps = cv2.convertMaps(halved.astype(np.float32), np.empty(0), cv2.CV_16SC2)
+        self._maps = halved[..., 0].astype(np.float32), halved[..., 1].astype(np.float32)
 
     def of(self, pixels: Pixels) -> Pixels:
         """The view of a frame, in BGR."""

@@ -10,20 +10,19 @@ from dataclasses import dataclass, field
 import cv2
 import numpy as np
 
-from companion.vision.arms import Arm, ArmFinder, Scene
+from companion.vision.arms import Arm, Scene
 from companion.vision.backdrop import Backdrop, Levels, Sight
 from companion.vision.frame import Pixels
 from companion.vision.overhead import MM_PER_PX
+from companion.vision.tangles import MIN_ANCHOR_PX, find_arms
 
 _HISTORY_S, _HISTORY_FRAMES = 1.5, 120  # a landing is noticed well within this
 _BUSY_WINDOW_PX, _BUSY_SHARE = 7, 0.15  # more moved pixels than noise or a soft shadow gives
 _SETTLING_S = 0.4  # for this long after a place falls still, an arm is looked for there
-_MIN_ANCHOR_PX = 14  # a fingertip on a tile
-_MIN_PART_PX = 60  # compression leaves smaller specks behind a moving arm
-_MAX_ARMS_AT_ONCE = 4
 _HAND_AND_WRIST_PX = 300 / MM_PER_PX
 _MIN_EDGE = 4.0  # levels to a pixel: above noise, so that a shift can be measured on it
 _MIN_EDGE_PIXELS = 10
+_STEEP_SHARE = 0.45
 _RESTING_PX = 0.45  # 1.5 mm: a hand that is down trembles by less
 _MOVING_PX = 0.7
 _HOLDING_PX = 0.5
@@ -50,13 +49,17 @@ class _Edges:
 
         slope = slopes(brightness)
         own = (np.abs(slope) > _MIN_EDGE) & (np.abs(slope - slopes(scene)) > 0.7 * np.abs(slope))
-        near_hand = arm.places(xs, ys).real > -_HAND_AND_WRIST_PX
+        behind_tip = -arm.places(xs, ys).real
+        own &= behind_tip > (arm.shared_px or -np.inf)
+        near_hand = behind_tip < _HAND_AND_WRIST_PX
         facing_ahead = np.abs((slope / arm.heading).real) > 0.6 * np.abs(slope)
+        groups = [own & near_hand & facing_ahead, own & near_hand & ~facing_ahead, own & ~near_hand]
+        groups = [_steepest(group, np.abs(slope)) for group in groups]
+        own = np.logical_or.reduce(groups)
         self._at = ys[own], xs[own]
         self._levels, self._steepness = brightness[self._at], np.abs(slope[own])
-        groups = [(near_hand & facing_ahead)[own], (near_hand & ~facing_ahead)[own]]
-        self._groups = [group for group in groups if group.sum() >= _MIN_EDGE_PIXELS]
-        self.measurable = len(self._groups) == len(groups)
+        self._groups = [group[own] for group in groups[:2]]
+        self.measurable = all(group.sum() >= _MIN_EDGE_PIXELS for group in self._groups)
 
     def shift(self, brightness: Levels) -> float:
         """In pixels, along the arm or across it. Beyond a pixel or so it only says "far"."""
@@ -94,6 +97,7 @@ class StopWatcher:
         self.still_for = np.zeros(zone.shape, np.float32)
         """For how long each pixel's neighbourhood has been still, in seconds."""
         self._covered_for = np.zeros(zone.shape, np.float32)
+        self._covered_before = np.zeros_like(zone)
 
     def see(self, sight: Sight) -> list[Stay]:
         """The stays that begin with this view. Each is kept up to date until its arm leaves."""
@@ -110,10 +114,13 @@ class StopWatcher:
         for stay in self.resting:
             self._follow(stay, sight)
         self.resting = [stay for stay in self.resting if stay.left_by is None]
-        settling = _mask(~busy & (self.still_for < _SETTLING_S + step)) & sight.covered & self.zone
-        if len(self.history) < 2 or cv2.countNonZero(settling) < _MIN_ANCHOR_PX:
-            return []
-        return self._look_for_arms(sight, settling, _mask(busy))
+        covered, self._covered_before = sight.covered & self._covered_before, sight.covered
+        settling = _mask(~busy & (self.still_for < _SETTLING_S + step)) & covered & self.zone
+        return (
+            self._look_for_arms(sight, covered, settling)
+            if cv2.countNonZero(settling) >= MIN_ANCHOR_PX
+            else []
+        )
 
     def _follow(self, stay: Stay, sight: Sight) -> None:
         if stay.edges.hold(sight.levels[0]):
@@ -124,9 +131,9 @@ class StopWatcher:
         if np.mean(sight.covered[ys[hand], xs[hand]] == 0) > _VACATED_SHARE:
             stay.left_by = sight.time
 
-    def _look_for_arms(self, sight: Sight, settling: Pixels, busy: Pixels) -> list[Stay]:
-        scene, known = self._backdrop.levels, np.zeros_like(busy)
-        fresh = sight.covered
+    def _look_for_arms(self, sight: Sight, covered: Pixels, settling: Pixels) -> list[Stay]:
+        """`covered` is so in this view and the one before, where any arm that still comes has come less far."""
+        scene, known, fresh = self._backdrop.levels, np.zeros_like(covered), covered
         if self.resting:
             scene = scene.copy()
             for stay in self.resting:
@@ -134,26 +141,19 @@ class StopWatcher:
                 known |= stay.arm.mask
             if (
                 cv2.countNonZero(settling & (~known | _mask(np.abs(sight.levels[0] - scene[0]) > 10)))
-                < _MIN_ANCHOR_PX
+                < MIN_ANCHOR_PX
             ):
                 return []
-            fresh = self._backdrop.compare(sight.levels, scene)[0] & sight.covered
-        solid, begun = _without_specks(fresh & ~busy), []
-        for _ in range(_MAX_ARMS_AT_ONCE):
-            anchor = _deepest(solid, settling)
-            if anchor is None:
-                break
-            finder = ArmFinder(
-                Scene(solid, sight.shaded, sight.covered & ~solid, self._shown, self._covered_for)
-            )
-            arm = finder.through(anchor)
-            cv2.circle(settling, (round(anchor.real), round(anchor.imag)), 12, 0, -1)
-            if arm is None:
-                continue
-            solid = solid & ~arm.mask
-            if stay := self._stay_of(arm, sight, scene[0], known):
-                begun.append(stay)
-                self.resting.append(stay)
+            fresh = self._backdrop.compare(sight.levels, scene)[0] & covered
+        age = np.where(fresh & ~known, self._covered_for, np.float32(-1))
+        cluttered = self._backdrop.cluttered & ~known
+        age[cluttered > 0] = _HISTORY_S
+        hidden = (covered | cluttered) & ~fresh
+        arms = find_arms(
+            Scene(fresh, sight.shaded, hidden, self._shown, self._backdrop.printed, age), settling
+        )
+        begun = [stay for arm in arms if (stay := self._stay_of(arm, sight, scene[0], known))]
+        self.resting += begun
         return begun
 
     def _stay_of(self, arm: Arm, sight: Sight, scene: Levels, known: Pixels) -> Stay | None:
@@ -180,6 +180,13 @@ class StopWatcher:
         return Stay(arm, landed_at, moving_at, sight.time, bool(on_top), sight.levels, edges)
 
 
+def _steepest(group: np.ndarray, steepness: np.ndarray) -> np.ndarray:
+    """The edges that outline something. The rest, above all on dark skin and cloth, are mostly noise."""
+    if group.sum() < 2 * _MIN_EDGE_PIXELS:
+        return group
+    return np.asarray(group & (steepness >= np.sort(steepness[group])[-_MIN_EDGE_PIXELS] * _STEEP_SHARE))
+
+
 def _landing(shifts: Iterable[tuple[float, float]]) -> tuple[float, float]:
     """From shifts that run back in time: the first view at rest, and the last that was surely not."""
     landed_at, resting = 0.0, True
@@ -198,21 +205,6 @@ def _same_arm(first: Arm, second: Arm) -> bool:
         abs(np.angle(second.heading / first.heading, deg=True)) < _SAME_ARM_DEGREES
         and abs(aside) < _SAME_ARM_PX
     )
-
-
-def _deepest(solid: Pixels, among: Pixels) -> complex | None:
-    """The point that has most of `solid` around it."""
-    among = among & solid
-    if cv2.countNonZero(among) < _MIN_ANCHOR_PX:
-        return None
-    _, _, _, (x, y) = cv2.minMaxLoc(cv2.blur(solid, (25, 25)), among)
-    return complex(x, y)
-
-
-def _without_specks(mask: Pixels) -> Pixels:
-    _, parts, stats, _ = cv2.connectedComponentsWithStats(mask)
-    large = stats[:, cv2.CC_STAT_AREA] >= _MIN_PART_PX
-    return mask & _mask(large)[parts]
 
 
 def _mask(flags: np.ndarray) -> Pixels:

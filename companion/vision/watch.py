@@ -10,7 +10,7 @@ from companion.vision.frame import Frame, Pixels
 from companion.vision.overhead import Overhead
 from companion.vision.stops import Stay, StopWatcher
 
-_ZONE_MARGIN_MM = 12  # a finger this far beside a piece may be meant for it
+_ZONE_MARGIN_MM = 90  # a hand that rests this near may be touched by one that lands
 _PAPER_MARGIN_MM = 5
 _TIDY_EVERY_S = 0.09
 _SETTLED_S = 0.06
@@ -28,7 +28,9 @@ class Watch:
         self.size = (frame.pixels.shape[1], frame.pixels.shape[0])
         self.overhead = Overhead(plane, box, self.size)
         shown = self.overhead.shown
-        self._backdrop = Backdrop(self.overhead.of(frame.pixels), shown, np.zeros_like(shown))
+        self._backdrop = Backdrop(
+            self.overhead.of(frame.pixels), shown, self.overhead.mask_of(pieces, _PAPER_MARGIN_MM)
+        )
         self.stops = StopWatcher(self._backdrop, np.zeros_like(shown), shown)
         self._rim = ~np.asarray(cv2.erode(shown, _HALO, borderValue=(0,)), np.uint8)
         self._tidied_at = frame.time
