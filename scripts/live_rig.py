@@ -102,7 +102,8 @@ def playing(data: Path, source: str) -> Iterator[tuple[subprocess.Popen[str], st
         [*command, "--data", data, "--source", source], stdout=subprocess.PIPE, text=True
     ) as play:
         try:
-            assert play.stdout and (url := play.stdout.readline().strip()), "companion play did not start"
+            url = play.stdout.readline().strip() if play.stdout else ""
+            assert url, "companion play did not start"
             yield play, url
         finally:
             play.kill()

@@ -126,7 +126,7 @@ def _practice(game: Game, earlier_best_s: float | None) -> dict[str, object]:
     found_last = bool(game.rounds) and name in game.rounds[-1].reactions_s
     return {
         "best_s": min(times, default=None),
-        "today_s": personal_best([game], name, game.variant),
+        "this_game_s": personal_best([game], name, game.variant),
         "record": found_last and all(times[-1] < other for other in times[:-1]),
     }
 

@@ -12,7 +12,7 @@ const CUFFS_FROM = 7; // players
 const MAX_HANDICAP_MS = 1200;
 
 const hoursApart = (one, other) => Math.abs(((one - other + 18) % 12) - 6);
-const freeHours = (players) => HOURS.filter((hour) => players.every(({ oclock }) => hoursApart(oclock, hour) >= 0.5));
+const freeHours = (players, hours = HOURS) => hours.filter((hour) => players.every(({ oclock }) => hoursApart(oclock, hour) >= 0.5));
 
 byId("join").onsubmit = (event) => {
   event.preventDefault();
@@ -50,7 +50,7 @@ export function showSeats(element, game, camera, editing) {
 
 function edit(player, game) {
   const others = game.players.filter((other) => other.name !== player.name);
-  const hours = [...new Set([player.oclock, ...freeHours(others)])].sort((a, b) => a - b);
+  const hours = [...new Set([player.oclock, ...freeHours(others, HOURS.flatMap((hour) => [hour - 0.5, hour]))])].sort((a, b) => a - b);
   const name = h("input", { value: player.name, maxlength: 24, disabled: game.rounds.length > 0 });
   const seat = h("select", {}, hours.map((hour) => h("option", { value: hour, selected: hour === player.oclock }, `${hour} o'clock`)));
   const handicap = h("input", { type: "number", min: 0, max: MAX_HANDICAP_MS, value: player.handicap_ms });
@@ -116,7 +116,7 @@ export function showOffer(offer) {
       h(
         "div",
         { class: "card row" },
-        h("p", {}, h("b", {}, "Last time: "), `${offer.headline}.`),
+        h("p", {}, h("b", {}, "Your last game. "), `${offer.headline}.`),
         !offer.finished && h("button", { class: "go", onclick: resume }, "Resume that game"),
         h("button", { onclick: again }, "New game, same players"),
       ),

@@ -9,7 +9,8 @@ import { chaseMarks, handMarks, layer, outlines } from "./marks.js";
 import { showRounds, showScores } from "./scores.js";
 import { soundButton } from "./sound.js";
 
-const picture = livePicture(h("button", { class: "go", onclick: () => post("api/demo") }, "Watch the demo game"));
+const demoButton = h("button", { class: "go", onclick: () => post("api/demo") }, "Watch the demo game");
+const picture = livePicture(demoButton);
 const seats = h("div", { id: "seats" });
 const playersButton = h("button", { class: "quiet", hidden: true, onclick: () => openLobby(!lobbyAskedFor) }, "Players");
 let state = null;
@@ -23,13 +24,15 @@ function openLobby(open) {
 function verdictMarks(round) {
   const chase = round.chase && chaseMarks(round);
   chase?.run();
-  return layer(round, chase?.element, handMarks(round, round.hands.filter((hand) => hand.right !== null)));
+  const claims = round.hands.filter((hand) => hand.right !== null && round.verdict !== "unclear");
+  return layer(round, chase?.element, handMarks(round, claims));
 }
 
 function render() {
   const { game, camera } = state;
   const editing = !game.started || lobbyAskedFor;
   document.body.dataset.editing = editing;
+  demoButton.hidden = game.started && camera.state !== "ended"; // one stray tap must not end a game
   playersButton.hidden = !game.started;
   byId("lobby").hidden = !editing;
   byId("call").hidden = editing;
@@ -44,7 +47,8 @@ function render() {
   else showCall(game);
 
   const { ring, dice } = game.outlook;
-  if (editing && camera.size) show(picture.overlay, [ring, dice], () => layer({ ring, size: camera.size }, outlines(ring, dice)));
+  if (!camera.size) show(picture.overlay, null, () => null);
+  else if (editing) show(picture.overlay, [ring, dice], () => layer({ ring, size: camera.size }, outlines(ring, dice)));
   else show(picture.overlay, game.shown && [game.id, game.shown.number, game.shown.chase], (any) => any && verdictMarks(game.shown));
 }
 

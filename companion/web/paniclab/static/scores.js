@@ -13,9 +13,9 @@ function tokens(count) {
   return [h("div", { class: "tokens" }, slots), h("b", { class: "count" }, count, h("span", { class: "unseen" }, " tokens"))];
 }
 
-function bests({ best_s, today_s }) {
+function bests({ best_s, this_game_s }) {
   const time = (label, value) => h("p", {}, label, h("b", {}, value ? seconds(value) : "–"));
-  return h("div", { class: "bests" }, time("Best today", today_s), time("Best ever", best_s));
+  return h("div", { class: "bests" }, time("Best this time", this_game_s), time("Best ever", best_s));
 }
 
 export function showScores({ players, roller, champion, mode, practice }, visible) {

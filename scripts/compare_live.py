@@ -1,0 +1,102 @@
+"""Checks that the live table rules on a video as `companion referee` does.
+
+    python scripts/compare_live.py VIDEO... --seat Ana=9 --seat Bo=3 [--way file --way mjpeg]
+
+`file` plays it at its own pace, `mjpeg` serves it as a camera app would, and `in-step` drops no frame.
+The first two run by the clock, so run them on a quiet machine.
+"""
+
+import argparse
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+
+from live_rig import CameraApp, Remote, as_jpegs
+
+from companion.paniclab.history import recorded_game
+from companion.paniclab.seating import parse_seats
+from companion.vision.cameras.recording import Recording
+from companion.vision.cameras.stream import Stream
+from companion.vision.lenses import NO_LENS
+from companion.vision.videos import Video
+from companion.web.server import serving
+
+WAYS = ("in-step", "file", "mjpeg")
+Verdict = tuple[str, str | None, list[str], dict[str, str] | None]
+"""The verdict, the winner, those on a wrong tile, and the roll."""
+
+
+def refereed(video: Path, seats: Mapping[str, float]) -> list[Verdict]:
+    command = [sys.executable, "-m", "companion", "referee", str(video), "--json", "--lens", "none"]
+    command += [f"--seat={name}={oclock}" for name, oclock in seats.items()]
+    rounds = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["rounds"]
+    return [
+        (r["verdict"], r["winner"], sorted(c["player"] for c in r["claims"] if not c["right"]), r["roll"])
+        for r in rounds
+    ]
+
+
+def played_live(video: Path, seats: Mapping[str, float], way: str) -> tuple[list[Verdict], int]:
+    """The verdicts, and the number of frames that the referee saw."""
+    jpegs = as_jpegs(Video(video).frames(), quality=90) if way == "mjpeg" else []
+    with ExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        app = stack.enter_context(CameraApp(lambda: jpegs))
+        running = stack.enter_context(serving(folder, lens_file=NO_LENS))
+        remote = Remote(running.url)
+        remote.start(seats, mode="quiet")  # the same rulings, in a game that no fifth token ends
+        stack.enter_context(remote.states()).recv()
+        running.table.feed.use(Stream(app.url) if jpegs else Recording.of(video, patient=way == "in-step"))
+        while running.table.feed.status.state not in ("ended", "lost"):
+            time.sleep(0.2)
+        time.sleep(1)
+        remote.post("show-us")
+        verdicts: list[Verdict] = [
+            (
+                p.ruling.verdict,
+                p.winner,
+                sorted(c.player for c in p.ruling.claims if not c.right),
+                roll and roll.to_json(),
+            )
+            for p in recorded_game(running.table.records, None).state.rounds
+            for roll in [p.round.roll]
+        ]
+        return verdicts, running.table.frames_seen
+
+
+def compare(expected: list[Verdict], live: list[Verdict]) -> Counter[str]:
+    tally = Counter({"different": abs(len(expected) - len(live))})
+    for number, (one, other) in enumerate(zip(expected, live, strict=False), 1):
+        photo_finish = {one[0], other[0]} == {"won", "too-close"} and one[2:] == other[2:]
+        tally["same" if one == other else "photo finish" if photo_finish else "different"] += 1
+        if one != other:
+            print(f"  round {number}: referee {one[:3]}, live {other[:3]}")
+    return +tally
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("videos", type=Path, nargs="+")
+    parser.add_argument("--seat", action="append", required=True, metavar="NAME=OCLOCK")
+    parser.add_argument("--way", action="append", choices=WAYS)
+    options = parser.parse_args()
+    seats = {seat.name: seat.oclock or 12 for seat in parse_seats(options.seat)}
+    different = 0
+    for video in options.videos:
+        expected, frames = refereed(video, seats), sum(1 for _ in Video(video).frames())
+        for way in options.way or WAYS[1:]:
+            live, seen = played_live(video, seats, way)
+            tally = compare(expected, live)
+            print(f"{video.name}, {way}: {dict(tally)}; {seen} of {frames} frames seen", flush=True)
+            different += tally["different"]
+    return int(different > 0)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
