@@ -24,6 +24,7 @@ from companion.vision.pyramid import Pyramid, level_for
 from companion.vision.triangles import Triangle, find_triangles
 
 _SIDES = {"d4": 4, "d6": 6, "rune": 6, "d20": 20}
+_MIN_CUBE_PX = 22  # a smaller speck of print can look like any blurred number
 _SMALLEST_LEVEL_PX = 120
 _LARGEST_LEVEL_PX = 2100
 
@@ -65,7 +66,7 @@ def read_kit_dice(pixels: Pixels) -> list[KitDie]:
     levels = [n for n in range(8) if _SMALLEST_LEVEL_PX <= max(pyramid.size) >> n <= _LARGEST_LEVEL_PX]
     faces = one_at_each_place(face for level in levels for face in find_faces(pyramid, known, level))
     dice = []
-    if cubes := [face.side_px for face in faces if face.sure and face.name.startswith(CUBE_KINDS)]:
+    if cubes := [face.side_px for face in _cube_faces(faces)]:
         dice += _cubes(pyramid, _from_above(pyramid, max(cubes) / CUBE_FRAME_MM, CUBE_MM), faces, known)
     plain, mirrored = (
         [face for n in levels for face in find_triangles(pyramid, triangle_catalogue(), n, flip) if face.sure]
@@ -84,8 +85,16 @@ def _from_above(pyramid: Pyramid, px_per_mm: float, height_mm: float) -> Plane:
     return Plane((0, 0), height_mm + focal / px_per_mm, focal, (width / 2, height / 2))
 
 
+def _cube_faces(faces: Sequence[Face]) -> list[Face]:
+    return [
+        face
+        for face in faces
+        if face.sure and face.name.startswith(CUBE_KINDS) and face.side_px >= _MIN_CUBE_PX
+    ]
+
+
 def _cubes(pyramid: Pyramid, plane: Plane, faces: Sequence[Face], known: Catalogue) -> list[KitDie]:
-    shown = [face for face in faces if face.sure and face.name.startswith(CUBE_KINDS)]
+    shown = _cube_faces(faces)
     dice = [_die(top.name, top.corners) for top in tops(pyramid, plane, shown, known, CUBE_MM, CUBE_FRAME_MM)]
     for side in sorted(shown, key=lambda face: -face.side_px):
         if all(math.dist(side.at, die.at) > 1.2 * np.ptp(die.corners, axis=0).max() for die in dice):

@@ -23,7 +23,9 @@ from companion.vision.qr import decode_on_face
 from companion.vision.quads import SQUARE
 
 _FINEST_LEVEL_PX = 2100  # at this width a marker has 35 px or more, if the whole board fills the picture
-_HELD_UP_SIZE = 1.2  # times a lying card's: a sixth of the way to the camera
+_MIN_CARD_SIZE = 0.85  # a speck of print can look like any blurred picture
+_SMALLEST_CARD_PX = 36  # a lying card's picture, where the markers are only just large enough to read
+_HELD_UP_SIZE = 1.2  # a sixth of the way to the camera
 _MIN_TAG_FACE_PX = 130  # a card's picture, when its tag has two pixels to a module
 
 
@@ -54,9 +56,9 @@ def read_table(pixels: Pixels, cards: Cards | None = None, lens: Lens | None = N
     faces = _outlined(pyramid, known)
     sheets = find_sheets(pyramid, faces, known, lens)
     seen_cards = [
-        SeenCard(_card_name(pyramid, face, names), _is_held_up(face, sheets), face.corners)
+        SeenCard(_card_name(pyramid, face, names), size > _HELD_UP_SIZE, face.corners)
         for face in faces
-        if face.sure and face.name.startswith(CARD)
+        if face.sure and face.name.startswith(CARD) and (size := _card_size(face, sheets)) > _MIN_CARD_SIZE
     ]
     if sheets is None:
         return Reading(None, cards=seen_cards)
@@ -73,11 +75,12 @@ def _outlined(pyramid: Pyramid, known: Catalogue) -> list[Face]:
     )
 
 
-def _is_held_up(face: Face, sheets: Sheets | None) -> bool:
+def _card_size(face: Face, sheets: Sheets | None) -> float:
+    """As a multiple of a lying card's."""
     if sheets is None:
-        return True
+        return face.side_px / _SMALLEST_CARD_PX
     sides, _ = fit_squares(sheets.plane.to_table(face.corners[None]))
-    return bool(sides[0] > _HELD_UP_SIZE * CARD_FRAME_MM)
+    return float(sides[0] / CARD_FRAME_MM)
 
 
 def _card_name(pyramid: Pyramid, face: Face, names: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ import cmath
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from random import Random
@@ -119,7 +119,8 @@ class Table:
             self.where(self._within(x + inset, y + inset, x + width - inset, y + height - inset))
             for _ in range(30)
         )
-        if free := _first_free(spots, [flat.at for _, flat in here], _APART_MM):
+        clear = (spot for spot in spots if all(math.dist(spot, flat.at) >= _APART_MM for _, flat in here))
+        if free := next(clear, None):
             here.append((name, Flat(sprite, free, self._random.uniform(0, 360))))
             return
         rows = slots(BOARD.space(space))
@@ -139,7 +140,8 @@ class Table:
         values, faces = self.pieces.dice[die]
         top = self._random.choice([face for face, shown in enumerate(values) if shown == value])
         spots = [self._within(*DICE_TRAY) for _ in range(200)]
-        at = _first_free(spots, [other.at for other in self.dice.values()], _DICE_APART_MM) or spots[0]
+        taken = [other.at for other in self.dice.values()]
+        at = max(spots, key=lambda spot: min([_DICE_APART_MM, *(math.dist(spot, other) for other in taken)]))
         self.dice[die + label] = Die(faces, top, at, self._random.uniform(0, 360))
         return self.dice[die + label]
 
@@ -161,7 +163,3 @@ class Table:
         at = complex(x + width / 2, y + height / 2) - complex(*BOARD_MM) / 2 + slide
         turn = math.degrees(self._random.uniform(-slide_mm, slide_mm) / height)
         return Flat(self.pieces.get("board-sheet", str(sheet)), (at.real, at.imag), turn)
-
-
-def _first_free(spots: Iterable[Point], taken: Sequence[Point], apart: float) -> Point | None:
-    return next((spot for spot in spots if all(math.dist(spot, other) >= apart for other in taken)), None)

@@ -71,6 +71,7 @@ def _seen(eye: _Eye) -> dict[str, Any]:
     faults = eye.follower.faults(state) if reading.sheets else []
     return {
         "board": bool(reading.sheets),
+        "matches": bool(reading.sheets and eye.follower.layout and not faults),
         "question": eye.follower.question(state),
         "faults": [_fault(fault, reading) for fault in faults],
         "can_overrule": bool(faults and eye.follower.overrule(state)),

@@ -36,14 +36,14 @@ function marks({ faults, covered, between, dice }, width) {
   ];
 }
 
-function inWords({ board, question, faults, between, can_overrule }, version) {
+function inWords({ board, matches, question, faults, between, can_overrule }, version) {
   const overrule = () => post("api/table-is-right", { version });
   return [
     question && h("p", { class: "advice" }, h("b", {}, question)),
     !board && h("p", {}, "I cannot see the board. Get all six sheets into the picture."),
     faults.length > 0 && h("ol", { class: "faults" }, faults.map(({ text, unsure }) => h("li", { class: unsure ? "unsure" : "fault" }, text))),
     between.length > 0 && h("p", {}, "A marker lies between two spaces. Push it onto one."),
-    board && !faults.length && h("p", {}, "The table matches the game."),
+    matches && h("p", {}, "The table matches the game."),
     can_overrule && h("p", { class: "row hint" }, "Move the markers, or:", h("button", { onclick: overrule }, "The table is right")),
   ];
 }
@@ -56,6 +56,7 @@ function followSwitch(paused) {
 export function showFollowing({ paused, seen }, camera, version) {
   const hasCamera = Boolean(camera.kind);
   picture.element.hidden = !hasCamera;
+  if (!seen || seen.board) byId("camera").classList.toggle("on-board", Boolean(seen));
   picture.update(camera);
   remarks.hidden = !seen;
   show(picture.overlay, seen, () => seen && camera.size && marks(seen, camera.size[0]));

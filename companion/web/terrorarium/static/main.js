@@ -4,6 +4,7 @@ import { askFirst, byId, h, show, toast } from "/dom.js";
 import { follow, get, post } from "/server.js";
 import { board, inWords } from "./board.js";
 import { choosers, controls, offersOnBoard } from "./controls.js";
+import { showFollowing } from "./following.js";
 import { lobby } from "./lobby.js";
 import { eventCard, keeperCard, phases, tally } from "./status.js";
 import { lines, showRules, showStory } from "./story.js";
@@ -76,7 +77,7 @@ function drawGame() {
   show(byId("keepers"), keepers, () => keepers.map(keeperCard));
 }
 
-follow(({ game: { lobby: waiting, play } }) => {
+follow(({ game: { lobby: waiting, play, following }, camera }) => {
   if (play && (play.id !== game?.id || play.version !== game.version)) {
     const able = choosers(play).map(({ id }) => id);
     const goesOn = play.phase === "trade" && game?.phase === "trade" && able.includes(picks.chosen);
@@ -89,5 +90,6 @@ follow(({ game: { lobby: waiting, play } }) => {
   show(byId("tools"), game && { can_undo: game.can_undo }, tools);
   show(byId("lobby"), waiting, () => waiting && lobby(waiting, appRollsSwitch()));
   if (game) drawGame();
+  showFollowing(following, camera, game?.version);
   if (opened) byId("controls").querySelector("button").focus({ preventScroll: true });
 });

@@ -1,0 +1,115 @@
+"""Watches a table frame by frame, and reads it only when something has changed."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+from calibration.lens import Lens
+from calibration.plane import Floats
+from companion.terrorarium.art.park import BOARD_MM
+from companion.terrorarium.camera.dice import KitDie
+from companion.terrorarium.camera.reading import Reading, read_table
+from companion.terrorarium.camera.sheets import Sheets
+from companion.terrorarium.cards import Cards
+from companion.terrorarium.following.sight import Layout, LyingDie, ShownCard, Sight
+from companion.terrorarium.format import AREAS
+from companion.vision.frame import Frame
+from companion.vision.pips import read_pip_dice
+from companion.vision.quads import SQUARE
+from companion.vision.stillness import Stillness
+
+_THUMBNAIL_EVERY_S = 0.09
+_SIGHT_EVERY_S = 0.5  # the last reading is told again, since the game may have moved on
+_MIN_READING_GAP_S = 1.0  # bounds the work
+_BUSY_READING_GAP_S = 2.0  # a held card never stops trembling, and nor does a child at the table's edge
+_COVER_PATIENCE_S = 3.0  # what covers a space for longer is no hand in the middle of a move
+_KNOCK_MM = 6.0
+_PIP_DIE_MM = (9.0, 32.0)
+
+
+class Watch:
+    def __init__(self, cards: Cards) -> None:
+        self.reading = Reading(None)
+        """The latest."""
+        self._cards = cards
+        self._stillness: Stillness | None = None
+        self._sight = Sight(-math.inf)
+        self._read_at = self._changed_at = self._covered_at = -math.inf
+        self._was_still = False
+        self._outline: Floats | None = None
+        self._covered: frozenset[int] = frozenset()
+
+    def see(self, frame: Frame, lens: Lens | None = None) -> Sight | None:
+        """Takes every frame, and gives a sight about twice a second."""
+        stillness = self._stillness
+        if stillness is None or stillness.shape != frame.pixels.shape or frame.time < stillness.time:
+            self._stillness, self._outline = Stillness(frame), None
+            self._sight, self._read_at, self._changed_at = Sight(-math.inf), -math.inf, frame.time
+            return None
+        if frame.time - stillness.time < _THUMBNAIL_EVERY_S:
+            return None
+        stillness.see(frame)
+        if self._is_due(stillness):
+            self._sight = self._read(frame, lens, stillness)
+        elif frame.time - self._sight.time >= _SIGHT_EVERY_S:
+            self._sight = replace(self._sight, time=frame.time, afresh=False)
+        else:
+            return None
+        is_hand = frame.time - self._covered_at < _COVER_PATIENCE_S
+        return replace(self._sight, layout=None) if is_hand else self._sight
+
+    def _is_due(self, stillness: Stillness) -> bool:
+        now = stillness.time
+        if self._was_still and not stillness.has_changed():
+            self._changed_at = now
+            return False
+        if stillness.is_still():
+            return now - self._read_at >= _MIN_READING_GAP_S
+        return now - max(self._read_at, self._changed_at) >= _BUSY_READING_GAP_S
+
+    def _read(self, frame: Frame, lens: Lens | None, stillness: Stillness) -> Sight:
+        self.reading = reading = read_table(frame.pixels, self._cards, lens)
+        is_first = self._read_at == -math.inf
+        self._read_at, self._was_still = frame.time, stillness.is_still()
+        stillness.mark()
+        cards = [ShownCard(card.name, card.held_up) for card in reading.cards]
+        if reading.sheets is None:
+            return Sight(frame.time, cards=cards, afresh=is_first)
+        outline = reading.sheets.to_picture(0, (SQUARE + 0.5) * BOARD_MM)
+        afresh = (
+            self._outline is None
+            or np.abs(outline - self._outline).mean() > _KNOCK_MM * reading.sheets.px_per_mm
+        )
+        self._outline = outline
+        seen = [*reading.dice, *_pip_dice(frame, reading, reading.sheets)]
+        dice = [_lying(die) for die in seen if afresh or stillness.is_still(die.corners)]
+        layout = None
+        if stillness.is_still(outline):
+            layout = Layout({space: reading.on(space) for space in AREAS}, reading.unknown)
+            self._covered_at = frame.time if reading.unknown - self._covered else -math.inf
+            self._covered = reading.unknown
+        return Sight(frame.time, layout, dice, cards, bool(afresh))
+
+
+def _lying(die: KitDie) -> LyingDie:
+    """Its spot lies off centre, so that a turn on the spot shows too."""
+    x, y = (die.corners[0] + die.at) / 2
+    return LyingDie(die.sides, die.value, (float(x), float(y)), die.side_px)
+
+
+def _pip_dice(frame: Frame, reading: Reading, sheets: Sheets) -> list[KitDie]:
+    """Ordinary dice. The kit's own small squares are not taken for them."""
+    printed = [
+        piece.corners
+        for pieces in (reading.markers, reading.cards, reading.dice, sheets.tags)
+        for piece in pieces
+    ]
+    return [
+        KitDie("d6", die.value, die.at + SQUARE * die.side_px)
+        for die in read_pip_dice(frame.pixels)
+        if _PIP_DIE_MM[0] < die.side_px / sheets.px_per_mm < _PIP_DIE_MM[1]
+        and all(
+            math.dist(die.at, corners.mean(0)) > 0.8 * np.ptp(corners, axis=0).max() for corners in printed
+        )
+    ]
