@@ -1,0 +1,136 @@
+"""Installs a wheel, and the last commit by `git+file://`, each in a clean environment, and uses both.
+
+One of the two runs as if libzbar were not installed. Nothing is written inside the checkout.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+import urllib.request
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PACKAGES = ("calibration", "companion", "printables")
+GAMES = ("panic-lab", "terrorarium")
+PATIENCE_S = 900
+HIDE_ZBAR = """import ctypes.util
+find = ctypes.util.find_library
+ctypes.util.find_library = lambda name: None if name == "zbar" else find(name)
+"""
+
+
+class Failure(Exception):
+    pass
+
+
+def require(holds: object, what: str) -> None:
+    if not holds:
+        raise Failure(what)
+
+
+def run(*command: str | Path, folder: Path) -> str:
+    done = subprocess.run(
+        command, cwd=folder, capture_output=True, encoding="utf-8", errors="replace", timeout=PATIENCE_S
+    )
+    require(done.returncode == 0, f"{' '.join(map(str, command))} failed:\n{done.stdout}{done.stderr}")
+    return done.stdout
+
+
+COMMIT = run("git", "rev-parse", "HEAD", folder=ROOT).strip()
+
+
+class Install:
+    """A clean environment, and a working folder beside it."""
+
+    def __init__(self, folder: Path, requirement: str) -> None:
+        self.folder = folder / "Zoë's games"
+        self.folder.mkdir(parents=True)
+        programs = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
+        self.python, self.companion = programs / "python", programs / "companion"
+        self.run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
+        self.run(
+            sys.executable, "-m", "pip", "--python", folder / "venv", "install", "--no-compile", requirement
+        )
+        self.packages = next(folder.glob("venv/**/site-packages"))
+
+    def run(self, *command: str | Path) -> str:
+        return run(*command, folder=self.folder)
+
+    def hide_zbar(self) -> None:
+        (self.packages / "hide_zbar.py").write_text(HIDE_ZBAR, encoding="utf-8")
+        (self.packages / "hide_zbar.pth").write_text("import hide_zbar\n", encoding="utf-8")
+        probe = subprocess.run([self.python, "-c", "import pyzbar.pyzbar"], capture_output=True)
+        require(b"Unable to find zbar" in probe.stderr, "libzbar could not be hidden")
+
+    def check_files(self) -> None:
+        for name in run("git", "ls-tree", "-r", "--name-only", COMMIT, *PACKAGES, folder=ROOT).splitlines():
+            require((self.packages / name).is_file(), f"{name} is not in the package")
+
+    def check_print(self) -> None:
+        for game in GAMES:
+            self.run(self.companion, "print", game, "--out", game)
+            require((self.folder / game / "kit.pdf").read_bytes().startswith(b"%PDF"), f"{game} has no kit")
+
+    def check_demo(self) -> None:
+        rounds = json.loads(self.run(self.companion, "demo", "--json"))["rounds"]
+        require(rounds and all(round_["winner"] for round_ in rounds), f"The demo's verdicts were {rounds}")
+        require(list(self.folder.glob("demo/verdicts/*.jpg")), "The demo left no pictures")
+
+    def check_play(self) -> None:
+        video = self.folder / "demo" / "game.mp4"
+        command = [self.companion, "play", "--no-browser", "--port", "0", "--data", "data", "--source", video]
+        with subprocess.Popen(
+            list(map(str, command)), cwd=self.folder, stdout=subprocess.PIPE, text=True
+        ) as play:
+            watchdog = threading.Timer(PATIENCE_S, play.kill)
+            watchdog.start()
+            try:
+                assert play.stdout
+                address = play.stdout.readline().strip().rstrip("/")
+                require(address.startswith("http"), f"play printed {address!r}, not its address")
+                direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+                for page in ("", "theme.css", "fonts/title.ttf", *(f"{game}/" for game in GAMES)):
+                    with direct.open(f"{address}/{page}", timeout=PATIENCE_S) as reply:
+                        require(reply.read(), f"/{page} is empty")
+            finally:
+                watchdog.cancel()
+                play.terminate()
+
+    def check(self) -> None:
+        self.check_files()
+        self.check_print()
+        self.check_demo()
+        self.check_play()
+
+
+def check_wheel(folder: Path) -> str:
+    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT, folder=folder)
+    Install(folder / "wheel", str(next(folder.glob("*.whl")))).check()
+    return "The wheel"
+
+
+def check_git(folder: Path) -> str:
+    install = Install(folder / "git", f"git+{ROOT.as_uri()}@{COMMIT}")
+    install.hide_zbar()
+    install.check()
+    return "The git install, without libzbar,"
+
+
+def main() -> None:
+    os.environ.pop("PYTHONPATH", None)
+    start = time.monotonic()
+    with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
+        for check in [pool.submit(check, Path(folder)) for check in (check_wheel, check_git)]:
+            try:
+                print(f"{check.result()} ran print, demo and play ({time.monotonic() - start:.0f} s).")
+            except Failure as failure:
+                sys.exit(str(failure))
+
+
+if __name__ == "__main__":
+    main()
