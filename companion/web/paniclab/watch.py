@@ -36,7 +36,12 @@ class Watch:
                 self._referee, self._lens, self._sitting = Referee(seats, lens), lens, session.sitting
             if tuple(self._referee.seats) != seats:
                 self._referee.seats = seats
-            self._take(self._referee.see(frame))
+            try:
+                events = self._referee.see(frame)
+            except Exception:
+                self._referee = None  # a fresh one takes the next throw
+                raise
+            self._take(events)
             self._size = (frame.pixels.shape[1], frame.pixels.shape[0])
 
     def close_round(self) -> None:
