@@ -75,14 +75,16 @@ def solid_tops(
         seen = _with_neighbours(pyramid, plane, left[0], guesses, catalogue, die)
         best, *others = _rests(plane, seen, die)
         rival = next(other for other in others if die.names[other.top] != die.names[best.top])
-        sure = len(seen) > 1 or not _facing(plane, best).sum() > 3
-        sure = sure and best.misfit < min(_MAX_MISFIT, rival.misfit - _RIVAL_MISFIT)
+        confirmed = len(seen) > 1 or _facing(plane, best).sum() <= 3  # the d4 may show little but its top
+        sure = confirmed and best.misfit < min(_MAX_MISFIT, rival.misfit - _RIVAL_MISFIT)
         shown = plane.to_picture(best.corners[..., :2], best.corners[..., 2])
         corners = shown[best.top] if sure else left[0].corners
         x, y = corners.mean(0)
         tops.append(Top(die.names[best.top] if sure else None, (float(x), float(y)), corners))
         centre = shown.mean((0, 1))
-        radius = np.linalg.norm(shown - centre, axis=2).max()
+        radius = np.linalg.norm(shown - centre, axis=2).max() * (
+            1 if sure else 1.5
+        )  # a misfit is misplaced too
         left = [face for face in left[1:] if np.linalg.norm(face.corners.mean(0) - centre) > radius]
     return tops
 

@@ -14,6 +14,7 @@ from companion.terrorarium.camera.faces import (
     catalogue,
     triangle_catalogue,
 )
+from companion.terrorarium.camera.sheets import find_sheets
 from companion.terrorarium.format import CUBE_MM
 from companion.vision.catalogue import Catalogue
 from companion.vision.dice import tops
@@ -61,10 +62,12 @@ def dice_on_table(
 
 
 def read_kit_dice(pixels: Pixels) -> list[KitDie]:
-    """With no board to show the table's plane, the camera is taken to look straight down."""
+    """Unless a board shows the table's plane, the camera is taken to look straight down."""
     pyramid, known = Pyramid(pixels), catalogue(())
     levels = [n for n in range(8) if _SMALLEST_LEVEL_PX <= max(pyramid.size) >> n <= _LARGEST_LEVEL_PX]
     faces = one_at_each_place(face for level in levels for face in find_faces(pyramid, known, level))
+    if sheets := find_sheets(pyramid, faces, known, None):
+        return dice_on_table(pyramid, sheets.plane, sheets.mirrored, faces, known)
     dice = []
     if cubes := [face.side_px for face in _cube_faces(faces)]:
         dice += _cubes(pyramid, _from_above(pyramid, max(cubes) / CUBE_FRAME_MM, CUBE_MM), faces, known)
@@ -76,7 +79,7 @@ def read_kit_dice(pixels: Pixels) -> list[KitDie]:
         edge = SHAPES["d20"].edge_mm
         plane = _from_above(pyramid, max(face.side_px for face in triangles) / edge, edge)
         dice += _solids(pyramid, plane, triangles)
-    return sorted(dice, key=lambda die: die.at)
+    return dice
 
 
 def _from_above(pyramid: Pyramid, px_per_mm: float, height_mm: float) -> Plane:

@@ -17,7 +17,7 @@ from companion.terrorarium.format import AREAS
 from companion.vision.frame import Frame
 from companion.vision.pips import read_pip_dice
 from companion.vision.quads import SQUARE
-from companion.vision.stillness import Stillness
+from companion.vision.settling import Settling
 
 _THUMBNAIL_EVERY_S = 0.09
 _SIGHT_EVERY_S = 0.5  # the last reading is told again, since the game may have moved on
@@ -33,7 +33,7 @@ class Watch:
         self.reading = Reading(None)
         """The latest."""
         self._cards = cards
-        self._stillness: Stillness | None = None
+        self._settling: Settling | None = None
         self._sight = Sight(-math.inf)
         self._read_at = self._changed_at = self._covered_at = -math.inf
         self._was_still = False
@@ -42,16 +42,16 @@ class Watch:
 
     def see(self, frame: Frame, lens: Lens | None = None) -> Sight | None:
         """Takes every frame, and gives a sight about twice a second."""
-        stillness = self._stillness
-        if stillness is None or stillness.shape != frame.pixels.shape or frame.time < stillness.time:
-            self._stillness, self._outline = Stillness(frame), None
+        settling = self._settling
+        if settling is None or settling.shape != frame.pixels.shape or frame.time < settling.time:
+            self._settling, self._outline = Settling(frame), None
             self._sight, self._read_at, self._changed_at = Sight(-math.inf), -math.inf, frame.time
             return None
-        if frame.time - stillness.time < _THUMBNAIL_EVERY_S:
+        if frame.time - settling.time < _THUMBNAIL_EVERY_S:
             return None
-        stillness.see(frame)
-        if self._is_due(stillness):
-            self._sight = self._read(frame, lens, stillness)
+        settling.see(frame)
+        if self._is_due(settling):
+            self._sight = self._read(frame, lens, settling)
         elif frame.time - self._sight.time >= _SIGHT_EVERY_S:
             self._sight = replace(self._sight, time=frame.time, afresh=False)
         else:
@@ -59,20 +59,20 @@ class Watch:
         is_hand = frame.time - self._covered_at < _COVER_PATIENCE_S
         return replace(self._sight, layout=None) if is_hand else self._sight
 
-    def _is_due(self, stillness: Stillness) -> bool:
-        now = stillness.time
-        if self._was_still and not stillness.has_changed():
+    def _is_due(self, settling: Settling) -> bool:
+        now = settling.time
+        if self._was_still and not settling.has_changed():
             self._changed_at = now
             return False
-        if stillness.is_still():
+        if settling.is_still():
             return now - self._read_at >= _MIN_READING_GAP_S
         return now - max(self._read_at, self._changed_at) >= _BUSY_READING_GAP_S
 
-    def _read(self, frame: Frame, lens: Lens | None, stillness: Stillness) -> Sight:
+    def _read(self, frame: Frame, lens: Lens | None, settling: Settling) -> Sight:
         self.reading = reading = read_table(frame.pixels, self._cards, lens)
         is_first = self._read_at == -math.inf
-        self._read_at, self._was_still = frame.time, stillness.is_still()
-        stillness.mark()
+        self._read_at, self._was_still = frame.time, settling.is_still()
+        settling.mark()
         cards = [ShownCard(card.name, card.held_up) for card in reading.cards]
         if reading.sheets is None:
             return Sight(frame.time, cards=cards, afresh=is_first)
@@ -83,9 +83,9 @@ class Watch:
         )
         self._outline = outline
         seen = [*reading.dice, *_pip_dice(frame, reading, reading.sheets)]
-        dice = [_lying(die) for die in seen if afresh or stillness.is_still(die.corners)]
+        dice = [_lying(die) for die in seen if afresh or settling.is_still(die.corners)]
         layout = None
-        if stillness.is_still(outline):
+        if settling.is_still(outline):
             layout = Layout({space: reading.on(space) for space in AREAS}, reading.unknown)
             self._covered_at = frame.time if reading.unknown - self._covered else -math.inf
             self._covered = reading.unknown
