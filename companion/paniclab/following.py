@@ -10,8 +10,7 @@ from calibration.plane import Floats
 from companion.paniclab.finding import find_dice, outlined_faces
 from companion.paniclab.reading import TableReading, read_ring
 from companion.paniclab.rounds import RingTile
-from companion.paniclab.throws import DiceWatcher, Throw
-from companion.vision.backdrop import Sight
+from companion.paniclab.throws import WHOLE_THROW_DICE, DiceWatcher, Throw
 from companion.vision.faces import Face
 from companion.vision.frame import Frame
 from companion.vision.pyramid import Pyramid
@@ -21,6 +20,8 @@ _VIEW_MARGIN_MM = 300  # around the ring: enough of each arm to follow its line
 _DICE_MARGIN_MM = 150
 _READ_EVERY_S = 0.3
 _LOOK_FOR_A_GAME_EVERY_S = 0.6  # a picture with no ring in it is the slowest to read
+_IDLE_S = 2.0
+_DISTURBED_SHARE = 0.3  # of one tile
 _LOST_SHARE = 0.65  # of the tiles: ten arms do not cover so many, but a knock or a dark room does
 _LOST_FOR_GOOD_S = 1.5
 _KNOCK_SIDES = 0.03  # of a tile's side, by which most tiles have moved in the picture
@@ -40,43 +41,51 @@ class Follower:
         """The last whole ring, with what earlier frames showed of tiles that are hidden now."""
         self.places: Floats = np.empty((0, 2))
         self.watch: Watch | None = None
-        self.sight: Sight | None = None
         self.dice: DiceWatcher | None = None
         self.lost_since: float | None = None
         """Since when hands cannot be followed."""
         self.rearranged = False
         """Whether the last frame showed that the ring's order has changed."""
+        self.hands_down = False
+        """Set by the referee, so that hands which are being followed are not taken for the table."""
+        self._corners: Floats = np.empty((0, 4, 2))
+        self._seen = self._never_seen = np.zeros(0, bool)  # in the last reading, and since the watch began
         self._read_at = self._seen_at = -np.inf
 
     def see(self, frame: Frame) -> Throw | None:
         self.rearranged = False
-        watch, throw = self.watch, None
-        if (
-            watch
-            and watch.size == frame.pixels.shape[1::-1]
-            and 0 < frame.time - self._seen_at < _LONGEST_GAP_S
-        ):
-            self.sight = watch.see(frame)
-            lost = watch.disturbed(self.sight) > _LOST_SHARE
+        unbroken = 0 < frame.time - self._seen_at < _LONGEST_GAP_S
+        if self.watch and unbroken and self.watch.size == frame.pixels.shape[1::-1]:
+            self.watch.see(frame)
         else:
-            self.watch, self.sight, lost = None, None, True
-        if not lost:
+            self.watch = None
+        if self.watch and np.mean(self.watch.covered > _DISTURBED_SHARE) < _LOST_SHARE:
             self.lost_since = None
         elif self.lost_since is None:
-            self.lost_since = float(max(0, min(self._seen_at, frame.time)))
+            self.lost_since = max(0.0, min(self._seen_at, frame.time))
         self._seen_at = frame.time
 
-        if self.watch and self.sight and self.dice and not lost:
-            in_view = self.watch.share_of_each_piece(self.sight.covered) < _TILE_HIDDEN_SHARE
-            named = np.array([place.tile is not None for place in self.ring])
-            throw = self.dice.see(frame, _corners(self.ring)[in_view & named & self._seen_last])
-        pause = _READ_EVERY_S if self.reading and self.reading.tiles else _LOOK_FOR_A_GAME_EVERY_S
-        in_doubt = (
-            lost or not self.watch or self.watch.pieces_changed or not (self.reading and self.reading.whole)
-        )
-        if throw or (in_doubt and abs(frame.time - self._read_at) >= pause):
+        throw = None
+        if self.watch and self.dice and self.lost_since is None:
+            in_view = self._seen & (self.watch.covered < _TILE_HIDDEN_SHARE)
+            throw = self.dice.see(frame, self._corners[in_view])
+        if throw or abs(frame.time - self._read_at) >= self._pause():
             return self._read(frame) or throw
         return throw
+
+    def _pause(self) -> float:
+        """How long the last reading of the ring stays good."""
+        if not (self.reading and self.reading.tiles):
+            return _LOOK_FOR_A_GAME_EVERY_S
+        if self.lost_since is not None or not self.watch or self.watch.pieces_changed:
+            return _READ_EVERY_S
+        if self._never_seen.any():  # read again when something has moved there
+            return (
+                _READ_EVERY_S
+                if (self.watch.covered[self._never_seen] > _TILE_HIDDEN_SHARE).any()
+                else _IDLE_S
+            )
+        return np.inf if self.reading.whole else _IDLE_S
 
     def _read(self, frame: Frame) -> Throw | None:
         self._read_at = frame.time
@@ -85,66 +94,77 @@ class Follower:
         reading = self.reading = read_ring(pyramid, outlined, self._lens)
         if not (reading.whole and reading.tiles):
             return None
-        before, (ring, self._seen_last, same_order) = self.ring, _continued(self.ring, reading.ring)
-        self.rearranged = bool(before) and not same_order
+        before, before_corners = self.ring, self._corners
+        now = _turned_like(before, reading.ring)
+        self.rearranged = bool(before) and now is None
+        self._seen = np.array([place.tile is not None for place in now or reading.ring])
+        self._set_ring(_filled_in(before, now) if now else reading.ring)
+
         lost_for_good = self.lost_since is not None and frame.time - self.lost_since > _LOST_FOR_GOOD_S
-        if self.watch and not lost_for_good and not _knocked(before, ring):
-            hidden = same_order & ~self._seen_last
-            self.ring = tuple(before[i] if hidden[i] else place for i, place in enumerate(ring))
-            self.places = self.watch.overhead.plane.to_table(_corners(self.ring).mean(1))
-            self.watch.set_pieces(_corners(self.ring))
+        if self.watch and self.dice and not lost_for_good and not _knocked(before_corners, self._corners):
+            if now:  # where a hidden tile lay is better than a guess at it
+                self._set_ring(
+                    tuple(
+                        new if seen else old
+                        for old, new, seen in zip(before, self.ring, self._seen, strict=True)
+                    )
+                )
+            self._carry_on(self.watch, self.dice)
             return None
 
-        self.ring, self.places = ring, reading.tiles.plane.to_table(_corners(ring).mean(1))
-        self.watch = Watch(frame, reading.tiles.plane, self._around(_VIEW_MARGIN_MM), _corners(ring))
-        self.sight = self.watch.see(frame)
-        known = self.dice.known if self.dice and same_order else []
+        known = self.dice.known if self.dice and now else []
+        self.places, self._never_seen = reading.tiles.plane.to_table(self._corners.mean(1)), ~self._seen
+        self.watch = Watch(frame, reading.tiles.plane, self._around(_VIEW_MARGIN_MM), self._corners)
         lying = find_dice(pyramid, reading.tiles, outlined)
         self.dice = DiceWatcher(self.watch, lying, self._around(_DICE_MARGIN_MM))
-        moved = [die for die in lying if not _is_among(die, known, before, ring)]
-        return (
-            Throw(tuple(lying), frame.time, self.lost_since or 0, bool(known) and len(moved) > 2)
-            if moved
-            else None
-        )
+        moved = [die for die in lying if not _is_among(die, known, before_corners, self._corners)]
+        whole = bool(known) and len(moved) >= WHOLE_THROW_DICE
+        return Throw(tuple(lying), frame.time, self.lost_since or frame.time, whole) if moved else None
+
+    def _set_ring(self, ring: tuple[RingTile, ...]) -> None:
+        self.ring, self._corners = ring, np.array([place.corners for place in ring])
+
+    def _carry_on(self, watch: Watch, dice: DiceWatcher) -> None:
+        self.places = watch.overhead.plane.to_table(self._corners.mean(1))
+        watch.set_pieces(self._corners)
+        if self._never_seen.sum() > (~self._seen).sum() and not self.hands_down:
+            # An arm lay over the ring when the watch began, and has left.
+            watch.take_as_bare()
+            dice.search_everywhere()
+            self._never_seen = ~self._seen
+        elif self.rearranged:
+            self._never_seen = np.zeros_like(self._seen)
 
     def _around(self, margin: float) -> Floats:
         return np.array([self.places.min(0) - margin, self.places.max(0) + margin])
 
 
-def _corners(ring: tuple[RingTile, ...]) -> Floats:
-    return np.array([place.corners for place in ring])
-
-
-def _continued(
-    before: tuple[RingTile, ...], now: tuple[RingTile, ...]
-) -> tuple[tuple[RingTile, ...], np.ndarray, bool]:
-    """The new ring, turned to start where the old one did and filled in from it; which tiles are seen now;
-    and whether it is the same ring."""
+def _turned_like(before: tuple[RingTile, ...], now: tuple[RingTile, ...]) -> tuple[RingTile, ...] | None:
+    """The new ring, starting where the old one did. None if it is another ring."""
     for start in range(len(now) if len(now) == len(before) else 0):
         turned = now[start:] + now[:start]
-        if all(
-            None in (old.tile, new.tile) or old.tile == new.tile
-            for old, new in zip(before, turned, strict=True)
-        ):
-            filled = tuple(
-                replace(new, tile=new.tile or old.tile) for old, new in zip(before, turned, strict=True)
-            )
-            return filled, np.array([place.tile is not None for place in turned]), True
-    return now, np.array([place.tile is not None for place in now]), False
+        pairs = [
+            (old.tile, new.tile) for old, new in zip(before, turned, strict=True) if old.tile and new.tile
+        ]
+        if len(pairs) > len(now) / 3 and all(old == new for old, new in pairs):
+            return turned
+    return None
 
 
-def _knocked(before: tuple[RingTile, ...], now: tuple[RingTile, ...]) -> bool:
-    old, new = _corners(before), _corners(now)
-    moves = np.linalg.norm(new.mean(1)[:, None] - old.mean(1), axis=2).min(1)
-    return bool(np.median(moves) > _KNOCK_SIDES * np.linalg.norm(new[:, 0] - new[:, 1], axis=1).mean())
+def _filled_in(before: tuple[RingTile, ...], now: tuple[RingTile, ...]) -> tuple[RingTile, ...]:
+    return tuple(replace(new, tile=new.tile or old.tile) for old, new in zip(before, now, strict=True))
 
 
-def _is_among(die: Face, known: list[Face], before: tuple[RingTile, ...], now: tuple[RingTile, ...]) -> bool:
+def _knocked(before: Floats, now: Floats) -> bool:
+    moves = np.linalg.norm(now.mean(1)[:, None] - before.mean(1), axis=2).min(1)
+    return bool(np.median(moves) > _KNOCK_SIDES * np.linalg.norm(now[:, 0] - now[:, 1], axis=1).mean())
+
+
+def _is_among(die: Face, known: list[Face], before: Floats, now: Floats) -> bool:
     """Whether a die lies where a known one did, though the camera has moved."""
     if not known:
         return False
-    warp, _ = cv2.findHomography(_corners(now).mean(1), _corners(before).mean(1), cv2.LMEDS)
+    warp, _ = cv2.findHomography(now.mean(1), before.mean(1), cv2.LMEDS)
     at = cv2.perspectiveTransform(np.array([[die.at]]), warp)[0, 0]
     return any(
         old.name == die.name and np.linalg.norm(at - old.at) < _SAME_DIE_SIDES * old.side_px for old in known

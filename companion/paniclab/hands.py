@@ -9,6 +9,7 @@ import numpy as np
 from calibration.plane import Floats
 from companion.paniclab.format import TILE_MM
 from companion.paniclab.rounds import Point, Stop
+from companion.vision import masks
 from companion.vision.arms import Arm
 from companion.vision.overhead import MM_PER_PX, Overhead
 from companion.vision.stops import Stay
@@ -17,19 +18,32 @@ _FINGERS_HEIGHT_MM = 12
 _ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's width beyond its sides
 _DOUBT_MM = 9  # a second tile that is this nearly as near may be the one that was meant
 _HIDDEN_COST = 0.15  # mm of misfit for each mm that a hand is supposed to go on unseen
-_PILE_MM = 14  # fingers are placed less well over other fingers, and most likely went for the same tile
 _HAND_PX = 230 / MM_PER_PX
+
+# Fingers are placed less well among other fingers, and most likely went for the same tile. By this many mm:
+_ON_TOP_MM = 14
+_FRAGMENT_MM = 35
+_TANGLED_MM = 45
+_FRAGMENT_PX = 4000 / MM_PER_PX**2  # a third of a hand's area
+_TANGLED_S = 0.11  # hands that land closer together than this were never seen apart
 
 
 @dataclass
 class Hand:
-    """A stay on a tile, and what is known of its owner."""
+    """A stay, where it lies, and what is known of its owner."""
 
     stay: Stay
-    tiles: tuple[int, ...]
+    misfits: Floats
+    """How far the hand is from each tile of the ring, in mm."""
     at: Point
     outline: tuple[Point, ...]
     players: tuple[str, ...] = ()
+
+    @property
+    def tiles(self) -> tuple[int, ...]:
+        """The tiles that it may be on, likeliest first. None if it rests beside them."""
+        limit = min(self.misfits.min() + _DOUBT_MM, _ON_TILE_MM)
+        return tuple(int(tile) for tile in self.misfits.argsort()[:3] if self.misfits[tile] <= limit)
 
     def stop(self) -> Stop:
         stay = self.stay
@@ -37,29 +51,41 @@ class Hand:
         return Stop(self.players, self.tiles, *times, self.at, self.outline, stay.on_top)
 
 
-def hand_on_tile(stay: Stay, overhead: Overhead, ring: Floats, down: Sequence[Hand]) -> Hand | None:
-    """None if the hand rests beside the tiles, which lie at `ring` on the table. `down` are the hands before it."""
+def place_hand(stay: Stay, overhead: Overhead, ring: Floats, others: Sequence[Hand]) -> Hand:
+    """The tiles lie at `ring` on the table. One of the `others` that is tangled with this hand is placed anew."""
     arm = stay.arm
     further = np.arange(arm.hidden_px + 1)
     points = (arm.point + arm.heading * further).view(np.float64).reshape(-1, 2)
     distances = np.linalg.norm(overhead.to_table(points, _FINGERS_HEIGHT_MM)[:, None] - ring, axis=2)
-    misfits = np.where(
-        distances < _ON_TILE_MM, distances + _HIDDEN_COST * MM_PER_PX * further[:, None], np.inf
+    misfits = distances + _HIDDEN_COST * MM_PER_PX * further[:, None]
+    hand_pixels = _hand_pixels(arm)
+    hand = Hand(stay, misfits.min(0), (0, 0), _outline(hand_pixels, overhead))
+
+    reach, favour = masks.grown(arm.mask, 3), np.zeros(len(ring))
+    for other in others:
+        if cv2.countNonZero(reach & other.stay.arm.mask):
+            both = hand.misfits + other.misfits
+            apart = hand.misfits.min() + other.misfits.min()
+            if abs(other.stay.landed_at - stay.landed_at) < _TANGLED_S and both.min() < apart + _TANGLED_MM:
+                hand.misfits = other.misfits = both / 2
+            elif other.tiles:
+                favour[other.tiles[0]] = (
+                    _FRAGMENT_MM if len(hand_pixels) < _FRAGMENT_PX else _ON_TOP_MM * stay.on_top
+                )
+    hand.misfits = hand.misfits - favour
+    (hand.at,) = _points(overhead.to_picture(points[[misfits[:, hand.misfits.argmin()].argmin()]]))
+    return hand
+
+
+def _hand_pixels(arm: Arm) -> Floats:
+    ys, xs = masks.pixels_in(arm.mask)
+    return np.vstack(
+        [np.stack([xs, ys], 1)[arm.places(xs, ys).real > -_HAND_PX], (arm.tip.real, arm.tip.imag)]
     )
-    best = misfits.min(0)
-    if not np.isfinite(best.min()):
-        return None
-    for tile in {hand.tiles[0] for hand in down if stay.on_top and hand.stay.left_by is None}:
-        best[tile] -= _PILE_MM
-    tiles = tuple(int(tile) for tile in best.argsort() if best[tile] <= best.min() + _DOUBT_MM)
-    (at,) = _points(overhead.to_picture(points[[misfits[:, tiles[0]].argmin()]]))
-    return Hand(stay, tiles, at, _outline(arm, overhead))
 
 
-def _outline(arm: Arm, overhead: Overhead) -> tuple[Point, ...]:
-    ys, xs = np.nonzero(arm.mask)
-    hand = arm.places(xs, ys).real > -_HAND_PX
-    hull = cv2.approxPolyDP(cv2.convexHull(np.stack([xs[hand], ys[hand]], 1).astype(np.int32)), 1, True)
+def _outline(pixels: Floats, overhead: Overhead) -> tuple[Point, ...]:
+    hull = cv2.approxPolyDP(cv2.convexHull(pixels.astype(np.int32)), 1, True)
     return _points(overhead.to_picture(hull.reshape(-1, 2)))
 
 

@@ -6,18 +6,21 @@ from dataclasses import dataclass, field
 from calibration.lens import Lens
 from companion.paniclab import seating
 from companion.paniclab.following import Follower
-from companion.paniclab.hands import Hand, hand_on_tile
+from companion.paniclab.hands import Hand, place_hand
 from companion.paniclab.judging import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S, claims_of
 from companion.paniclab.reading import TableReading, roll_of, with_dice
 from companion.paniclab.rounds import RingTile, Round, Seat
 from companion.paniclab.rules import Roll
 from companion.paniclab.throws import Throw
+from companion.paniclab.words import tile_in_words
 from companion.vision.frame import Frame
 from companion.vision.pyramid import Pyramid
 from companion.vision.watch import Watch
 
 _SHORTEST_HUNT_S = 0.8  # dice that lay for less, with no claim, were only on their way
 _QUICKEST_CHASE_S = 0.4  # a hand that lands sooner after a die has turned over was on its way already
+_MYSTERY_SHARE = 0.12  # of a tile: a finger's worth
+_MYSTERY_AFTER_S = 0.55  # from the roll: what is still by then lay there when the dice stopped
 _HANDS_KEPT_S = 10.0  # a throw is known within this, so older hands belong to no round
 
 
@@ -41,7 +44,11 @@ class _Hunt:
     """The dice were not seen to be thrown, so without a claim this is no round."""
     turned_over: bool = False
     blind: str | None = None
-    ring: tuple[RingTile, ...] = field(default=())
+    ring: tuple[RingTile, ...] = ()
+    mysteries: dict[int, float] = field(default_factory=dict)
+    """For each tile, when something came to lie on it that was not made out as a hand."""
+    excused: set[int] = field(default_factory=set)
+    """Tiles that may look different for a known reason: a die fell on them, or a hand pushed them."""
 
 
 class Referee:
@@ -71,6 +78,7 @@ class Referee:
     def see(self, frame: Frame) -> list[Rolled | Round]:
         follower = self._follower
         watch = follower.watch
+        follower.hands_down = any(hand.stay.left_by is None for hand in self._hands_in_hunt())
         throw = follower.see(frame)
         events: list[Rolled | Round] = []
         if follower.rearranged and self._hunt:
@@ -80,6 +88,7 @@ class Referee:
         self._now = frame.time
         if follower.watch and follower.lost_since is None:
             self._add_hands(follower.watch, frame)
+            self._note_mysteries(follower.watch)
         if throw:
             events += self._after_throw(throw)
         if self._hunt and (end := self._decided_end()) is not None and frame.time >= end:
@@ -105,9 +114,20 @@ class Referee:
         oldest = self._hunt.rolled_at if self._hunt else frame.time - _HANDS_KEPT_S
         self._hands = [hand for hand in self._hands if hand.stay.landed_at >= oldest]
         for stay in watch.begun:
-            if hand := hand_on_tile(stay, watch.overhead, self._follower.places, self._hands):
+            down = [hand for hand in self._hands if hand.stay.left_by is None]
+            hand = place_hand(stay, watch.overhead, self._follower.places, down)
+            if hand.tiles:
                 hand.players = self._owners(hand, watch, frame)
                 self._hands.append(hand)
+
+    def _note_mysteries(self, watch: Watch) -> None:
+        if hunt := self._hunt:
+            hunt.excused.update(watch.under_arms.nonzero()[0].tolist())
+            for tile in (watch.unexplained > _MYSTERY_SHARE).nonzero()[0].tolist():
+                if self._now - hunt.rolled_at < _MYSTERY_AFTER_S:
+                    hunt.excused.add(tile)
+                if tile not in hunt.excused:
+                    hunt.mysteries.setdefault(tile, self._now)
 
     def _owners(self, hand: Hand, watch: Watch, frame: Frame) -> tuple[str, ...]:
         hour = seating.arm_oclock(hand.stay.arm, watch.overhead, self._follower.places)
@@ -147,10 +167,15 @@ class Referee:
         return [hand for hand in self._hands if self._hunt and hand.stay.landed_at > self._hunt.rolled_at]
 
     def _round(self, hunt: _Hunt, end: float) -> Round:
-        stops = tuple(hand.stop() for hand in self._hands_in_hunt() if hand.stay.landed_at <= end)
+        stops = tuple(
+            hand.stop() for hand in self._hands_in_hunt() if hand.stay.landed_at <= end and hand.tiles
+        )
         blind = hunt.blind
         if hunt.turned_over and any(stop.landed_at - hunt.rolled_at < _QUICKEST_CHASE_S for stop in stops):
             blind = "A die turned over while a hand was on its way."
+        for tile, since in hunt.mysteries.items():
+            if since < end and tile < len(hunt.ring):
+                blind = f"Something lay on {tile_in_words(hunt.ring[tile].tile)}, and the camera could not follow it."
         return Round(hunt.rolled_at, end, hunt.ring, hunt.roll, stops, blind, hunt.unread)
 
     def _decided_end(self) -> float | None:

@@ -16,6 +16,7 @@ from companion.vision.frame import Frame
 from companion.vision.pyramid import Pyramid
 from companion.vision.watch import Watch
 
+WHOLE_THROW_DICE = 3  # so many dice in new places were thrown, though the fourth may be hidden
 _SAME_PLACE_MM = 8  # what two readings of a die that lies still can differ by, across a knock too
 _NUDGE_MM = 45  # a die that moves less and keeps its face was pushed by a hand
 _AT_REST_S = 0.1
@@ -42,10 +43,10 @@ class _Die:
         self.face = face
         self.place: Floats = watch.overhead.plane.to_table(face.at, DIE_MM)
         self._pixels = np.flatnonzero(watch.overhead.mask_of([face.corners]))
-        self.seen_at, brightness = watch.stops.history[-1]
+        self.seen_at, brightness, _ = watch.stops.history[-1]
         self._looks = self._sample(brightness)
         self.rested_at = self.seen_at
-        for time, earlier in reversed(watch.stops.history):
+        for time, earlier, _ in reversed(watch.stops.history):
             if not self.lies_in(earlier):
                 break
             self.rested_at = time
@@ -66,7 +67,7 @@ class DiceWatcher:
         self._watch, self._area = watch, area
         self._dice = [_Die(face, watch) for face in lying]
         self._new: list[_Die] = []
-        self._searched_at = self._earlier_seen_at = self._now = watch.stops.history[-1][0]
+        self._searched_at = self._earlier_seen_at = self._now = watch.sight.time
         self._lacking_since: float | None = None if len(lying) >= len(DICE) else self._now
 
     @property
@@ -77,8 +78,11 @@ class DiceWatcher:
     def in_view(self) -> list[Face]:
         return [die.face for die in self._dice if die.seen_at == self._now]
 
+    def search_everywhere(self) -> None:
+        self._lacking_since = self._now
+
     def see(self, frame: Frame, tiles_in_view: Floats) -> Throw | None:
-        self._now, brightness = self._watch.stops.history[-1]
+        self._now, brightness, _ = self._watch.stops.history[-1]
         for die in self._dice:
             if die.lies_in(brightness):
                 die.seen_at = self._now
@@ -133,7 +137,7 @@ class DiceWatcher:
         elif self._now - max(die.rested_at for die in new) < _WAIT_FOR_ALL_S:
             return None
         self._new = []
-        whole = len(thrown) >= len(DICE) - 1
+        whole = len(thrown) >= WHOLE_THROW_DICE
         if not whole and all(die.nudged for die in new):
             return None
         lying = [die for die in new if die.seen_at - die.rested_at >= _AT_REST_S] + others

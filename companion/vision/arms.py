@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.vision import masks
 from companion.vision.frame import Pixels
 from companion.vision.overhead import MM_PER_PX
 
@@ -94,11 +95,8 @@ class _End:
 class ArmFinder:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
-        # For an arm, against one, or neither.
-        votes = np.full(scene.solid.shape, -1, np.float32)
-        votes[scene.shaded > 0] = -0.2
-        votes[(scene.hidden | ~scene.shown) > 0] = 0
-        votes[scene.solid > 0] = 1
+        # 255 speaks for an arm, 0 against one, and 128 says nothing.
+        votes = cv2.max(cv2.max(scene.solid, scene.shaded & 102), (scene.hidden | ~scene.shown) & 128)
         self._votes = cv2.blur(votes, (_px(38), _px(38)))
         self._planes = cv2.merge([scene.solid, scene.hidden & ~scene.solid, ~scene.shown])
 
@@ -129,7 +127,7 @@ class ArmFinder:
         _, _, width, height = cv2.boundingRect(self._scene.solid)
         if max(width, height) > _HAND_LENGTH or cv2.countNonZero(self._scene.solid) < _MIN_HAND_AREA:
             return None
-        ys, xs = np.nonzero(self._scene.solid)
+        ys, xs = masks.pixels_in(self._scene.solid)
         inside = cv2.distanceTransform(np.pad(self._scene.shown, 1), cv2.DIST_L2, 3)[ys + 1, xs + 1]
         if inside.min() > _EDGE_NEAR or np.ptp(inside) < _FINGERS_MIDDLE:
             return None
@@ -141,7 +139,8 @@ class ArmFinder:
 
     def _best_ray(self, start: complex, turns: NDArray[np.complex128]) -> tuple[complex, int]:
         """The direction in which an arm runs furthest from a point, and how far."""
-        sums = _running_sums(_sampled(self._votes, start + turns[:, None] * _RAY_STEPS, 0) * _RAY_STEP)
+        votes = _sampled(self._votes, start + turns[:, None] * _RAY_STEPS, 128)
+        sums = _running_sums((votes - np.float32(128)) * (_RAY_STEP / 128))
         best = sums.max(1)
         equals = np.flatnonzero(best >= best.max() - 0.03 * abs(best.max()))
         equals = equals[np.abs(np.angle(turns[equals] / turns[best.argmax()])) < 0.5]

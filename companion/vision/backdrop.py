@@ -1,15 +1,16 @@
 """A model of the bare table that follows the light, and says what lies over it, shadows aside.
 
-All levels are logarithms, in hundredths: a change of light adds the same to every pixel, a shadow lowers
-brightness smoothly and leaves colour alone, and only a thing in the way does more than that.
+All levels are logarithms, in hundredths. A change of light adds the same to every pixel. A shadow lowers
+brightness smoothly, and leaves colour and the table's grain alone. Only a thing in the way does more.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.vision import masks
 from companion.vision.frame import Pixels
 
 Levels = NDArray[np.float32]
@@ -18,15 +19,24 @@ _BLACK = 8  # added before the logarithm, which would otherwise make much of noi
 _LOGARITHM = (100 * np.log(np.arange(256) + _BLACK)).astype(np.float32)
 
 _MIN_TINT = 4.0  # a change of colour that compression and a flickering lamp do not make
-_SHADOW_TINT = 0.13  # more is allowed for each unit of darkening: the light in a shadow has another colour
+_SHADOW_TINT = 0.16  # more is allowed for each unit of darkening: the light in a shadow has another colour
 _MIN_BRIGHTENING = 14.0
 _DEEPEST_SHADOW = -85.0  # a room's other light keeps a shadow above two fifths of the brightness
 _MIN_SHADE = -10.0
-_MIN_ROUGHNESS = 2.5  # fine detail that is new or gone; a shadow's edge is softer than this
+_MIN_ROUGHNESS = 2.5  # fine detail that is new; a shadow's edge is softer than this
+_GRAIN_WINDOW = (9, 9)
+_GRAIN_CAP = 5.0  # so that one bold edge does not speak for its whole window
+_FAINT_GRAIN = 0.8  # squared: what noise and compression alone add or take
+_GLIMPSED_GRAIN = 12.0  # one view's own noise, on dark skin, passes for this much
+_GRAIN_LOST, _GRAIN_KEPT = 0.5, 0.2  # shares of the table's grain that are gone
 _MIN_MOTION = 7.0
-_NOISE_MULTIPLE = 2.5  # of a measure's median, which with the least change above makes chance rare
+_NOISE_MULTIPLE = 2.5  # of a measure's median, which with the least changes above makes chance rare
+_QUIET_PX = 12  # fewer moved pixels than a fingertip makes
+_QUIET_FOR_S = 0.25  # the light and slow things are still looked at this often
 _LEARNING_S = 0.5  # the time constant with which uncovered table is learned
-_UNLIKE_TABLE = 35.0
+_PATTERN_PX = 13  # averaging over this much evens out most of a tablecloth's pattern
+_UNLIKE_TABLE = 22.0
+_GHOST_SHARE = 0.5
 _BARE_WINDOW_PX = 17  # at a quarter of the view's size: 240 mm, of which a resting hand fills under half
 
 
@@ -42,6 +52,22 @@ class Sight:
     """Merely darker: a shadow, or a grey sleeve."""
     moved: Pixels
     """Changed since the view before."""
+    repeats: int = 0
+    """For how many views nothing has moved, so that the levels and masks of an earlier one serve."""
+
+
+class Scenery:
+    """Levels that views are compared with, and their grain. The `glimpsed` part comes from a single view."""
+
+    def __init__(self, levels: Levels, glimpsed: Pixels | None = None) -> None:
+        self.levels = levels
+        detail = _detail(levels[0])
+        self.grain = np.clip(detail, -_GRAIN_CAP, _GRAIN_CAP)
+        energy = cv2.blur(detail * self.grain, _GRAIN_WINDOW)
+        self.lost_from = _GRAIN_LOST * energy + _FAINT_GRAIN
+        self.kept_below = _GRAIN_KEPT * energy - _FAINT_GRAIN
+        if glimpsed is not None:
+            self.lost_from[glimpsed > 0] += _GLIMPSED_GRAIN
 
 
 class Backdrop:
@@ -50,65 +76,82 @@ class Backdrop:
     def __init__(self, view: Pixels, shown: Pixels, printed: Pixels) -> None:
         self._shown = shown
         self.printed = printed
-        self._levels = _levels(view)
-        self._last: Sight | None = None
         self._probes = np.flatnonzero(shown)[::53]
-        self._survey()
+        self._last: Sight | None = None
+        self.start_from(_levels(view, _brightness(view)))
 
-    @property
-    def levels(self) -> Levels:
-        return self._levels
+    def start_from(self, levels: Levels) -> None:
+        self.table = Scenery(levels.copy())
+        self._bare = np.stack([_without_things(plane) for plane in levels])
+        self._table_noise = _noise(levels[0])
+        self._dark_channel = np.exp(-np.minimum(levels[1:].min(0), 0) / 100)
+        self._compared_at = -np.inf
+        self._find_clutter()
 
-    def see(self, view: Pixels, time: float) -> Sight:
-        levels = _levels(view)
-        levels -= self._light(levels)[:, None, None]
-        covered, shaded = self.compare(levels, self._levels)
-        motion = np.abs(cv2.blur(levels[0] - (self._last.levels[0] if self._last else levels[0]), (2, 2)))
-        moved = self._above_noise(motion, _MIN_MOTION, self._grain) & self._shown
-        self._last = Sight(time, levels, covered, shaded, moved)
-        return self._last
-
-    def compare(self, levels: Levels, scene: Levels) -> tuple[Pixels, Pixels]:
-        """What covers a scene, and what only shades it. The scene is the table, perhaps with things on it."""
-        change = levels - scene
-        light, blue, red = (cv2.blur(plane, (3, 3)) for plane in change)
-        rough = cv2.blur(cv2.absdiff(change[0], cv2.blur(light, (3, 3))), (3, 3))
-        tint = cv2.addWeighted(cv2.magnitude(blue, red), 1, np.abs(light), -_SHADOW_TINT, 0)
-        solid = self._above_noise(tint, _MIN_TINT, self._tint_grain)
-        solid |= ~np.asarray(
-            cv2.inRange(light, np.array(_DEEPEST_SHADOW), np.array(_MIN_BRIGHTENING)), np.uint8
-        )
-        edges = cv2.erode(self._above_noise(rough, _MIN_ROUGHNESS, self._grain), np.ones((3, 3), np.uint8))
-        covered = np.asarray(cv2.medianBlur(solid | edges, 3), np.uint8) & self._shown
-        self._drop_ghosts(covered, levels)
-        shaded = np.asarray(cv2.compare(light, np.array(_MIN_SHADE), cv2.CMP_LT), np.uint8)
-        return covered, shaded & ~covered & self._shown
-
-    def learn(self, sight: Sight, where: Pixels, seconds: float) -> None:
-        """Blends in a view, which stood for so many seconds."""
-        for known, seen in zip(self._levels, sight.levels, strict=True):
-            cv2.accumulateWeighted(seen, known, 1 - np.exp(-seconds / _LEARNING_S), where)
-
-    def take(self, sight: Sight, where: Pixels) -> None:
-        """Takes part of a view for the table."""
-        np.copyto(self._levels, sight.levels, where=where > 0)
-
-    def _survey(self) -> None:
-        """Guesses how the table looks under whatever lay on it from the start."""
-        height, width = self._shown.shape
-        self._bare = np.empty_like(self._levels)
-        for bare, known in zip(self._bare, self._levels, strict=True):
-            small = cv2.resize(known, (width // 4 + 1, height // 4 + 1), interpolation=cv2.INTER_AREA)
-            middle = float(np.median(small))
-            coded = cv2.medianBlur(np.clip(small - middle + 128.5, 0, 255).astype(np.uint8), _BARE_WINDOW_PX)
-            bare[:] = cv2.resize(coded.astype(np.float32) + (middle - 128), (width, height))
-        unlike = np.abs(self._levels - self._bare).sum(0) > _UNLIKE_TABLE
-        self.cluttered: Pixels = (
-            np.asarray(cv2.medianBlur(unlike.astype(np.uint8) * 255, 9), np.uint8) & ~self.printed
+    def _find_clutter(self) -> None:
+        self._oddness = self._unlike_bare(self.table.levels)
+        least = max(_UNLIKE_TABLE, _NOISE_MULTIPLE * float(_median(self._oddness.ravel()[self._probes])))
+        self.cluttered = masks.majority(masks.above(self._oddness, least), _PATTERN_PX) & ~masks.grown(
+            self.printed, _PATTERN_PX // 2
         )
         """Where something lay from the start. If it was an arm, that arm cannot be seen there now."""
-        self._grain = np.exp((_LOGARITHM[128] - self._levels[0]) / 100)
-        self._tint_grain = self._grain * np.exp(-np.minimum(self._levels[1:].min(0), 0) / 100)
+
+    def _unlike_bare(self, levels: Levels) -> Levels:
+        planes = (cv2.blur(plane, (_PATTERN_PX, _PATTERN_PX)) for plane in levels)
+        first, second, third = (
+            cv2.absdiff(plane, bare) for plane, bare in zip(planes, self._bare, strict=True)
+        )
+        return np.asarray(first + second + third, np.float32)
+
+    def see(self, view: Pixels, time: float) -> Sight:
+        brightness, last = _brightness(view), self._last
+        moved = np.zeros_like(self._shown)
+        if last:
+            motion = brightness - last.levels[0]
+            motion -= _median(motion.ravel()[self._probes])
+            moved = (
+                self._above_noise(np.abs(cv2.blur(motion, (2, 2))), _MIN_MOTION, _noise(brightness))
+                & self._shown
+            )
+            if cv2.countNonZero(moved) < _QUIET_PX and time - self._compared_at < _QUIET_FOR_S:
+                self._last = replace(last, time=time, moved=moved, repeats=last.repeats + 1)
+                return self._last
+        levels = _levels(view, brightness)
+        levels -= self._light(levels)[:, None, None]
+        self._compared_at, self._last = time, Sight(time, levels, *self.compare(levels, self.table), moved)
+        return self._last
+
+    def compare(self, levels: Levels, scenery: Scenery) -> tuple[Pixels, Pixels]:
+        """What covers the scenery, and what only shades it."""
+        change = levels - scenery.levels
+        light, blue, red = (cv2.blur(plane, (3, 3)) for plane in change)
+        detail = _detail(change[0])
+        tint = cv2.addWeighted(cv2.magnitude(blue, red), 1, np.abs(light), -_SHADOW_TINT, 0)
+        noise = np.maximum(self._table_noise, _noise(levels[0]))
+        covered = self._above_noise(tint, _MIN_TINT, noise * self._dark_channel)
+        covered |= masks.shrunk(self._above_noise(cv2.blur(np.abs(detail), (3, 3)), _MIN_ROUGHNESS, noise), 1)
+        grain_gone = cv2.blur(cv2.multiply(detail, scenery.grain, scale=-1), _GRAIN_WINDOW)
+        covered &= masks.above(grain_gone, scenery.kept_below)
+        covered |= masks.above(light, _MIN_BRIGHTENING) | masks.below(light, _DEEPEST_SHADOW)
+        lost = self._above_noise(grain_gone, scenery.lost_from, self._table_noise)
+        covered |= masks.shrunk(masks.majority(lost, 5), 2)
+        covered, shaded = (
+            masks.majority(covered, 3) & self._shown,
+            masks.below(light, _MIN_SHADE) & self._shown,
+        )
+        real = ~self._ghosts((covered | shaded) & self.cluttered, levels)
+        return covered & real, shaded & ~covered & real
+
+    def learn(self, sight: Sight, blended: Pixels, seconds: float, taken: Pixels) -> None:
+        """Blends in part of a view that stood for so many seconds, and takes another part as it is."""
+        levels = self.table.levels
+        for known, seen in zip(levels, sight.levels, strict=True):
+            cv2.accumulateWeighted(seen, known, 1 - np.exp(-seconds / _LEARNING_S), blended)
+            cv2.copyTo(seen, taken, known)
+        self.table = Scenery(levels)
+        self._find_clutter()
+        if cv2.countNonZero(taken):
+            self._compared_at = -np.inf
 
     def _light(self, levels: Levels) -> Levels:
         """The change of exposure and white balance, from the parts that were last seen bare."""
@@ -116,32 +159,52 @@ class Backdrop:
         if self._last:
             bare = probes[(self._last.covered.ravel()[probes] | self._last.shaded.ravel()[probes]) == 0]
             probes = bare if len(bare) > len(probes) / 3 else probes
-        changes = levels.reshape(3, -1)[:, probes] - self._levels.reshape(3, -1)[:, probes]
-        return np.asarray(np.partition(changes, len(probes) // 2)[:, len(probes) // 2])
+        return _median(levels.reshape(3, -1)[:, probes] - self.table.levels.reshape(3, -1)[:, probes])
 
-    def _above_noise(self, measure: cv2.typing.MatLike, least: float, grain: Levels) -> Pixels:
+    def _above_noise(self, measure: cv2.typing.MatLike, least: Levels | float, noise: Levels) -> Pixels:
         """Where a measure stands out from what most of this view has by chance. Dark pixels have more."""
-        usual = measure.ravel()[self._probes] / grain.ravel()[self._probes]
-        noise = max(0.0, float(np.partition(usual, len(usual) // 2)[len(usual) // 2]))
-        cleaned = cv2.scaleAdd(grain, -_NOISE_MULTIPLE * noise, measure)
-        return np.asarray(cv2.compare(cleaned, np.array(least), cv2.CMP_GT), np.uint8)
+        usual = max(0.0, float(_median(measure.ravel()[self._probes] / noise.ravel()[self._probes])))
+        return masks.above(cv2.scaleAdd(noise, -_NOISE_MULTIPLE * usual, measure), least)
 
-    def _drop_ghosts(self, covered: Pixels, levels: Levels) -> None:
-        """Where a hand lay at the start and has left, the table looks more like itself than it did."""
-        places = np.flatnonzero(covered & ~self.printed)
-        bare = self._bare.reshape(3, -1)[:, places]
-        now, before = (
-            np.abs(seen.reshape(3, -1)[:, places] - bare).sum(0) for seen in (levels, self._levels)
-        )
-        ghosts = np.zeros_like(covered)
-        ghosts.ravel()[places[now < 0.6 * before]] = 255
-        covered &= ~np.asarray(cv2.dilate(cv2.medianBlur(ghosts, 5), np.ones((3, 3), np.uint8)), np.uint8)
+    def _ghosts(self, changed: Pixels, levels: Levels) -> Pixels:
+        """Where a thing lay at the start and has gone, the table looks more like itself than it did."""
+        if cv2.countNonZero(changed) < _QUIET_PX:
+            return np.zeros_like(changed)
+        ghosts = masks.below(self._unlike_bare(levels), _GHOST_SHARE * self._oddness) & self.cluttered
+        return masks.grown(ghosts, 4) & ~self.printed
 
 
-def _levels(view: Pixels) -> Levels:
+def _noise(brightness: Levels) -> Levels:
+    """How much a level varies by chance, beside one of middle grey."""
+    return np.asarray(cv2.exp((_LOGARITHM[128] - brightness) * np.float32(0.01)), np.float32)
+
+
+def _brightness(view: Pixels) -> Levels:
+    return np.asarray(cv2.LUT(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), _LOGARITHM), np.float32)
+
+
+def _levels(view: Pixels, brightness: Levels) -> Levels:
     blue, green, red = (cv2.LUT(plane, _LOGARITHM) for plane in cv2.split(view))
     levels = np.empty((3, *green.shape), np.float32)
-    cv2.LUT(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), _LOGARITHM, levels[0])
+    levels[0] = brightness
     cv2.subtract(blue, green, levels[1])
     cv2.subtract(red, green, levels[2])
     return levels
+
+
+def _detail(plane: Levels) -> Levels:
+    return np.asarray(plane - cv2.blur(plane, (5, 5)), np.float32)
+
+
+def _median(samples: NDArray[np.floating]) -> Levels:
+    """Of the last axis. Quicker than numpy's on small arrays."""
+    middle = samples.shape[-1] // 2
+    return np.asarray(np.partition(samples, middle)[..., middle], np.float32)
+
+
+def _without_things(plane: Levels) -> Levels:
+    height, width = plane.shape
+    small = cv2.resize(plane, (width // 4 + 1, height // 4 + 1), interpolation=cv2.INTER_AREA)
+    middle = float(np.median(small))
+    coded = cv2.medianBlur(np.clip(small - middle + 128.5, 0, 255).astype(np.uint8), _BARE_WINDOW_PX)
+    return np.asarray(cv2.resize(coded.astype(np.float32) + (middle - 128), (width, height)), np.float32)

@@ -1,62 +1,96 @@
-"""Which parts of a video have changed, and which have come to rest, from thumbnails."""
+"""Measures whether an arm that was found in one view lay in the same place in another."""
 
-import cv2
+from collections.abc import Iterable
+
 import numpy as np
-from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from calibration.plane import Floats
-from companion.vision.frame import Frame
+from companion.vision import masks
+from companion.vision.arms import Arm
+from companion.vision.backdrop import Levels
+from companion.vision.frame import Pixels
+from companion.vision.overhead import MM_PER_PX
 
-REST_S = 0.5  # longer than a die teeters on an edge
-_THUMBNAIL_PX = 192  # across: a cell is some 6 mm of a table, and averages away most of the noise
-_MIN_CHANGE = 0.09  # of the brightness: a pale marker on a pale board changes a cell by more
-_NOISE_LEVELS = 5
+Glimpse = tuple[float, Levels, Pixels]
+"""A view's time, its brightness, and what was covered in it."""
 
-
-class Stillness:
-    def __init__(self, frame: Frame) -> None:
-        self.shape = frame.pixels.shape
-        self.time = frame.time
-        self._now = _thumbnail(frame)
-        self._moved_at = np.full(self._now.shape, frame.time)
-        self._marked: MatLike | None = None
-
-    def see(self, frame: Frame) -> None:
-        """Best about ten times a second, so that a slow hand moves far enough to show."""
-        before, self._now, self.time = self._now, _thumbnail(frame), frame.time
-        self._moved_at[_differs(self._now, before)] = frame.time
-
-    def is_still(self, corners: Floats | None = None) -> bool:
-        """Whether the whole picture has been at rest for a while, or the box around some pixels."""
-        moved_at = self._moved_at
-        if corners is not None:
-            cells = np.maximum(corners * self._now.shape[1] / self.shape[1], 0).astype(int)
-            (left, top), (right, bottom) = cells.min(0), cells.max(0) + 1
-            moved_at = moved_at[top:bottom, left:right]
-        return bool((self.time - moved_at >= REST_S - 1e-6).all())
-
-    def mark(self) -> None:
-        self._marked = self._now
-
-    def has_changed(self) -> bool:
-        """Since `mark`."""
-        return self._marked is None or bool(_differs(self._now, self._marked).any())
+_HAND_AND_WRIST_PX = 300 / MM_PER_PX
+_MIN_EDGE = 4.0  # levels to a pixel: above noise, so that a shift can be measured on it
+_MIN_EDGE_PIXELS = 10
+_STEEP_SHARE = 0.45  # of the steepest edges; the rest, above all on dark skin and cloth, are mostly noise
+_RESTING_PX = 0.45  # 1.5 mm: a hand that is down trembles by less
+_MOVING_PX = 0.7
+_LEFT_SHARE = 0.25  # of a hand's place that is bare again once it has left
+_OVERFLOWN_SHARE = 0.005  # with less of it bare, another arm may be passing over the hand
 
 
-def _thumbnail(frame: Frame) -> MatLike:
-    height, width = frame.pixels.shape[:2]
-    size = (
-        max(1, round(_THUMBNAIL_PX * width / max(width, height))),
-        max(1, round(_THUMBNAIL_PX * height / max(width, height))),
+class Imprint:
+    """The edges that an arm brought into a view, and the place that its hand took."""
+
+    def __init__(self, arm: Arm, brightness: Levels, scenery: Levels) -> None:
+        height, width = arm.mask.shape
+        ys, xs = masks.pixels_in(arm.mask)
+        ys, xs = ys.clip(1, height - 2), xs.clip(1, width - 2)
+        pixels, behind_tip = ys * width + xs, -arm.places(xs, ys).real
+        near_hand = behind_tip < _HAND_AND_WRIST_PX
+        self._hand = pixels[near_hand]
+
+        slope = _slopes(brightness, pixels)
+        steepness = np.abs(slope)
+        own = (steepness > _MIN_EDGE) & (np.abs(slope - _slopes(scenery, pixels)) > 0.7 * steepness)
+        own &= behind_tip > (arm.shared_px or -np.inf)
+        # A bare arm that slides along itself shows it only on the edges that face ahead.
+        ahead = np.abs((slope / arm.heading).real) > 0.6 * steepness
+        groups = [
+            _steepest(own & part, steepness) for part in (near_hand & ahead, near_hand & ~ahead, ~near_hand)
+        ]
+        own = np.logical_or.reduce(groups)
+        self._edges, self._steepness = pixels[own], steepness[own]
+        self._levels = brightness.ravel()[self._edges]
+        self._groups = [np.flatnonzero(group[own]) for group in groups[:2]]
+
+    def rests_in(self, brightness: Levels) -> bool:
+        measurable = all(len(group) >= _MIN_EDGE_PIXELS for group in self._groups)
+        return measurable and self._shift(brightness) <= _RESTING_PX
+
+    def holds_in(self, brightness: Levels) -> bool:
+        """Whether the arm is where it was, though other arms may hide much of it."""
+        return 2 * np.count_nonzero(self._offsets(brightness) < _RESTING_PX) > len(self._edges)
+
+    def has_left(self, covered: Pixels) -> bool:
+        return self._bare_share(covered) > _LEFT_SHARE
+
+    def landing(self, backwards: Iterable[Glimpse]) -> tuple[float, float]:
+        """The first of some views, latest first, in which the hand rests, and the last in which it surely moves."""
+        landed_at = time = 0.0
+        for time, brightness, covered in backwards:
+            shift = self._shift(brightness)
+            if shift <= _RESTING_PX:
+                landed_at = time
+            elif shift > _MOVING_PX and self._bare_share(covered) > _OVERFLOWN_SHARE:
+                break
+        return landed_at, time
+
+    def _shift(self, brightness: Levels) -> float:
+        """In pixels, along the arm or across it. Beyond a pixel or so it only says "far"."""
+        offsets = self._offsets(brightness)
+        return max(float(np.sort(offsets[group])[len(group) * 3 // 5]) for group in self._groups)
+
+    def _offsets(self, brightness: Levels) -> Levels:
+        return np.asarray(np.abs(brightness.ravel()[self._edges] - self._levels) / self._steepness)
+
+    def _bare_share(self, covered: Pixels) -> float:
+        return 1 - np.count_nonzero(covered.ravel()[self._hand]) / max(len(self._hand), 1)
+
+
+def _slopes(plane: Levels, pixels: NDArray[np.intp]) -> NDArray[np.complex128]:
+    flat, width = plane.ravel(), plane.shape[1]
+    return np.asarray(
+        (flat[pixels + 1] - flat[pixels - 1] + 1j * (flat[pixels + width] - flat[pixels - width])) / 2
     )
-    rough = cv2.resize(frame.pixels, (4 * size[0], 4 * size[1]))
-    grey = rough if rough.ndim == 2 else cv2.cvtColor(rough, cv2.COLOR_BGR2GRAY)
-    small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA).astype(np.float32)
-    return np.asarray(small + 1)
 
 
-def _differs(now: MatLike, before: MatLike) -> NDArray[np.bool_]:
-    """A change of exposure is no change."""
-    expected = before * np.median((now / before)[::4, ::4])
-    return np.asarray(np.abs(now - expected) > _NOISE_LEVELS + _MIN_CHANGE * expected)
+def _steepest(group: NDArray[np.bool_], steepness: NDArray[np.float64]) -> NDArray[np.bool_]:
+    if np.count_nonzero(group) < 2 * _MIN_EDGE_PIXELS:
+        return group
+    return np.asarray(group & (steepness >= np.sort(steepness[group])[-_MIN_EDGE_PIXELS] * _STEEP_SHARE))

@@ -5,13 +5,14 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from companion.vision import masks
 from companion.vision.arms import Arm, ArmFinder, Scene
 from companion.vision.frame import Pixels
 from companion.vision.overhead import MM_PER_PX
 
 MIN_ANCHOR_PX = 14  # a fingertip
 _MAX_TRIES = 6
-_MIN_PART_PX = 60  # compression leaves smaller specks behind a moving arm
+_MIN_PART_PX = 45  # compression leaves smaller specks behind a moving arm
 _HAND_PX = round(130 / MM_PER_PX)
 _SHARED_SLACK_PX = round(22 / MM_PER_PX)
 _SHARED_FINGERS_PX = round(85 / MM_PER_PX)
@@ -20,9 +21,10 @@ _MIN_CROSSING = np.sin(np.radians(20))  # lines at a smaller angle do not say wh
 
 def find_arms(scene: Scene, anchors: Pixels) -> list[Arm]:
     """The arms that pass through `anchors`, and those that touch their hands."""
-    _, parts, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(scene.solid, np.ones((2, 2), np.uint8)))
-    solid = scene.solid & ((stats[:, cv2.CC_STAT_AREA] >= _MIN_PART_PX).astype(np.uint8) * 255)[parts]
-    anchors, hidden, arms = anchors.copy(), scene.hidden, []
+    parts = [part for part in masks.parts(scene.solid) if cv2.contourArea(part) >= _MIN_PART_PX]
+    solid = scene.solid & masks.filled(parts, scene.solid)
+    anchors, hidden = anchors.copy(), scene.hidden
+    arms: list[Arm] = []
     for _ in range(_MAX_TRIES):
         if cv2.countNonZero(anchors & solid) < MIN_ANCHOR_PX:
             break
@@ -30,7 +32,10 @@ def find_arms(scene: Scene, anchors: Pixels) -> list[Arm]:
         if depth < 255 * 0.3:
             break
         # An arm in one piece is found alone, so that it cannot run on into a hand that faces it.
-        whole = solid & np.asarray(cv2.compare(parts, np.array(float(parts[y, x])), cv2.CMP_EQ), np.uint8)
+        joined = [
+            part for part in masks.parts(solid | hidden) if cv2.pointPolygonTest(part, (x, y), False) >= 0
+        ]
+        whole = solid & masks.filled(joined, solid)
         arm = ArmFinder(replace(scene, solid=whole, hidden=hidden)).through(complex(x, y))
         if not (arm and arm.reaches_edge) and cv2.countNonZero(solid & ~whole):
             arm = ArmFinder(replace(scene, solid=solid, hidden=hidden)).through(complex(x, y))

@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.plane import Floats, Plane
+from companion.vision import masks
 from companion.vision.backdrop import Backdrop, Sight
 from companion.vision.frame import Frame, Pixels
 from companion.vision.overhead import Overhead
@@ -13,97 +14,111 @@ from companion.vision.stops import Stay, StopWatcher
 _ZONE_MARGIN_MM = 90  # a hand that rests this near may be touched by one that lands
 _PAPER_MARGIN_MM = 5
 _TIDY_EVERY_S = 0.09
+_LEARN_EVERY_S = 0.3
 _SETTLED_S = 0.06
-_ABSORB_LOOSE_S = 0.5  # by then a loose thing has been looked at, and is part of the table
+_UNEXPLAINED_S = 0.3  # an arm that has lain still for this long has been found, if it can be
+_ABSORB_LOOSE_S = 0.6  # by then a loose thing has been looked at, and is part of the table
 _ABSORB_ANYTHING_S = 12.0  # a bag that was put down, or a patch of sun, must not count as an arm for ever
-_LOOSE_AREA_PX = (30, 6000)  # from half a die to a sheet of paper
-_DISTURBED_SHARE = 0.3
-_HALO = np.ones((7, 7), np.uint8)
+_MIN_LOOSE_PX, _MAX_LOOSE_PX = 30, 6000  # areas, from half a die to a sheet of paper
+_HALO_PX = 3
+_ARM_SURROUND_PX = 10  # a hand's shadow, its thumb, and a piece that it has pushed
 
 
 class Watch:
     """`pieces` are the outlines (n, 4, 2), in the picture, of the flat pieces on which hands may land."""
 
+    sight: Sight
+
     def __init__(self, frame: Frame, plane: Plane, box: ArrayLike, pieces: Floats) -> None:
         self.size = (frame.pixels.shape[1], frame.pixels.shape[0])
         self.overhead = Overhead(plane, box, self.size)
-        shown = self.overhead.shown
-        self._backdrop = Backdrop(
-            self.overhead.of(frame.pixels), shown, self.overhead.mask_of(pieces, _PAPER_MARGIN_MM)
-        )
-        self.stops = StopWatcher(self._backdrop, np.zeros_like(shown), shown)
-        self._rim = ~np.asarray(cv2.erode(shown, _HALO, borderValue=(0,)), np.uint8)
-        self._tidied_at = frame.time
+        shown, printed = self.overhead.shown, self.overhead.mask_of(pieces, _PAPER_MARGIN_MM)
+        self._backdrop = Backdrop(self.overhead.of(frame.pixels), shown, printed)
+        self.stops = StopWatcher(self._backdrop, printed, shown)
+        self._rim = masks.grown(np.pad(~shown, 1, constant_values=255), _HALO_PX)[1:-1, 1:-1]
+        self._tidied_at = self._learned_at = frame.time
         self._examined = np.zeros_like(shown)
         self.begun: list[Stay] = []
         """The stays that began with the last frame."""
         self.arrived: Floats | None = None
         """Points of the view where loose things settled with the last frame."""
-        self.pieces_changed = False
-        """Set when something that is no arm has changed a piece's looks for good."""
         self.set_pieces(pieces)
+        self.see(frame)
 
     def set_pieces(self, pieces: Floats) -> None:
         self._backdrop.printed = self.overhead.mask_of(pieces, _PAPER_MARGIN_MM)
         self.stops.zone = self.overhead.mask_of(pieces, _ZONE_MARGIN_MM)
-        self._pixels_of = [np.flatnonzero(self.overhead.mask_of([outline])) for outline in pieces]
-        self._all_pixels = np.concatenate(self._pixels_of)
-        self._counts = np.array([len(pixels) for pixels in self._pixels_of])
+        pixels = [np.flatnonzero(self.overhead.mask_of([outline]).view(np.bool_)) for outline in pieces]
+        self._piece_pixels, self._areas = np.concatenate(pixels), np.array([len(piece) for piece in pixels])
+        self._owners = np.repeat(np.arange(len(pieces)), self._areas)
+        self.covered = np.zeros(len(pieces))
+        """The share of each piece that does not look like itself."""
+        self.unexplained = np.zeros(len(pieces))
+        """The share of each that lies under something still, which was not made out as an arm."""
+        self.under_arms = np.zeros(len(pieces))
         self.pieces_changed = False
+        """Set when something that is no arm has changed a piece's looks for good."""
 
-    def see(self, frame: Frame) -> Sight:
-        sight = self._backdrop.see(self.overhead.of(frame.pixels), frame.time)
-        self.begun = self.stops.see(sight)
-        self.arrived = None
+    def see(self, frame: Frame) -> None:
+        sight = self.sight = self._backdrop.see(self.overhead.of(frame.pixels), frame.time)
+        self.begun, self.arrived = self.stops.see(sight), None
+        if not sight.repeats:
+            self.covered = self._share_of_each_piece(sight.covered)
         if frame.time - self._tidied_at >= _TIDY_EVERY_S:
+            self._tidied_at = frame.time
             self._tidy(sight)
-        return sight
 
-    def share_of_each_piece(self, mask: Pixels) -> Floats:
-        owners = np.repeat(np.arange(len(self._counts)), self._counts)
-        sums = np.bincount(owners, mask.ravel()[self._all_pixels], len(self._counts))
-        return np.asarray(sums / 255 / np.maximum(self._counts, 1))
-
-    def disturbed(self, sight: Sight) -> float:
-        """The share of the pieces that do not look like themselves."""
-        return float(np.mean(self.share_of_each_piece(sight.covered) > _DISTURBED_SHARE))
-
-    def resting_arms(self) -> Pixels:
-        mask = np.zeros_like(self._rim)
+    def take_as_bare(self) -> None:
+        """Starts again from the last frame, which shows more of the table than the first did."""
+        self._backdrop.start_from(self.sight.levels)
         for stay in self.stops.resting:
-            mask |= stay.arm.mask
-        return np.asarray(cv2.dilate(mask, _HALO), np.uint8)
+            stay.left_by = self.sight.time
+
+    def _share_of_each_piece(self, mask: Pixels) -> Floats:
+        sums = np.bincount(self._owners, mask.ravel()[self._piece_pixels], len(self._areas))
+        return np.asarray(sums / 255 / np.maximum(self._areas, 1))
 
     def _tidy(self, sight: Sight) -> None:
-        still_for = self.stops.still_for
-        bare = ~np.asarray(cv2.dilate(sight.covered | sight.moved, _HALO), np.uint8)
-        self._backdrop.learn(sight, bare & ~sight.shaded, sight.time - self._tidied_at)
-        self._tidied_at = sight.time
+        still_for, arms = self.stops.still_for, np.zeros_like(self._rim)
+        for stay in self.stops.resting:
+            arms |= stay.arm.mask
+        strange = sight.covered & ~masks.grown(arms, _ARM_SURROUND_PX)
+        stirring = masks.below(still_for, _UNEXPLAINED_S)
+        self.unexplained = self._share_of_each_piece(_apart_from(strange, stirring) & ~stirring)
+        self.under_arms = self._share_of_each_piece(arms)
 
-        self._examined[still_for < _SETTLED_S] = 0
-        loose = self._loose(sight.covered)
-        new = loose & ~self._examined & _still(still_for, _SETTLED_S)
-        if cv2.countNonZero(new) >= _LOOSE_AREA_PX[0]:
-            self.arrived = np.asarray(cv2.findNonZero(new), np.float64).reshape(-1, 2)
+        settled, loose = (
+            masks.above(still_for, _SETTLED_S),
+            _apart_from(sight.covered, self._rim | arms, _MAX_LOOSE_PX),
+        )
+        self._examined &= settled
+        new = loose & settled & ~self._examined
+        if cv2.countNonZero(new) >= _MIN_LOOSE_PX:
+            self.arrived = np.stack(masks.pixels_in(masks.majority(new, 5))[::-1], 1).astype(np.float64)
             self._examined |= new
+        if sight.time - self._learned_at >= _LEARN_EVERY_S:
+            self._learn(sight, loose)
 
-        absorbed = loose & _still(still_for, _ABSORB_LOOSE_S)
-        self.pieces_changed |= cv2.countNonZero(absorbed & self._backdrop.printed) > _LOOSE_AREA_PX[0] / 2
-        absorbed |= (
-            (sight.covered | sight.shaded) & _still(still_for, _ABSORB_ANYTHING_S) & ~self._backdrop.printed
-        )
-        self._backdrop.take(sight, absorbed)
-
-    def _loose(self, covered: Pixels) -> Pixels:
-        """What is covered by things that neither reach the view's edge nor touch a resting arm."""
-        count, parts, stats, _ = cv2.connectedComponentsWithStats(
-            cv2.morphologyEx(covered, cv2.MORPH_CLOSE, _HALO)
-        )
-        loose = stats[:, cv2.CC_STAT_AREA] < _LOOSE_AREA_PX[1]
-        large = stats[:, cv2.CC_STAT_AREA] > _LOOSE_AREA_PX[0]
-        loose &= ~large | (np.bincount(parts[(self._rim | self.resting_arms()) > 0], minlength=count) == 0)
-        return np.asarray(covered & (loose.astype(np.uint8) * 255)[parts])
+    def _learn(self, sight: Sight, loose: Pixels) -> None:
+        still_for, printed = self.stops.still_for, self._backdrop.printed
+        taken = masks.grown(loose, 1) & masks.above(still_for, _ABSORB_LOOSE_S)
+        self.pieces_changed |= cv2.countNonZero(masks.shrunk(taken, 1) & printed) > _MIN_LOOSE_PX
+        taken |= (sight.covered | sight.shaded) & masks.above(still_for, _ABSORB_ANYTHING_S) & ~printed
+        bare = ~masks.grown(sight.covered | sight.moved, _HALO_PX) & ~sight.shaded
+        self._backdrop.learn(sight, bare, sight.time - self._learned_at, taken)
+        self._learned_at = sight.time
 
 
-def _still(still_for: np.ndarray, seconds: float) -> Pixels:
-    return np.asarray(cv2.compare(still_for, np.array(seconds), cv2.CMP_GE), np.uint8)
+def _apart_from(covered: Pixels, attached: Pixels, largest_px: float = np.inf) -> Pixels:
+    """What is covered by specks, or by things up to an area that do not touch `attached`."""
+    joined = masks.grown(covered, 2)
+    loose = []
+    for part in masks.parts(joined):
+        x, y, width, height = cv2.boundingRect(part)
+        box = np.s_[y : y + height, x : x + width]
+        if cv2.contourArea(part) < largest_px:
+            inside = masks.filled([part - (x, y)], joined[box])
+            speck = cv2.countNonZero(inside & covered[box]) < _MIN_LOOSE_PX
+            if speck or not cv2.countNonZero(inside & attached[box]):
+                loose.append(part)
+    return covered & masks.filled(loose, covered)
