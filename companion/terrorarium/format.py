@@ -21,6 +21,8 @@ CUBE_MM, CUBE_MARGIN_MM = 35.0, 2.0
 SHEETS = range(1, 7)
 """In reading order: 1 to 3 along the top."""
 
+BOARD_MM = (BOARD.sheet_mm[0] * BOARD.sheets[0], BOARD.sheet_mm[1] * BOARD.sheets[1])
+WHOLE_BOARD: Box = (0, 0, *BOARD_MM)
 AREAS = {PARKING: BOARD.parking} | {space.number: space.box for space in BOARD.spaces}
 """Where markers stand. Each lies on one sheet."""
 

@@ -92,7 +92,7 @@ def _smelly_steak(b: Brush) -> None:
 
 
 def _sleep_dart(b: Brush) -> None:
-    with b.pen.at(0, 4, turn=-42):
+    with b.pen.at(-1, 4, 0.94, -42):
         b.line("M -47 0 L -24 0", INK, 2.6)
         b.shape("M 8 0 L 24 -16 L 42 -15 L 33 0 L 42 15 L 24 16 Z", c.WINE)
         b.box(-28, -8, 40, 16, WHITE, 5)

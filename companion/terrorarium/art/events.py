@@ -134,7 +134,7 @@ def _radio_static(b: Brush) -> None:
 
 
 def _restless_night(b: Brush) -> None:
-    for x, y, turn in ((-22, 24, 30), (-8, -10, 50), (23, -20, 65)):
+    for x, y, turn in ((-22, 24, 30), (-8, -10, 50), (20, -20, 65)):
         with b.pen.at(x, y, turn=turn):
             b.pen.draw(outlines.ellipse(0, 3, 10, 9), INK)
             b.shape("M -10 -3 L -12 -15 L -5 -6 Z M -3 -7 L 0 -18 L 3 -7 Z M 5 -6 L 12 -15 L 10 -3 Z", INK)

@@ -10,11 +10,13 @@ from companion.terrorarium.art.places import SIGNS
 from companion.terrorarium.art.runes import RUNE_TINTS
 from companion.terrorarium.board import BOARD, Box, Path, Space
 from companion.terrorarium.format import (
+    BOARD_MM,
     CORNER_CODES,
     CORNER_MARGIN_MM,
     CORNER_MM,
     MARKER_MM,
     SHEETS,
+    WHOLE_BOARD,
     corner_at,
     piece_tag,
     sheet_at,
@@ -29,7 +31,6 @@ from printables.outlines import Point
 from printables.pen import INK, WHITE, Pen
 from printables.tags import draw_tag
 
-BOARD_MM = (BOARD.sheet_mm[0] * BOARD.sheets[0], BOARD.sheet_mm[1] * BOARD.sheets[1])
 _DAYS = ROUNDS // ROUNDS_A_DAY
 _LAWN, _GRAVEL = "#dff0cc", "#f3dfb4"
 _HEADER_MM = 14.5
@@ -107,7 +108,7 @@ def _draw_sign(pen: Pen, space: int, at: Point, colour: str) -> None:
 
 
 def _draw_park(pen: Pen, sheets: Collection[int]) -> None:
-    pen.draw(outlines.rect(0, 0, *BOARD_MM), _LAWN)
+    pen.draw(outlines.rect(*WHOLE_BOARD), _LAWN)
     _draw_bushes(pen)
     routes = " ".join(_route(path) for path in BOARD.paths)
     pen.draw(routes, stroke=c.BARK, width=10)

@@ -9,11 +9,11 @@ import numpy as np
 from cv2.typing import MatLike
 
 from calibration.plane import Floats
-from companion.terrorarium.art.park import BOARD_MM, whole_board
+from companion.terrorarium.art.park import whole_board
 from companion.terrorarium.board import Box
 from companion.terrorarium.camera.faces import MARKER_FRAME_MM
 from companion.terrorarium.camera.sheets import Sheets
-from companion.terrorarium.format import MARKER_MM, sheet_at
+from companion.terrorarium.format import BOARD_MM, MARKER_MM, sheet_at
 from companion.vision.pyramid import Pyramid, level_for
 from printables.raster import render_piece
 

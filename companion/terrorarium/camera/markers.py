@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import Floats, fit_squares
-from companion.terrorarium.art.park import BOARD_MM
 from companion.terrorarium.board import BOARD, Box
 from companion.terrorarium.camera.cover import Look, look_at
 from companion.terrorarium.camera.faces import MARKER_FRAME_MM, MARKER_KINDS
 from companion.terrorarium.camera.sheets import Sheets
-from companion.terrorarium.format import AREAS, MARKER_MM, sheet_at
+from companion.terrorarium.format import AREAS, BOARD_MM, MARKER_MM, WHOLE_BOARD, sheet_at
 from companion.vision.catalogue import Catalogue
 from companion.vision.faces import Face, match_faces, one_at_each_place
 from companion.vision.frame import Point
@@ -99,7 +98,7 @@ def _on_board(sheets: Sheets, face: Face) -> Point | None:
     """None for a marker beside the board, in the supply."""
     roughly = sheets.to_board(0, face.at)
     x, y = sheets.to_board(sheet_at(tuple(np.clip(roughly, 0, np.subtract(BOARD_MM, 1)))), face.at)
-    return None if _outside((0, 0, *BOARD_MM), (x, y)) else (x, y)
+    return None if _outside(WHOLE_BOARD, (x, y)) else (x, y)
 
 
 def _area_at(place: Point) -> int | None:

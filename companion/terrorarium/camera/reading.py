@@ -45,6 +45,8 @@ class Reading:
     """The spaces that may hold more than was read."""
     cards: Sequence[SeenCard] = ()
     dice: Sequence[KitDie] = ()
+    faces: Sequence[Face] = ()
+    """Every framed face that was named, those of spare markers too."""
 
     def on(self, space: int | None) -> list[str]:
         return sorted(marker.name for marker in self.markers if marker.space == space)
@@ -64,7 +66,7 @@ def read_table(pixels: Pixels, cards: Cards | None = None, lens: Lens | None = N
         return Reading(None, cards=seen_cards)
     markers, unknown = read_markers(pyramid, sheets, faces, known)
     dice = dice_on_table(pyramid, sheets.plane, sheets.mirrored, faces, known)
-    return Reading(sheets, markers, unknown, seen_cards, dice)
+    return Reading(sheets, markers, unknown, seen_cards, dice, [face for face in faces if face.sure])
 
 
 def _outlined(pyramid: Pyramid, known: Catalogue) -> list[Face]:

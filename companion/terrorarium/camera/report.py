@@ -5,16 +5,13 @@ from typing import Any
 import numpy as np
 
 from calibration.lens import Lens
-from calibration.plane import Floats
 from companion.terrorarium.board import BOARD, SPACES
 from companion.terrorarium.camera.reading import Reading, read_table
-from companion.terrorarium.camera.sheets import Sheets
 from companion.terrorarium.cards import Cards
-from companion.terrorarium.format import AREAS, sheet_at
+from companion.terrorarium.format import AREAS
 from companion.terrorarium.state import PARKING
 from companion.vision.frame import Pixels
 from companion.vision.marker import GREEN, ORANGE, Marker
-from companion.vision.quads import SQUARE
 from companion.vision.report import Report
 
 NO_BOARD = "No Terrorarium board is in view. Its corner tags must show, and be 20 pixels wide or more."
@@ -23,12 +20,6 @@ NO_BOARD = "No Terrorarium board is in view. Its corner tags must show, and be 2
 def report(pixels: Pixels, lens: Lens | None, cards: Cards | None = None) -> Report:
     reading = read_table(pixels, cards, lens)
     return Report(_to_json(reading), "\n  ".join(_in_words(reading)), lambda: marked_up(pixels, reading))
-
-
-def space_outline(sheets: Sheets, space: int) -> Floats:
-    """In pixels."""
-    box = AREAS[space]
-    return sheets.to_picture(sheet_at(box[:2]), np.add(box[:2], (SQUARE + 0.5) * box[2:]))
 
 
 def _warning(reading: Reading) -> str:
@@ -74,7 +65,7 @@ def marked_up(pixels: Pixels, reading: Reading) -> Pixels:
     drawing = Marker(pixels)
     if sheets := reading.sheets:
         for space in reading.unknown:
-            drawing.outline(space_outline(sheets, space), ORANGE, bold=True)
+            drawing.outline(sheets.outline(AREAS[space]), ORANGE, bold=True)
     for marker in reading.markers:
         drawing.outline(marker.corners, ORANGE if marker.space is None else GREEN)
     for card in reading.cards:

@@ -9,9 +9,9 @@ from numpy.typing import ArrayLike
 
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane, fit_plane
-from companion.terrorarium.board import BOARD
+from companion.terrorarium.board import BOARD, Box
 from companion.terrorarium.camera.faces import CORNER_FRAME_MM
-from companion.terrorarium.format import CORNER_MM, SHEETS, corner_at
+from companion.terrorarium.format import CORNER_MM, SHEETS, WHOLE_BOARD, corner_at, sheet_at
 from companion.vision.catalogue import Catalogue
 from companion.vision.faces import Face, match_faces
 from companion.vision.pyramid import Pyramid
@@ -37,7 +37,7 @@ class Sheets:
     whole: Floats
     """The homography from the board to the table, as if no sheet had slid."""
     placed: Mapping[int, Floats]
-    """The same for each sheet that shows a tag."""
+    """The same for each sheet that shows a tag. Any other number, such as 0, stands for the whole board."""
 
     def to_picture(self, sheet: int, points: ArrayLike) -> Floats:
         return self.plane.to_picture(self.to_table(sheet, points))
@@ -47,6 +47,11 @@ class Sheets:
 
     def to_board(self, sheet: int, pixels: ArrayLike) -> Floats:
         return _mapped(np.linalg.inv(self.placed.get(sheet, self.whole)), self.plane.to_table(pixels))
+
+    def outline(self, box: Box) -> Floats:
+        """The corners of a part of the board, in pixels."""
+        sheet = 0 if box == WHOLE_BOARD else sheet_at(box[:2])
+        return self.to_picture(sheet, np.add(box[:2], (SQUARE + 0.5) * box[2:]))
 
     @property
     def px_per_mm(self) -> float:

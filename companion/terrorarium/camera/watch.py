@@ -7,16 +7,13 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats
-from companion.terrorarium.art.park import BOARD_MM
 from companion.terrorarium.camera.dice import KitDie
+from companion.terrorarium.camera.pip_dice import pip_dice
 from companion.terrorarium.camera.reading import Reading, read_table
-from companion.terrorarium.camera.sheets import Sheets
 from companion.terrorarium.cards import Cards
 from companion.terrorarium.following.sight import Layout, LyingDie, ShownCard, Sight
-from companion.terrorarium.format import AREAS
+from companion.terrorarium.format import AREAS, WHOLE_BOARD
 from companion.vision.frame import Frame
-from companion.vision.pips import read_pip_dice
-from companion.vision.quads import SQUARE
 from companion.vision.settling import Settling
 
 _THUMBNAIL_EVERY_S = 0.09
@@ -25,7 +22,6 @@ _MIN_READING_GAP_S = 1.0  # bounds the work
 _BUSY_READING_GAP_S = 2.0  # a held card never stops trembling, and nor does a child at the table's edge
 _COVER_PATIENCE_S = 3.0  # what covers a space for longer is no hand in the middle of a move
 _KNOCK_MM = 6.0
-_PIP_DIE_MM = (9.0, 32.0)
 
 
 class Watch:
@@ -76,13 +72,13 @@ class Watch:
         cards = [ShownCard(card.name, card.held_up) for card in reading.cards]
         if reading.sheets is None:
             return Sight(frame.time, cards=cards, afresh=is_first)
-        outline = reading.sheets.to_picture(0, (SQUARE + 0.5) * BOARD_MM)
+        outline = reading.sheets.outline(WHOLE_BOARD)
         afresh = (
             self._outline is None
             or np.abs(outline - self._outline).mean() > _KNOCK_MM * reading.sheets.px_per_mm
         )
         self._outline = outline
-        seen = [*reading.dice, *_pip_dice(frame, reading, reading.sheets)]
+        seen = [*reading.dice, *pip_dice(frame.pixels, reading, reading.sheets)]
         dice = [_lying(die) for die in seen if afresh or settling.is_still(die.corners)]
         layout = None
         if settling.is_still(outline):
@@ -96,20 +92,3 @@ def _lying(die: KitDie) -> LyingDie:
     """Its spot lies off centre, so that a turn on the spot shows too."""
     x, y = (die.corners[0] + die.at) / 2
     return LyingDie(die.sides, die.value, (float(x), float(y)), die.side_px)
-
-
-def _pip_dice(frame: Frame, reading: Reading, sheets: Sheets) -> list[KitDie]:
-    """Ordinary dice. The kit's own small squares are not taken for them."""
-    printed = [
-        piece.corners
-        for pieces in (reading.markers, reading.cards, reading.dice, sheets.tags)
-        for piece in pieces
-    ]
-    return [
-        KitDie("d6", die.value, die.at + SQUARE * die.side_px)
-        for die in read_pip_dice(frame.pixels)
-        if _PIP_DIE_MM[0] < die.side_px / sheets.px_per_mm < _PIP_DIE_MM[1]
-        and all(
-            math.dist(die.at, corners.mean(0)) > 0.8 * np.ptp(corners, axis=0).max() for corners in printed
-        )
-    ]

@@ -1,8 +1,8 @@
 """How to make the kit, and how to lay it under a camera."""
 
 from companion.terrorarium.art import brush as c
-from companion.terrorarium.art.park import BOARD_MM, whole_board
-from companion.terrorarium.format import SHEETS, sheet_box
+from companion.terrorarium.art.park import whole_board
+from companion.terrorarium.format import BOARD_MM, SHEETS, sheet_box
 from companion.terrorarium.guide.parts import TEXT_MM, draw_heading, draw_icon
 from printables import outlines
 from printables.fonts import Font

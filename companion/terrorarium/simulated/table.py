@@ -18,9 +18,9 @@ from companion.simulation.paper import Pieces
 from companion.simulation.scene import Scene
 from companion.simulation.sprites import Sprite
 from companion.simulation.tabletop import Flat
-from companion.terrorarium.art.park import BOARD_MM, slots
+from companion.terrorarium.art.park import slots
 from companion.terrorarium.board import BOARD
-from companion.terrorarium.format import AREAS, D4, D20, MARKER_MM, SHEETS, sheet_at, sheet_box
+from companion.terrorarium.format import AREAS, BOARD_MM, D4, D20, MARKER_MM, SHEETS, sheet_at, sheet_box
 from companion.terrorarium.state import GROUP, State
 from companion.vision.frame import Point
 

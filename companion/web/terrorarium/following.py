@@ -8,10 +8,10 @@ from fastapi import Body
 
 from companion.errors import InputError
 from companion.terrorarium.camera.reading import Reading
-from companion.terrorarium.camera.report import space_outline
 from companion.terrorarium.camera.watch import Watch
 from companion.terrorarium.following.faults import Fault
 from companion.terrorarium.following.follower import Follower
+from companion.terrorarium.format import AREAS
 from companion.vision.frame import Frame
 from companion.web.table import Table
 from companion.web.terrorarium.page import TerrorariumPage
@@ -93,4 +93,4 @@ def _fault(fault: Fault, reading: Reading) -> dict[str, Any]:
 
 
 def _outline(reading: Reading, space: int) -> Any:
-    return reading.sheets and np.rint(space_outline(reading.sheets, space)).tolist()
+    return reading.sheets and np.rint(reading.sheets.outline(AREAS[space])).tolist()
