@@ -46,14 +46,14 @@ class Follower:
         """Since when hands cannot be followed."""
         self.rearranged = False
         """Whether the last frame showed that the ring's order has changed."""
-        self.hands_down = False
-        """Set by the referee, so that hands which are being followed are not taken for the table."""
+        self._hands_down = False
         self._corners: Floats = np.empty((0, 4, 2))
         self._seen = self._never_seen = np.zeros(0, bool)  # in the last reading, and since the watch began
         self._read_at = self._seen_at = -np.inf
 
-    def see(self, frame: Frame) -> Throw | None:
-        self.rearranged = False
+    def see(self, frame: Frame, *, hands_down: bool) -> Throw | None:
+        """With `hands_down`, hands are being followed, and must not be taken for the table."""
+        self.rearranged, self._hands_down = False, hands_down
         unbroken = 0 < frame.time - self._seen_at < _LONGEST_GAP_S
         if self.watch and unbroken and self.watch.size == frame.pixels.shape[1::-1]:
             self.watch.see(frame)
@@ -65,11 +65,13 @@ class Follower:
             self.lost_since = max(0.0, min(self._seen_at, frame.time))
         self._seen_at = frame.time
 
-        throw = None
+        throw, pause = None, self._pause()
         if self.watch and self.dice and self.lost_since is None:
             in_view = self._seen & (self.watch.covered < _TILE_HIDDEN_SHARE)
             throw = self.dice.see(frame, self._corners[in_view])
-        if throw or abs(frame.time - self._read_at) >= self._pause():
+            if throw and (self.watch.pieces_changed or self.watch.unexplained.max() > _TILE_HIDDEN_SHARE):
+                pause = 0  # the round must start from the ring as it lies now
+        if abs(frame.time - self._read_at) >= pause:
             return self._read(frame) or throw
         return throw
 
@@ -77,8 +79,10 @@ class Follower:
         """How long the last reading of the ring stays good."""
         if not (self.reading and self.reading.tiles):
             return _LOOK_FOR_A_GAME_EVERY_S
-        if self.lost_since is not None or not self.watch or self.watch.pieces_changed:
+        if self.lost_since is not None or not self.watch:
             return _READ_EVERY_S
+        if self.watch.pieces_changed:  # a ring with an arm over it is slow to read, and reads badly
+            return _READ_EVERY_S if self.watch.covered.max() < _TILE_HIDDEN_SHARE else np.inf
         if self._never_seen.any():  # read again when something has moved there
             return (
                 _READ_EVERY_S
@@ -127,7 +131,7 @@ class Follower:
     def _carry_on(self, watch: Watch, dice: DiceWatcher) -> None:
         self.places = watch.overhead.plane.to_table(self._corners.mean(1))
         watch.set_pieces(self._corners)
-        if self._never_seen.sum() > (~self._seen).sum() and not self.hands_down:
+        if self._never_seen.sum() > (~self._seen).sum() and not self._hands_down:
             # An arm lay over the ring when the watch began, and has left.
             watch.take_as_bare()
             dice.search_everywhere()

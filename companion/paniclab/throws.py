@@ -68,7 +68,7 @@ class DiceWatcher:
         self._dice = [_Die(face, watch) for face in lying]
         self._new: list[_Die] = []
         self._searched_at = self._earlier_seen_at = self._now = watch.sight.time
-        self._lacking_since: float | None = None if len(lying) >= len(DICE) else self._now
+        self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
 
     @property
     def known(self) -> list[Face]:

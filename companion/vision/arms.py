@@ -18,12 +18,14 @@ def _px(mm: float) -> int:
     return round(mm / MM_PER_PX)
 
 
-_RAY_TURNS = np.exp(1j * np.radians(np.arange(0, 360, 3)))
-_RAY_STEP = 3
-_RAY_STEPS = np.arange(0, _px(1100), _RAY_STEP)
+_RAY_TURNS = np.exp(1j * np.radians(np.arange(0, 360, 3))).astype(np.complex64)
+_RAY_STEP = 4
+_RAY_STEPS = np.arange(0, _px(800), _RAY_STEP, dtype=np.float32)
 _STRIP_REACH = _px(1200)
 _HALF_STRIP = _px(110)  # a spread hand that is turned at the wrist stays inside
 _HALF_ARM = _px(45)
+_ACROSS_ARM = np.ones(2 * _HALF_ARM + 1, np.float32)
+_KINDS = np.array([1, 2, 4], np.uint8)[:, None, None]  # the bits for solid, hidden and unshown
 _ARM_WIDTHS = (_px(30), _px(165))  # from a child's wrist to a loose sleeve
 _MIN_LENGTH = _px(95)  # fingers that reach in from the picture's edge
 _LONG_ENOUGH = _px(300)  # longer than any game piece, so an arm even if it fades before the edge
@@ -98,7 +100,7 @@ class ArmFinder:
         # 255 speaks for an arm, 0 against one, and 128 says nothing.
         votes = cv2.max(cv2.max(scene.solid, scene.shaded & 102), (scene.hidden | ~scene.shown) & 128)
         self._votes = cv2.blur(votes, (_px(38), _px(38)))
-        self._planes = cv2.merge([scene.solid, scene.hidden & ~scene.solid, ~scene.shown])
+        self._kinds = scene.solid & 1 | scene.hidden & ~scene.solid & 2 | ~scene.shown & 4
 
     def through(self, anchor: complex) -> Arm | None:
         if arm := self._hand_from_edge():
@@ -137,7 +139,7 @@ class ArmFinder:
         end = root + heading * float(((places - root) / heading).real.max())
         return self._with_hand(end, heading, _End(root, -heading, root, -heading, 0, 0))
 
-    def _best_ray(self, start: complex, turns: NDArray[np.complex128]) -> tuple[complex, int]:
+    def _best_ray(self, start: complex, turns: NDArray[np.complex64]) -> tuple[complex, int]:
         """The direction in which an arm runs furthest from a point, and how far."""
         votes = _sampled(self._votes, start + turns[:, None] * _RAY_STEPS, 128)
         sums = _running_sums((votes - np.float32(128)) * (_RAY_STEP / 128))
@@ -147,22 +149,23 @@ class ArmFinder:
         ray = int(np.abs(turns - turns[equals].mean()).argmin())
         return complex(turns[ray]), round(float(best[ray]))
 
-    def _strip(self, origin: complex, heading: complex, first: int, last: int) -> NDArray[np.bool_]:
+    def _strip(
+        self, origin: complex, heading: complex, first: int, last: int, half: int = _HALF_STRIP
+    ) -> NDArray[np.bool_]:
         """Solid, hidden and unshown (3, rows, columns), with a row for each pixel along a line."""
-        corner = origin + heading * (first - 1j * _HALF_STRIP)
+        corner = origin + heading * (first - 1j * half)
         warp = np.array(
             [[-heading.imag, heading.real, corner.real], [heading.real, heading.imag, corner.imag]]
         )
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        strip = cv2.warpAffine(
-            self._planes, warp, (2 * _HALF_STRIP + 1, last - first), flags=flags, borderValue=(0, 0, 255)
-        )
-        return np.moveaxis(strip, 2, 0) > 0
+        strip = cv2.warpAffine(self._kinds, warp, (2 * half + 1, last - first), flags=flags, borderValue=(4,))
+        return np.asarray(strip & _KINDS > 0)
 
     def _extent(self, origin: complex, heading: complex) -> tuple[int, int]:
         """How far the arm runs each way. It may pass under other things, and fade for a stretch."""
-        strip = self._strip(origin, heading, -_STRIP_REACH, _STRIP_REACH + 1)
-        solid, hidden, _ = strip[:, :, _HALF_STRIP - _HALF_ARM : _HALF_STRIP + _HALF_ARM + 1].sum(2)
+        solid, hidden = (
+            self._strip(origin, heading, -_STRIP_REACH, _STRIP_REACH + 1, _HALF_ARM)[:2] @ _ACROSS_ARM
+        )
         votes = np.minimum(solid / _HALF_ARM, 1.4) - np.where(hidden + solid > _HALF_ARM, 0.1, 0.5)
         back, ahead = _running_sums(np.stack([votes[_STRIP_REACH::-1], votes[_STRIP_REACH:]])).argmax(1)
         return -int(back), int(ahead)
@@ -205,7 +208,7 @@ class ArmFinder:
 
     def _gap_to_edge(self, end: complex, outward: complex) -> int:
         """How much bare table lies between an end and the view's edge, straight on."""
-        solid, hidden, unshown = self._strip(end, outward, 0, _STRIP_REACH // 2)[:, :, _HALF_STRIP]
+        solid, hidden, unshown = self._strip(end, outward, 0, _STRIP_REACH // 2, 0)
         return int(np.count_nonzero(~(solid | hidden | unshown)))
 
     def _ages(self, start: complex, heading: complex, length: int) -> NDArray[np.float32]:
@@ -274,7 +277,9 @@ def _along(
     )
 
 
-def _sampled(picture: cv2.typing.MatLike, places: NDArray[np.complex128], outside: int) -> cv2.typing.MatLike:
+def _sampled(
+    picture: cv2.typing.MatLike, places: NDArray[np.complexfloating], outside: int
+) -> cv2.typing.MatLike:
     x, y = places.real.astype(np.float32), places.imag.astype(np.float32)
     return cv2.remap(picture, x, y, cv2.INTER_NEAREST, borderValue=(outside,))
 

@@ -96,10 +96,10 @@ class Backdrop:
         )
         """Where something lay from the start. If it was an arm, that arm cannot be seen there now."""
 
-    def _unlike_bare(self, levels: Levels) -> Levels:
-        planes = (cv2.blur(plane, (_PATTERN_PX, _PATTERN_PX)) for plane in levels)
+    def _unlike_bare(self, levels: Levels, box: tuple[slice, slice] = np.s_[:, :]) -> Levels:
         first, second, third = (
-            cv2.absdiff(plane, bare) for plane, bare in zip(planes, self._bare, strict=True)
+            cv2.absdiff(cv2.blur(plane[box], (_PATTERN_PX, _PATTERN_PX)), bare[box])
+            for plane, bare in zip(levels, self._bare, strict=True)
         )
         return np.asarray(first + second + third, np.float32)
 
@@ -168,10 +168,12 @@ class Backdrop:
 
     def _ghosts(self, changed: Pixels, levels: Levels) -> Pixels:
         """Where a thing lay at the start and has gone, the table looks more like itself than it did."""
-        if cv2.countNonZero(changed) < _QUIET_PX:
-            return np.zeros_like(changed)
-        ghosts = masks.below(self._unlike_bare(levels), _GHOST_SHARE * self._oddness) & self.cluttered
-        return masks.grown(ghosts, 4) & ~self.printed
+        ghosts = np.zeros_like(changed)
+        for part in masks.parts(masks.grown(changed, _PATTERN_PX // 2)):
+            x, y, width, height = cv2.boundingRect(part)
+            box = np.s_[y : y + height, x : x + width]
+            ghosts[box] |= masks.below(self._unlike_bare(levels, box), _GHOST_SHARE * self._oddness[box])
+        return masks.grown(ghosts & self.cluttered, 4) & ~self.printed
 
 
 def _noise(brightness: Levels) -> Levels:

@@ -28,17 +28,23 @@ class Overhead:
         pixels = pixels[y : y + height, x : x + width]
         step_px = float(np.median(np.linalg.norm(np.diff(pixels[::8], axis=1), axis=2)))
         self._halvings = max(0, round(np.log2(step_px / 1.5)))
-        halved = (pixels + 0.5) / 2**self._halvings - 0.5
-        self._maps = halved[..., 0].astype(np.float32), halved[..., 1].astype(np.float32)
+        scale = 2**self._halvings
+        inside = pixels[self.shown > 0]
+        first = np.maximum(inside.min(0) - scale, 0).astype(int)
+        last = first + (np.minimum(inside.max(0) + 2 * scale, size).astype(int) - first) // scale * scale
+        self._crop = np.s_[first[1] : last[1], first[0] : last[0]]
+        halved = ((pixels - first + 0.5) / scale - 0.5).astype(np.float32)
+        self._maps = halved[..., 0].copy(), halved[..., 1].copy()
 
     def of(self, pixels: Pixels) -> Pixels:
         """The view of a frame, in BGR."""
-        picture: cv2.typing.MatLike = pixels
-        for _ in range(self._halvings):
-            height, width = picture.shape[0] // 2, picture.shape[1] // 2
-            picture = cv2.resize(
-                picture[: 2 * height, : 2 * width], (width, height), interpolation=cv2.INTER_AREA
-            )
+        picture: cv2.typing.MatLike = pixels[self._crop]
+        if self._halvings:
+            # At a quarter this averages four pixels of sixteen: enough against noise, and far quicker than all.
+            shrink = 0.5 ** min(self._halvings, 2)
+            picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_LINEAR)
+        for _ in range(self._halvings - 2):
+            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         view = cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return np.asarray(view if view.ndim == 3 else cv2.cvtColor(view, cv2.COLOR_GRAY2BGR), np.uint8)
 
