@@ -3,7 +3,8 @@
     python scripts/compare_live.py VIDEO... --seat Ana=9 --seat Bo=3 [--way file --way mjpeg]
 
 `file` plays it at its own pace, `mjpeg` serves it as a camera app would, and `in-step` drops no frame.
-The first two run by the clock, so run them on a quiet machine.
+The first two run by the clock, so run them on a quiet machine. On a busy one, `--slow 5` sends the MJPEG
+five times as slowly, and divides its times of arrival by five.
 """
 
 import argparse
@@ -11,18 +12,21 @@ import json
 import subprocess
 import sys
 import tempfile
+import threading
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Generator, Mapping
 from contextlib import ExitStack
 from pathlib import Path
 
+import av
 from live_rig import CameraApp, Remote, as_jpegs
 
 from companion.paniclab.history import recorded_game
 from companion.paniclab.seating import parse_seats
 from companion.vision.cameras.recording import Recording
 from companion.vision.cameras.stream import Stream
+from companion.vision.frame import Frame
 from companion.vision.lenses import NO_LENS
 from companion.vision.videos import Video
 from companion.web.server import serving
@@ -30,6 +34,20 @@ from companion.web.server import serving
 WAYS = ("in-step", "file", "mjpeg")
 Verdict = tuple[str, str | None, list[str], dict[str, str] | None]
 """The verdict, the winner, those on a wrong tile, and the roll."""
+
+
+class SlowedStream(Stream):
+    def __init__(self, address: str, slow: float) -> None:
+        super().__init__(address)
+        self._slow = slow
+
+    def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
+        return (Frame(frame.pixels, frame.time / self._slow) for frame in super().frames(stop))
+
+
+def count_frames(video: Path) -> int:
+    with av.open(video) as container:
+        return sum(packet.size > 0 for packet in container.demux(video=0))
 
 
 def refereed(video: Path, seats: Mapping[str, float]) -> list[Verdict]:
@@ -42,17 +60,19 @@ def refereed(video: Path, seats: Mapping[str, float]) -> list[Verdict]:
     ]
 
 
-def played_live(video: Path, seats: Mapping[str, float], way: str) -> tuple[list[Verdict], int]:
+def played_live(video: Path, seats: Mapping[str, float], way: str, slow: float) -> tuple[list[Verdict], int]:
     """The verdicts, and the number of frames that the referee saw."""
     jpegs = as_jpegs(Video(video).frames(), quality=90) if way == "mjpeg" else []
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        app = stack.enter_context(CameraApp(lambda: jpegs))
+        app = stack.enter_context(CameraApp(lambda: ((slow * due, jpeg) for due, jpeg in jpegs)))
         running = stack.enter_context(serving(folder, lens_file=NO_LENS))
         remote = Remote(running.url)
         remote.start(seats, mode="quiet")  # the same rulings, in a game that no fifth token ends
         stack.enter_context(remote.states()).recv()
-        running.table.feed.use(Stream(app.url) if jpegs else Recording.of(video, patient=way == "in-step"))
+        running.table.feed.use(
+            SlowedStream(app.url, slow) if jpegs else Recording.of(video, patient=way == "in-step")
+        )
         while running.table.feed.status.state not in ("ended", "lost"):
             time.sleep(0.2)
         time.sleep(1)
@@ -85,13 +105,14 @@ def main() -> int:
     parser.add_argument("videos", type=Path, nargs="+")
     parser.add_argument("--seat", action="append", required=True, metavar="NAME=OCLOCK")
     parser.add_argument("--way", action="append", choices=WAYS)
+    parser.add_argument("--slow", type=float, default=1)
     options = parser.parse_args()
     seats = {seat.name: seat.oclock or 12 for seat in parse_seats(options.seat)}
     different = 0
     for video in options.videos:
-        expected, frames = refereed(video, seats), sum(1 for _ in Video(video).frames())
+        expected, frames = refereed(video, seats), count_frames(video)
         for way in options.way or WAYS[1:]:
-            live, seen = played_live(video, seats, way)
+            live, seen = played_live(video, seats, way, options.slow)
             tally = compare(expected, live)
             print(f"{video.name}, {way}: {dict(tally)}; {seen} of {frames} frames seen", flush=True)
             different += tally["different"]
