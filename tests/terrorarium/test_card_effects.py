@@ -33,7 +33,7 @@ def assert_no_leading(event):
 def assert_two_walk(game):
     """Of Ana on 7, Bo on 20 and Cy on 1."""
     game.play(Walk("ana", 8), Walk("bo", 19))
-    with refused("event", "only 2 of the keepers"):
+    with refused("event", "2 of the keepers may walk"):
         game.play(Walk("cy", 6))
     game.play(Walk("cy", 1))
 
