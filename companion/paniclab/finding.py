@@ -58,7 +58,7 @@ def find_tiles(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) ->
     faces = sure_tiles(outlined)
     if len(faces) < MIN_TILES_FOR_PLANE:
         return None
-    tiles = _arrange(faces, fit_plane(_corners(faces), TILE_FRAME_MM, pyramid.size, lens))
+    tiles = arranged(faces, fit_plane(_corners(faces), TILE_FRAME_MM, pyramid.size, lens))
     for _ in range(3):  # each find places the table better
         if tiles is None or len(tiles.faces) >= len(Variant.FULL.tiles):
             break
@@ -66,7 +66,7 @@ def find_tiles(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) ->
         if len(more) == len(faces):
             break
         faces = more
-        tiles = _arrange(faces, fit_plane(_corners(faces), TILE_FRAME_MM, pyramid.size, lens))
+        tiles = arranged(faces, fit_plane(_corners(faces), TILE_FRAME_MM, pyramid.size, lens))
     return tiles and replace(tiles, faces=tuple(_checked_by_tag(pyramid, face) for face in tiles.faces))
 
 
@@ -105,7 +105,7 @@ def _corners(faces: Sequence[Face]) -> Floats:
     return np.array([face.corners for face in faces])
 
 
-def _arrange(faces: Sequence[Face], plane: Plane) -> Tiles | None:
+def arranged(faces: Sequence[Face], plane: Plane) -> Tiles | None:
     level = plane.to_table(_corners(faces))
     sides, off = fit_squares(level)
     misfit = np.maximum(np.abs(sides - TILE_FRAME_MM), np.abs(off).max((1, 2))) / TILE_FRAME_MM

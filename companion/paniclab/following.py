@@ -131,7 +131,7 @@ class Follower:
     def _carry_on(self, watch: Watch, dice: DiceWatcher) -> None:
         self.places = watch.overhead.plane.to_table(self._corners.mean(1))
         watch.set_pieces(self._corners)
-        if self._never_seen.sum() > (~self._seen).sum() and not self._hands_down:
+        if self._never_seen.sum() > (~self._seen).sum() and (self._seen.all() or not self._hands_down):
             # An arm lay over the ring when the watch began, and has left.
             watch.take_as_bare()
             dice.search_everywhere()

@@ -13,9 +13,10 @@ from companion.vision import masks
 from companion.vision.arms import Arm
 from companion.vision.overhead import MM_PER_PX, Overhead
 from companion.vision.stops import Stay
+from companion.vision.watch import Watch
 
 _FINGERS_HEIGHT_MM = 12
-_ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's width beyond its sides
+ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's width beyond its sides
 _DOUBT_MM = 9  # a second tile that is this nearly as near may be the one that was meant
 _HIDDEN_COST = 0.15  # mm of misfit for each mm that a hand is supposed to go on unseen
 _HAND_PX = 230 / MM_PER_PX
@@ -37,12 +38,14 @@ class Hand:
     """How far the hand is from each tile of the ring, in mm."""
     at: Point
     outline: tuple[Point, ...]
+    over: tuple[int, ...]
+    """The tiles that any part of the arm lies over."""
     players: tuple[str, ...] = ()
 
     @property
     def tiles(self) -> tuple[int, ...]:
         """The tiles that it may be on, likeliest first. None if it rests beside them."""
-        limit = min(self.misfits.min() + _DOUBT_MM, _ON_TILE_MM)
+        limit = min(self.misfits.min() + _DOUBT_MM, ON_TILE_MM)
         return tuple(int(tile) for tile in self.misfits.argsort()[:3] if self.misfits[tile] <= limit)
 
     def stop(self) -> Stop:
@@ -51,15 +54,13 @@ class Hand:
         return Stop(self.players, self.tiles, *times, self.at, self.outline, stay.on_top)
 
 
-def place_hand(stay: Stay, overhead: Overhead, ring: Floats, others: Sequence[Hand]) -> Hand:
+def place_hand(stay: Stay, watch: Watch, ring: Floats, others: Sequence[Hand]) -> Hand:
     """The tiles lie at `ring` on the table. One of the `others` that is tangled with this hand is placed anew."""
-    arm = stay.arm
-    further = np.arange(arm.hidden_px + 1)
-    points = (arm.point + arm.heading * further).view(np.float64).reshape(-1, 2)
-    distances = np.linalg.norm(overhead.to_table(points, _FINGERS_HEIGHT_MM)[:, None] - ring, axis=2)
-    misfits = distances + _HIDDEN_COST * MM_PER_PX * further[:, None]
+    arm, overhead = stay.arm, watch.overhead
+    points, misfits = misfits_along(arm, overhead, ring)
     hand_pixels = _hand_pixels(arm)
-    hand = Hand(stay, misfits.min(0), (0, 0), _outline(hand_pixels, overhead))
+    over = tuple(watch.share_of_each_piece(arm.mask).nonzero()[0].tolist())
+    hand = Hand(stay, misfits.min(0), (0, 0), _outline(hand_pixels, overhead), over)
 
     reach, favour = masks.grown(arm.mask, 3), np.zeros(len(ring))
     for other in others:
@@ -67,14 +68,22 @@ def place_hand(stay: Stay, overhead: Overhead, ring: Floats, others: Sequence[Ha
             both = hand.misfits + other.misfits
             apart = hand.misfits.min() + other.misfits.min()
             if abs(other.stay.landed_at - stay.landed_at) < _TANGLED_S and both.min() < apart + _TANGLED_MM:
-                hand.misfits = other.misfits = both / 2
+                hand.misfits = other.misfits = both / 2 - _ON_TOP_MM
             elif other.tiles:
                 favour[other.tiles[0]] = (
                     _FRAGMENT_MM if len(hand_pixels) < _FRAGMENT_PX else _ON_TOP_MM * stay.on_top
                 )
     hand.misfits = hand.misfits - favour
-    (hand.at,) = _points(overhead.to_picture(points[[misfits[:, hand.misfits.argmin()].argmin()]]))
+    (hand.at,) = _points(points[[misfits[:, hand.misfits.argmin()].argmin()]])
     return hand
+
+
+def misfits_along(arm: Arm, overhead: Overhead, ring: Floats) -> tuple[Floats, Floats]:
+    """Each pixel that the fingers may be at, and its misfit in mm to each tile."""
+    further = np.arange(arm.hidden_px + 1)
+    points = (arm.point + arm.heading * further).view(np.float64).reshape(-1, 2)
+    distances = np.linalg.norm(overhead.to_table(points, _FINGERS_HEIGHT_MM)[:, None] - ring, axis=2)
+    return overhead.to_picture(points), distances + _HIDDEN_COST * MM_PER_PX * further[:, None]
 
 
 def _hand_pixels(arm: Arm) -> Floats:

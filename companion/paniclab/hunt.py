@@ -1,11 +1,13 @@
 """A round while it is open: from the roll to its end."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from companion.paniclab.hands import Hand
-from companion.paniclab.rounds import RingTile, Round
-from companion.paniclab.rules import Roll
+from companion.paniclab.judging import WRONG_STAY_S
+from companion.paniclab.rounds import RingTile, Round, Stop
+from companion.paniclab.rules import Roll, sure_chase
 from companion.paniclab.words import tile_in_words
 from companion.vision.watch import Watch
 
@@ -31,9 +33,9 @@ class Hunt:
     def doubt(self, reason: str, time: float) -> None:
         self.doubts.setdefault(reason, time)
 
-    def note_mysteries(self, watch: Watch) -> None:
+    def note_mysteries(self, watch: Watch, hands: Sequence[Hand]) -> None:
         """A tile may look different because a die fell on it or a hand pushed it. Anything else may be a hand."""
-        self._excused.update(watch.under_arms.nonzero()[0].tolist())
+        self._excused.update(tile for hand in hands if hand.stay.left_by is None for tile in hand.over)
         for tile in (watch.unexplained[: len(self.ring)] > _MYSTERY_SHARE).nonzero()[0].tolist():
             if watch.sight.time - self.rolled_at < _LAY_THERE_S:
                 self._excused.add(tile)
@@ -42,14 +44,26 @@ class Hunt:
                 self.doubt(f"Something lay on {where}, and the camera could not follow it.", watch.sight.time)
 
     def round_until(self, end: float, hands: Sequence[Hand]) -> Round:
-        stops = tuple(
-            hand.stop()
+        hands = [
+            hand
             for hand in hands
-            if self.rolled_at < hand.stay.landed_at <= end
-            and hand.tiles
-            and len(hand.misfits) == len(self.ring)
-        )
+            if self.rolled_at < hand.stay.landed_at <= end and len(hand.misfits) == len(self.ring)
+        ]
+        stops = tuple(hand.stop() for hand in hands if hand.players and hand.tiles)
         blind = next((reason for reason, since in self.doubts.items() if since < end), None)
         if self.turned_over and any(stop.landed_at - self.rolled_at < _QUICKEST_CHASE_S for stop in stops):
             blind = "A die turned over while a hand was on its way."
+        if self._may_hide_a_claim([hand for hand in hands if not hand.tiles], stops):
+            blind = "An arm lay over the ring, and the camera could not see where its hand was."
         return Round(self.rolled_at, end, self.ring, self.roll, stops, blind, self.unread)
+
+    def _may_hide_a_claim(self, beside: Sequence[Hand], stops: Sequence[Stop]) -> bool:
+        """An arm whose hand seems to be on no tile may have been followed only part of the way."""
+        staying = [
+            hand for hand in beside if hand.over and hand.stay.still_at - hand.stay.landed_at > WRONG_STAY_S
+        ]
+        chase = sure_chase([place.tile for place in self.ring], self.roll) if staying and self.roll else None
+        if chase is None:
+            return False
+        first = min((stop.landed_at for stop in stops if chase.index in stop.tiles), default=math.inf)
+        return any(chase.index in hand.over and hand.stay.landed_at < first for hand in staying)

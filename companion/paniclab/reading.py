@@ -9,11 +9,13 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane
+from companion.paniclab.dispute import StillHand, hands_on_ring, partly_hidden_tiles
 from companion.paniclab.faces import TILE_FRAME_MM
-from companion.paniclab.finding import Tiles, find_dice, find_tiles, outlined_faces, sure_tiles
+from companion.paniclab.finding import Tiles, arranged, find_dice, find_tiles, outlined_faces, sure_tiles
 from companion.paniclab.ring import unseen_after
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import DICE, Chase, Roll, Variant, sure_chase
+from companion.paniclab.seating import oclock
 from companion.paniclab.words import count, listed, tile_in_words
 from companion.vision.dice import die_of
 from companion.vision.faces import Face
@@ -42,17 +44,6 @@ class Refusal:
 
 
 @dataclass(frozen=True)
-class StillHand:
-    """A hand that lies on a tile in a single picture."""
-
-    index: int
-    """The tile's place in the ring."""
-    oclock: int
-    """Where its arm comes from."""
-    at: Point
-
-
-@dataclass(frozen=True)
 class TableReading:
     """What was seen. A refused reading still holds the tiles and dice that were found."""
 
@@ -69,6 +60,8 @@ class TableReading:
     """Whether `ring` has a place for every tile of a game, seen or not."""
 
     hands: tuple[StillHand, ...] = ()
+    under_arms: frozenset[int] = frozenset()
+    """Places in the ring that an arm lies over."""
 
     @property
     def mirrored(self) -> bool:
@@ -92,6 +85,10 @@ class TableReading:
             "roll": self.roll.to_json(),
             "answer": {**self.chase.to_json(), "at": whole_pixels(self.answer.at)},
             "mirrored": self.mirrored,
+            "hands": [
+                {"index": hand.index, "oclock": hand.oclock, "at": whole_pixels(hand.at)}
+                for hand in self.hands
+            ],
             **({"warning": self.warning} if self.warning else {}),
         }
 
@@ -104,7 +101,18 @@ def read_table(pixels: Pixels, lens: Lens | None = None) -> TableReading:
     pyramid = Pyramid(pixels)
     outlined = outlined_faces(pyramid)
     reading = read_ring(pyramid, outlined, lens)
-    return with_dice(reading, find_dice(pyramid, reading.tiles, outlined)) if reading.tiles else reading
+    if reading.tiles is None:
+        return reading
+    tiles = reading.tiles
+    if reading.whole:
+        unseen = unseen_after(tiles.layout, [face.name for face in tiles.faces]) or []
+        if more := partly_hidden_tiles(pyramid, tiles, unseen):
+            fuller = _reading_of(arranged([*tiles.faces, *more], tiles.plane) or tiles, pyramid.size)
+            reading = fuller if fuller.whole else reading
+        hands, under_arms = hands_on_ring(pixels, reading.tiles or tiles, reading.ring)
+        warning = " ".join(filter(None, [reading.warning, _hands_in_words(hands, reading.ring)]))
+        reading = replace(reading, hands=hands, under_arms=frozenset(under_arms), warning=warning or None)
+    return with_dice(reading, find_dice(pyramid, tiles, outlined))
 
 
 def read_ring(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) -> TableReading:
@@ -112,6 +120,10 @@ def read_ring(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) -> 
     tiles = find_tiles(pyramid, outlined, lens)
     if tiles is None:
         return TableReading(refusal=_no_ring(pyramid, len(sure_tiles(outlined))))
+    return _reading_of(tiles, pyramid.size)
+
+
+def _reading_of(tiles: Tiles, size: tuple[int, int]) -> TableReading:
     names = [face.name for face in tiles.faces]
     unseen = unseen_after(tiles.layout, names)
     ring = []
@@ -123,8 +135,8 @@ def read_ring(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) -> 
         tuple(ring[::-1] if tiles.mirrored else ring), tiles=tiles, whole=unseen is not None
     )
     if unseen is None:
-        return replace(reading, refusal=Refusal(Cause.TILES, _what_is_wrong(tiles, pyramid.size)))
-    return replace(reading, warning=_what_is_wrong(tiles, pyramid.size) if any(unseen) else None)
+        return replace(reading, refusal=Refusal(Cause.TILES, _what_is_wrong(tiles, size)))
+    return replace(reading, warning=_what_is_wrong(tiles, size) if any(unseen) else None)
 
 
 def with_dice(reading: TableReading, dice: Sequence[Face]) -> TableReading:
@@ -136,8 +148,16 @@ def with_dice(reading: TableReading, dice: Sequence[Face]) -> TableReading:
     if roll is None:
         return replace(reading, refusal=Refusal(Cause.DICE, trouble))
     chase = sure_chase([place.tile for place in reading.ring], roll)
-    if chase is None or chase.index is None or reading.ring[chase.index].tile is None:
-        return replace(reading, refusal=Refusal(Cause.TILES, f"{reading.warning} The answer depends on it."))
+    # An unseen tile can be the answer only if something hides it: it may be lost, and its place empty.
+    if (
+        not chase
+        or chase.index is None
+        or not (reading.ring[chase.index].tile or chase.index in reading.under_arms)
+    ):
+        return replace(
+            reading,
+            refusal=Refusal(Cause.TILES, f"The tiles in view do not fix the answer. {reading.warning}"),
+        )
     return replace(reading, chase=chase, refusal=None)
 
 
@@ -167,6 +187,13 @@ def _point(place: Floats) -> Point:
 def _unseen_corners(plane: Plane, place: Floats, centre: Floats) -> Floats:
     outward = (place - centre) / np.linalg.norm(place - centre)
     return plane.to_picture(place + TILE_FRAME_MM * SQUARE @ np.array([outward, [-outward[1], outward[0]]]))
+
+
+def _hands_in_words(hands: Sequence[StillHand], ring: Sequence[RingTile]) -> str:
+    sentences = [
+        f"The hand from {hand.oclock} o'clock is on {tile_in_words(ring[hand.index].tile)}." for hand in hands
+    ]
+    return " ".join([*sentences, "A still picture cannot show who was first."]) if hands else ""
 
 
 def _no_ring(pyramid: Pyramid, tiles_seen: int) -> Refusal:
@@ -202,8 +229,3 @@ def _what_is_wrong(tiles: Tiles, size: tuple[int, int]) -> str:
     centre = tiles.plane.to_picture(tiles.layout.centre)
     hours = dict.fromkeys(str(round(oclock(at - centre)) or 12) for at in corners.mean(1))
     return f"{subject} hidden or missing, at {listed(list(hours))} o'clock."
-
-
-def oclock(offset: Floats | Point) -> float:
-    """A direction in the picture as an hour from 0 to 12."""
-    return float(np.degrees(np.arctan2(offset[0], -offset[1])) / 30 % 12)

@@ -70,7 +70,7 @@ class Referee:
         if follower.watch and follower.lost_since is None:
             self._add_hands(follower.watch, frame)
             if self._hunt:
-                self._hunt.note_mysteries(follower.watch)
+                self._hunt.note_mysteries(follower.watch, self._hands)
         events = self._after_throw(throw) if throw else []
         if (end := self._decided_end()) is not None and frame.time >= end:
             events += self._close(end)
@@ -102,10 +102,10 @@ class Referee:
             down = [
                 hand for hand in self._hands if hand.stay.left_by is None and len(hand.misfits) == len(places)
             ]
-            hand = place_hand(stay, watch.overhead, places, down)
-            if hand.tiles:
+            self._hands.append(place_hand(stay, watch, places, down))
+        for hand in self._hands:
+            if not hand.players and hand.stay.left_by is None and hand.tiles:
                 hand.players = self._owners(hand, watch, frame)
-                self._hands.append(hand)
 
     def _owners(self, hand: Hand, watch: Watch, frame: Frame) -> tuple[str, ...]:
         hour = seating.arm_oclock(hand.stay.arm, watch.overhead, self._follower.places)
@@ -142,7 +142,8 @@ class Referee:
         return [*events, Rolled(hunt.rolled_at, hunt.roll, hunt.ring, hunt.thrown)]
 
     def _hands_in_hunt(self) -> list[Hand]:
-        return [hand for hand in self._hands if self._hunt and hand.stay.landed_at > self._hunt.rolled_at]
+        since = self._hunt.rolled_at if self._hunt else self._now
+        return [hand for hand in self._hands if hand.players and hand.stay.landed_at > since]
 
     def _decided_end(self) -> float | None:
         if not self._hunt or not self._hands:

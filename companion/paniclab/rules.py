@@ -197,7 +197,7 @@ def _chase_of_every_filling(ring: Ring, roll: Roll, unseen: list[int], lacking: 
     for filling in sorted(set(permutations(lacking.elements()))):
         guesses = dict(zip(unseen, filling, strict=True))
         chases.append(solve([guesses.get(index, tile) for index, tile in enumerate(ring)], roll))
-        if chases[-1].index != chases[0].index or chases[-1].index in (None, *unseen):
+        if chases[-1].index != chases[0].index or chases[-1].index is None:
             return None
     return chases[0]
 

@@ -7,8 +7,7 @@ import numpy as np
 from calibration.plane import Floats
 from companion.errors import InputError
 from companion.paniclab.faces import CUFF_FRAME_MM, CUFFS, catalogue
-from companion.paniclab.reading import oclock
-from companion.paniclab.rounds import Seat
+from companion.paniclab.rounds import Point, Seat
 from companion.paniclab.rules import MAX_PLAYERS
 from companion.vision.arms import Arm
 from companion.vision.faces import match_faces
@@ -54,6 +53,11 @@ def _hour(typed: str) -> float:
         return float(hours) + float(minutes or 0) / 60
     except ValueError:
         return float("nan")
+
+
+def oclock(offset: Floats | Point) -> float:
+    """A direction in the picture as an hour from 0 to 12."""
+    return float(np.degrees(np.arctan2(offset[0], -offset[1])) / 30 % 12)
 
 
 def hours_apart(first: float, second: float) -> float:

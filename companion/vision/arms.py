@@ -118,11 +118,10 @@ class ArmFinder:
         meeting = self._meeting(body.at, hand, ahead - back)
         if meeting is None:
             return self._with_hand(hand.at, hand.outward, body)
-        tip = meeting + hand.outward * _FINGERS_MIDDLE
-        arm = self._arm(
-            tip, hand.outward, meeting - hand.outward * _FINGERS_MIDDLE, 2 * _FINGERS_MIDDLE, body
-        )
-        return replace(arm, shared_px=3 * _FINGERS_MIDDLE)
+        first, last = (body.at + hand.outward * row for row in meeting)
+        reach = meeting[1] - meeting[0] + _FINGERS_MIDDLE
+        arm = self._arm(last, hand.outward, first, reach, body)
+        return replace(arm, shared_px=min(reach + _FINGERS_MIDDLE, _HAND_LENGTH))
 
     def _hand_from_edge(self) -> Arm | None:
         """A hand with no arm in view is about as wide as it is long, and points away from where it enters."""
@@ -215,8 +214,8 @@ class ArmFinder:
         """Along a line, in the middle of the arm; negative where it is not known."""
         return np.asarray(np.sort(_along(self._scene.age, start, heading, length, -1))[:, 2], np.float32)
 
-    def _meeting(self, start: complex, far: _End, length: int) -> complex | None:
-        """Two arms that meet head-on make one strip. Their hands are on the piece that was covered last."""
+    def _meeting(self, start: complex, far: _End, length: int) -> tuple[int, int] | None:
+        """Two arms that meet head-on make one strip. Their hands are on the pieces that were covered last."""
         ages = self._ages(start, far.outward, length)
         on_piece = _along(self._scene.pieces, start, far.outward, length, 0).any(1) & (ages >= 0)
         on_piece[:_MIN_LENGTH] = False
@@ -232,7 +231,8 @@ class ArmFinder:
             return None
         # One arm alone is covered from the body outwards.
         older_s = 1e-3 if far.gap <= _EDGE_NEAR else _OLDER_S
-        return start + far.outward * middle if np.mean(beyond > age + older_s) > 0.4 else None
+        met = np.mean(beyond > age + older_s) > 0.4
+        return (int(youngest[0]), int(youngest[-1])) if met else None
 
     def _with_hand(self, end: complex, heading: complex, body: _End) -> Arm:
         solid, hidden, unshown = self._strip(end, heading, -_HAND_LENGTH, _HAND_LENGTH)

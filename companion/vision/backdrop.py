@@ -176,6 +176,18 @@ class Backdrop:
         return masks.grown(ghosts & self.cluttered, 4) & ~self.printed
 
 
+def unlike_the_table(view: Pixels, table: Pixels) -> Pixels:
+    """What stands out in one view from most of the `table` mask, other than by being a little darker."""
+    levels = _levels(view, _brightness(view))
+    light, blue, red = (cv2.blur(plane, (5, 5)) - _without_things(plane, 3) for plane in levels)
+    tint = np.hypot(blue, red) - _SHADOW_TINT * np.abs(light)
+    tint_noise, light_noise = (
+        _NOISE_MULTIPLE * np.median(np.abs(plane[table > 0])) for plane in (tint, light)
+    )
+    unlike = masks.above(tint, _MIN_TINT + tint_noise) | masks.above(light, _MIN_BRIGHTENING + light_noise)
+    return masks.majority(unlike | masks.below(light, _DEEPEST_SHADOW / 2 - light_noise), 5) & table
+
+
 def _noise(brightness: Levels) -> Levels:
     """How much a level varies by chance, beside one of middle grey."""
     return np.asarray(cv2.exp((_LOGARITHM[128] - brightness) * np.float32(0.01)), np.float32)
@@ -204,9 +216,11 @@ def _median(samples: NDArray[np.floating]) -> Levels:
     return np.asarray(np.partition(samples, middle)[..., middle], np.float32)
 
 
-def _without_things(plane: Levels) -> Levels:
+def _without_things(plane: Levels, breadth: int = 1) -> Levels:
     height, width = plane.shape
     small = cv2.resize(plane, (width // 4 + 1, height // 4 + 1), interpolation=cv2.INTER_AREA)
     middle = float(np.median(small))
-    coded = cv2.medianBlur(np.clip(small - middle + 128.5, 0, 255).astype(np.uint8), _BARE_WINDOW_PX)
+    coded = cv2.medianBlur(
+        np.clip(small - middle + 128.5, 0, 255).astype(np.uint8), _BARE_WINDOW_PX * breadth
+    )
     return np.asarray(cv2.resize(coded.astype(np.float32) + (middle - 128), (width, height)), np.float32)

@@ -28,6 +28,11 @@ def shrunk(mask: Pixels, by_px: int) -> Pixels:
     return np.asarray(cv2.erode(mask, np.ones((2 * by_px + 1, 2 * by_px + 1), np.uint8)), np.uint8)
 
 
+def rim(mask: Pixels, width_px: int) -> Pixels:
+    """Whatever lies outside a mask, or near its edge or the picture's."""
+    return grown(np.pad(~mask, 1, constant_values=255), width_px)[1:-1, 1:-1]
+
+
 def majority(mask: Pixels, window_px: int) -> Pixels:
     return above(cv2.blur(mask, (window_px, window_px)), 127)
 

@@ -27,6 +27,7 @@ _SAME_ARM_PX = 50 / MM_PER_PX
 _SAME_PLACE_PX = 25 / MM_PER_PX
 _MIN_REST_OF_ARM_PX = 300
 _FINGERS_PX = 150 / MM_PER_PX
+_OUTSKIRTS_PX = round(200 / MM_PER_PX)
 _MIN_OVERLAP_PX = 60  # two fingers' worth
 
 
@@ -51,6 +52,7 @@ class StopWatcher:
     def __init__(self, backdrop: Backdrop, zone: Pixels, shown: Pixels) -> None:
         self._backdrop, self.zone, self._shown = backdrop, zone, shown
         self.history: deque[Glimpse] = deque(maxlen=_HISTORY_FRAMES)
+        self._outskirts = masks.rim(shown, _OUTSKIRTS_PX)
         self.resting: list[Stay] = []
         self.still_for = np.full(zone.shape, _SETTLING_S, np.float32)
         """For how long each pixel's neighbourhood has been still, in seconds."""
@@ -109,9 +111,9 @@ class StopWatcher:
             if cv2.countNonZero(masks.shrunk(settling & news, 1)) < MIN_ANCHOR_PX:
                 return []
             fresh = self._backdrop.compare(sight.levels, Scenery(levels, masks.grown(known, 3)))[0] & covered
-        cluttered = self._backdrop.cluttered & ~known
+        cluttered = masks.grown(self._backdrop.cluttered, 5) & ~known
         age = np.where(fresh & ~known, self._covered_for, np.float32(-1))
-        age[cluttered > 0] = _HISTORY_S
+        age[self._backdrop.cluttered & self._outskirts & ~known > 0] = _HISTORY_S  # an arm that rested there
         scene = Scene(
             fresh, sight.shaded, (covered | cluttered) & ~fresh, self._shown, self._backdrop.printed, age
         )

@@ -40,6 +40,10 @@ def find_arms(scene: Scene, anchors: Pixels) -> list[Arm]:
         if not (arm and arm.reaches_edge) and cv2.countNonZero(solid & ~whole):
             arm = ArmFinder(replace(scene, solid=solid, hidden=hidden)).through(complex(x, y))
         cv2.circle(anchors, (x, y), 14, 0, -1)
+        if arm and (faded := next((other for other in arms if _one_arm(other, arm, scene.pieces)), None)):
+            arms = [other for other in arms if other is not faded]
+            bridge = cv2.line(faded.mask | arm.mask, _pixel(faded.tip), _pixel(arm.tip), 255, _HAND_PX // 2)
+            arm = ArmFinder(replace(scene, solid=np.asarray(bridge, np.uint8))).through(faded.tip)
         if arm:
             arms.append(arm)
             solid, hidden = solid & ~arm.mask, hidden | arm.mask
@@ -49,6 +53,16 @@ def find_arms(scene: Scene, anchors: Pixels) -> list[Arm]:
             if (crossing := _shared_place(arms[first], arms[second])) is not None:
                 arms[first], arms[second] = _sharing(arms[first], crossing), _sharing(arms[second], crossing)
     return arms
+
+
+def _one_arm(first: Arm, second: Arm, pieces: Pixels) -> bool:
+    """Whether two arms that end at each other, away from any piece, are one that fades in the middle."""
+    in_line = abs((second.heading / first.heading).imag) < _MIN_CROSSING
+    x, y = _pixel((first.tip + second.tip) / 2)
+    by_a_piece = pieces[
+        max(y - _HAND_PX // 2, 0) : y + _HAND_PX // 2, max(x - _HAND_PX // 2, 0) : x + _HAND_PX // 2
+    ].any()
+    return in_line and abs(first.tip - second.tip) < _HAND_PX and not by_a_piece
 
 
 def _shared_place(first: Arm, second: Arm) -> complex | None:

@@ -35,7 +35,7 @@ class Watch:
         shown, printed = self.overhead.shown, self.overhead.mask_of(pieces, _PAPER_MARGIN_MM)
         self._backdrop = Backdrop(self.overhead.of(frame.pixels), shown, printed)
         self.stops = StopWatcher(self._backdrop, printed, shown)
-        self._rim = masks.grown(np.pad(~shown, 1, constant_values=255), _HALO_PX)[1:-1, 1:-1]
+        self._rim = masks.rim(shown, _HALO_PX)
         self._tidied_at = self._learned_at = frame.time
         self._examined = np.zeros_like(shown)
         self.begun: list[Stay] = []
@@ -55,7 +55,6 @@ class Watch:
         """The share of each piece that does not look like itself."""
         self.unexplained = np.zeros(len(pieces))
         """The share of each that lies under something still, which was not made out as an arm."""
-        self.under_arms = np.zeros(len(pieces))
         self.pieces_changed = False
         """Set when something that is no arm has changed a piece's looks for good."""
 
@@ -63,7 +62,7 @@ class Watch:
         sight = self.sight = self._backdrop.see(self.overhead.of(frame.pixels), frame.time)
         self.begun, self.arrived = self.stops.see(sight), None
         if not sight.repeats:
-            self.covered = self._share_of_each_piece(sight.covered)
+            self.covered = self.share_of_each_piece(sight.covered)
         if frame.time - self._tidied_at >= _TIDY_EVERY_S:
             self._tidied_at = frame.time
             self._tidy(sight)
@@ -71,10 +70,10 @@ class Watch:
     def take_as_bare(self) -> None:
         """Starts again from the last frame, which shows more of the table than the first did."""
         self._backdrop.start_from(self.sight.levels)
-        for stay in self.stops.resting:
-            stay.left_by = self.sight.time
+        for stay in self.stops.resting:  # each was the place where an arm had been
+            stay.still_at = stay.left_by = stay.landed_at
 
-    def _share_of_each_piece(self, mask: Pixels) -> Floats:
+    def share_of_each_piece(self, mask: Pixels) -> Floats:
         sums = np.bincount(self._owners, mask.ravel()[self._piece_pixels], len(self._areas))
         return np.asarray(sums / 255 / np.maximum(self._areas, 1))
 
@@ -84,8 +83,7 @@ class Watch:
             arms |= stay.arm.mask
         strange = sight.covered & ~masks.grown(arms, _ARM_SURROUND_PX)
         stirring = masks.below(still_for, _UNEXPLAINED_S)
-        self.unexplained = self._share_of_each_piece(_apart_from(strange, stirring) & ~stirring)
-        self.under_arms = self._share_of_each_piece(arms)
+        self.unexplained = self.share_of_each_piece(_apart_from(strange, stirring) & ~stirring)
 
         settled, loose = (
             masks.above(still_for, _SETTLED_S),

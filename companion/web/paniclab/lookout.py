@@ -10,9 +10,10 @@ from calibration.check import check_camera
 from calibration.lens import Lens
 from companion.paniclab.cards import PlayerCard, read_player_cards
 from companion.paniclab.game import hours_apart
-from companion.paniclab.reading import Cause, TableReading, oclock, read_table
+from companion.paniclab.reading import Cause, TableReading, read_table
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import Variant
+from companion.paniclab.seating import oclock
 from companion.paniclab.words import count
 from companion.vision.frame import Frame
 

@@ -1,0 +1,74 @@
+"""One picture taken with hands still on the tiles: the tiles under them, and whose way each arm leads."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from companion.paniclab.faces import TILE_FRAME_MM, catalogue
+from companion.paniclab.finding import Tiles
+from companion.paniclab.hands import ON_TILE_MM, misfits_along
+from companion.paniclab.rounds import Point, RingTile
+from companion.paniclab.rules import Variant
+from companion.paniclab.seating import arm_oclock
+from companion.vision.faces import Face
+from companion.vision.frame import Pixels
+from companion.vision.overhead import Overhead
+from companion.vision.partly import find_partly_hidden
+from companion.vision.pyramid import Pyramid
+from companion.vision.still import arms_in_still
+
+_MAX_HIDDEN = 10  # with more, the ring is out of view rather than under hands
+_VIEW_MARGIN_MM = 300
+_TOUCHED_SCORE_DROP = 0.05  # a fingertip costs a tile about this much of its match
+
+
+@dataclass(frozen=True)
+class StillHand:
+    index: int
+    """The place in the ring of the tile that it lies on."""
+    oclock: int
+    """Where its arm comes from."""
+    at: Point
+
+
+def partly_hidden_tiles(pyramid: Pyramid, tiles: Tiles, unseen: Sequence[int]) -> list[Face]:
+    """`unseen` counts the tiles that are lacking after each seen one."""
+    if not 0 < sum(unseen) <= _MAX_HIDDEN:
+        return []
+    game = next(variant for variant in Variant if len(variant.tiles) == len(tiles.faces) + sum(unseen))
+    lacking = Counter(game.tiles) - Counter(face.name for face in tiles.faces)
+    found = [
+        find_partly_hidden(
+            pyramid, tiles.plane, place, TILE_FRAME_MM, catalogue(), lacking, mirrored=tiles.mirrored
+        )
+        for after, count in enumerate(unseen)
+        for place in tiles.layout.between(after, count)
+    ]
+    faces = [face for face in found if face]
+    return [] if Counter(face.name for face in faces) - lacking else faces
+
+
+def hands_on_ring(
+    pixels: Pixels, tiles: Tiles, ring: Sequence[RingTile]
+) -> tuple[tuple[StillHand, ...], set[int]]:
+    """The hands on tiles, and the places in the ring that any arm lies over."""
+    corners = np.array([place.corners for place in ring])
+    least = np.median([face.score for face in tiles.faces]) - _TOUCHED_SCORE_DROP
+    whole = np.array([face.at for face in tiles.faces if face.score > least])
+    clear = np.linalg.norm(corners.mean(1)[:, None] - whole, axis=2).min(1) < 1
+    if clear.all():
+        return (), set()
+    places = tiles.plane.to_table(corners.mean(1))
+    box = [places.min(0) - _VIEW_MARGIN_MM, places.max(0) + _VIEW_MARGIN_MM]
+    overhead = Overhead(tiles.plane, box, (pixels.shape[1], pixels.shape[0]))
+    hands, under = [], set()
+    for arm in arms_in_still(pixels, overhead, corners[clear], corners[~clear]):
+        under |= {int(i) for i in np.flatnonzero(~clear) if (overhead.mask_of(corners[[i]]) & arm.mask).any()}
+        points, misfits = misfits_along(arm, overhead, places)
+        step, index = np.unravel_index(misfits.argmin(), misfits.shape)
+        if misfits[step, index] < ON_TILE_MM and not clear[index]:
+            x, y = points[step].round(1).tolist()
+            hands.append(StillHand(int(index), round(arm_oclock(arm, overhead, places)) or 12, (x, y)))
+    return tuple(hands), under

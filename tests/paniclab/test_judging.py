@@ -1,0 +1,125 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.errors import InputError
+from companion.paniclab.judging import judge
+from companion.paniclab.rounds import RingTile, Round, Seat, Stop, Verdict
+from companion.paniclab.rules import VENT, Roll, Variant, solve
+from companion.paniclab.seating import parse_seats
+
+TILES = Variant.FULL.tiles
+ROLL = Roll("red", "clockwise", "red", "crawling", "spotted")
+ANSWER = solve(TILES, ROLL).index
+WRONG, FRAME_S = ANSWER + 1, 1 / 30
+
+
+def stop(players, tiles, at, stay=None, on_top=False):
+    tiles = tiles if isinstance(tiles, tuple) else (tiles,)
+    still_at, left_by = (99, None) if stay is None else (at + stay, at + stay + FRAME_S)
+    return Stop(tuple(players.split()), tiles, at, at - FRAME_S, still_at, left_by, (0, 0), on_top=on_top)
+
+
+def ruled(*stops, handicaps=None, blind=None):
+    ring = tuple(RingTile(tile, (0, 0), ()) for tile in TILES)
+    return judge(Round(0, 20, ring, ROLL, stops, blind), handicaps)
+
+
+@pytest.mark.parametrize(
+    ("stops", "verdict", "winner", "payers"),
+    [
+        ([], "no-claim", None, ""),
+        ([stop("Ana", ANSWER, 1, 0.2)], "won", "Ana", ""),
+        ([stop("Ana", ANSWER, 1, 0.1)], "no-claim", None, ""),
+        ([stop("Ana", ANSWER, 1.07), stop("Bo", ANSWER, 1)], "won", "Bo", ""),
+        ([stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 1), stop("Cy", WRONG, 1)], "too-close", None, "Cy"),
+        ([stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 1 + FRAME_S)], "too-close", None, ""),
+        ([stop("Ana", ANSWER, 1, on_top=True), stop("Bo", ANSWER, 1)], "won", "Bo", ""),
+        ([stop("Ana", WRONG, 1, 0.7)], "nobody-right", None, "Ana"),
+        ([stop("Ana", WRONG, 1, 0.5), stop("Ana", ANSWER, 2)], "won", "Ana", ""),
+        ([stop("Ana", WRONG, 1, 0.8), stop("Ana", ANSWER, 2), stop("Bo", ANSWER, 3)], "won", "Bo", "Ana"),
+        ([stop("Ana", ANSWER, 1), stop("Ana", WRONG, 1.1)], "won", "Ana", ""),
+        ([stop("Ana", ANSWER, 1), stop("Bo", WRONG, 2.4)], "won", "Ana", "Bo"),
+        ([stop("Ana", ANSWER, 1), stop("Bo", WRONG, 2.6)], "won", "Ana", ""),
+        ([stop("Ana", 0, 1), stop("Bo", TILES.index(VENT), 1)], "no-claim", None, ""),
+        ([stop("Ana", ANSWER, 1, 0.16), stop("Bo", ANSWER, 2)], "unclear", None, ""),
+        ([stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 2, 0.16)], "won", "Ana", ""),
+        ([stop("Ana Bo", ANSWER, 1), stop("Cy", WRONG, 1)], "unclear", None, ""),
+        ([stop("Cy", ANSWER, 1), stop("Ana Bo", ANSWER, 2)], "won", "Cy", ""),
+        ([stop("Ana", (ANSWER, WRONG), 1)], "unclear", None, ""),
+        ([stop("Ana", (WRONG, WRONG + 1), 1)], "nobody-right", None, "Ana"),
+    ],
+)
+def test_rulings(stops, verdict, winner, payers):
+    ruling = ruled(*stops)
+    assert (ruling.verdict, ruling.winner, ruling.payers) == (verdict, winner, tuple(payers.split()))
+
+
+def test_a_handicap_is_added_to_the_landing():
+    stops = stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 1.3)
+    assert ruled(*stops).reason == "Ana landed 300 ms before Bo."
+    assert ruled(*stops, handicaps={"Ana": 500}).reason == "Bo landed 200 ms before Ana, counting handicaps."
+
+
+def test_a_blind_camera_moves_no_token():
+    ruling = ruled(stop("Ana", ANSWER, 1), stop("Bo", WRONG, 1), blind="Too dark.")
+    assert (ruling.verdict, ruling.reason, ruling.winner, ruling.payers) == (
+        Verdict.UNCLEAR,
+        "Too dark.",
+        None,
+        (),
+    )
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.builds(
+            stop,
+            st.sampled_from(["Ana", "Bo", "Cy"]),
+            st.sampled_from([0, ANSWER, WRONG]),
+            st.integers(1, 120).map(lambda frame: frame * FRAME_S),
+            st.none() | st.floats(0, 2),
+        ),
+        max_size=6,
+        unique_by=lambda stop: stop.landed_at,
+    )
+)
+def test_the_winner_made_the_first_right_claim_and_nobody_claims_twice(stops):
+    ruling = ruled(*stops)
+    assert ruling.claims == ruled(*reversed(stops)).claims
+    assert len({claim.player for claim in ruling.claims}) == len(ruling.claims)
+    if ruling.winner:
+        assert ruling.winner == next(claim.player for claim in ruling.claims if claim.right)
+        assert ruling.winner not in ruling.payers
+
+
+def test_seats_as_people_type_them():
+    typed = [" Zoë = 4,5 ", "A=B=7:30", "Cy=12"]
+    assert parse_seats(typed) == [Seat("Zoë", 4.5, 1), Seat("A=B", 7.5, 2), Seat("Cy", 12, 3)]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        (["Ana"], "not a seat"),
+        (["Ana=13"], "not a seat"),
+        (["Ana=nan"], "not a seat"),
+        (["=3"], "not a seat"),
+        (["Ana=12", "Bo=0"], "share a seat"),
+        (["Ana=3", "ana=9"], "Two players are called"),
+        ([f"P{hour}={hour}" for hour in range(11)], "up to 10"),
+    ],
+)
+def test_bad_seats(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_seats(typed)
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.lists(st.text() | st.from_regex(r"\w{0,3}=[-\d.,:einfa]{0,6}", fullmatch=True), max_size=3))
+def test_any_seat_text_is_parsed_or_refused(typed):
+    try:
+        assert all(seat.name and 0 <= seat.oclock <= 12 for seat in parse_seats(typed))
+    except InputError as error:
+        assert str(error)

@@ -1,0 +1,181 @@
+"""Filmed games, frame by frame. Small pictures at 15 frames a second keep them quick, and are the hard case."""
+
+from dataclasses import replace
+
+import pytest
+
+from companion.paniclab.match import referee_frames
+from companion.paniclab.rounds import Seat
+from companion.paniclab.simulated.game import Game
+from companion.paniclab.simulated.table import lay_table
+from companion.simulation.anatomy import Look, Pose
+from companion.simulation.camera import Camera, Light
+from companion.simulation.tabletop import wood
+
+SEATS = {"Ana": 9, "Bo": 1, "Cy": 5}
+
+
+def new_game(pieces, seed, seats=SEATS, fps=15, camera=None, top=None, **options):
+    return Game(
+        lay_table(pieces, seed, camera=camera or Camera((960, 720)), top=top), seats, fps=fps, **options
+    )
+
+
+def refereed(game):
+    seats = [Seat(name, hour, cuff) for cuff, (name, hour) in enumerate(game.seats.items(), 1)]
+    return referee_frames(game.film.frames(), seats)
+
+
+def outcomes(match):
+    return [
+        (ruled.ruling.winner or ruled.ruling.verdict.value, *ruled.ruling.payers) for ruled in match.rounds
+    ]
+
+
+def test_a_race_a_wrong_hand_and_the_tokens(pieces):
+    game = new_game(pieces, 1, fps=30)
+    table = game.throw("Ana").table
+    game.land("Bo", table.answer, 1.0)
+    game.land("Ana", table.answer, 1.1)
+    table = game.throw("Bo", table.roll).table
+    game.land("Bo", table.wrong[0], 0.9, stay=2)
+    game.land("Cy", table.answer, 1.2, pose=Pose.POINT)
+    match = refereed(game)
+    assert outcomes(match) == [("Bo",), ("Cy", "Bo")]
+    assert match.tokens == {"Ana": 0, "Bo": 0, "Cy": 1}
+    for ruled, truth in zip(match.rounds, game.rounds, strict=True):
+        assert ruled.round.roll == truth.table.roll
+        assert ruled.round.rolled_at == pytest.approx(truth.rolled_at, abs=0.2)
+        landings = [claim.stop.landed_at for claim in ruled.ruling.claims]
+        assert landings == pytest.approx([landing.landed_at for landing in truth.landings], abs=0.05)
+
+
+def test_a_photo_finish_is_too_close(pieces):
+    game = new_game(pieces, 2)
+    table = game.throw("Cy").table
+    game.land("Ana", table.answer, 1.0)
+    game.land("Bo", table.answer, 1.005)
+    assert outcomes(refereed(game)) == [("too-close",)]
+
+
+def test_tracing_feints_pauses_and_resting_are_no_claims(pieces):
+    game = new_game(pieces, 3)
+    table = game.throw("Ana").table
+    game.trace("Ana", [step.index for step in table.chase.path][:8], 0.9)
+    game.hover("Bo", table.wrong[0], 1.0)
+    game.land("Bo", table.wrong[1], 2.2, stay=0.35)
+    game.rest("Cy", 1.0, 2)
+    table = game.throw("Ana").table
+    game.land("Cy", table.wrong[0], 0.9, stay=0.9)
+    game.land("Cy", table.answer, 2.3)
+    assert outcomes(refereed(game)) == [("no-claim",), ("nobody-right", "Cy")]
+
+
+def test_lying_dice_make_a_round_only_with_a_claim(pieces):
+    idle, played = new_game(pieces, 4), new_game(pieces, 4)
+    idle.wait(1)
+    played.land("Bo", played.table.answer, 1.0)
+    assert "never thrown" in refereed(idle).reason
+    assert outcomes(refereed(played)) == [("Bo",)]
+
+
+def test_without_seats_players_are_named_after_their_arms(pieces):
+    game = new_game(pieces, 5)
+    game.land("Ana", game.table.answer, 1.0)
+    assert referee_frames(game.film.frames()).tokens in [{"9 o'clock": 1}, {"8 o'clock": 1}]
+
+
+def test_cuffs_tell_ten_players_apart(pieces):
+    seats = {f"Player {number}": 1.2 * number for number in range(1, 11)}
+    game = new_game(pieces, 6, seats, camera=Camera((1920, 1080)), cuffs=True)
+    game.seats["Player 3"], game.seats["Player 4"] = (
+        seats["Player 4"],
+        seats["Player 3"],
+    )  # only cuffs can tell
+    game.land("Player 3", game.table.answer, 1.0)
+    game.land("Player 8", game.table.wrong[0], 1.3)
+    assert outcomes(refereed(game)) == [("Player 3", "Player 8")]
+
+
+def test_an_arm_of_the_tables_colour(pieces):
+    colour = (110, 150, 195)
+    game = new_game(pieces, 7, top=wood(colour), looks={"Ana": Look(colour, colour)})
+    game.land("Ana", game.table.answer, 1.0)
+    assert outcomes(refereed(game)) in [[("Ana",)], [("unclear",)]]
+
+
+def test_one_die_thrown_again_makes_one_round(pieces):
+    game = new_game(pieces, 8)
+    roll = game.throw("Ana").table.roll
+    game.wait(0.8)
+    other = replace(roll, shape="crawling" if roll.shape == "tentacled" else "tentacled")
+    table = game.throw("Ana", other, dice=("shape",)).table
+    game.land("Bo", table.answer, 1.0)
+    match = refereed(game)
+    assert outcomes(match) == [("Bo",)]
+    assert match.rounds[0].round.roll == other
+
+
+def knock(game):
+    game.knock_camera()
+
+
+def dim(game):
+    game.change(game.table.seen(light=Light(0.5, warmth=0.7)))
+
+
+def swap(game):
+    game.rearrange("Cy", game.table.swapped(game.table.answer, game.table.wrong[0]))
+
+
+def push(game):
+    game.rearrange("Cy", game.table.askew(game.table.answer))
+
+
+@pytest.mark.parametrize("trouble", [knock, dim, swap, push])
+def test_it_recovers_by_the_next_throw(pieces, trouble):
+    game = new_game(pieces, 9)
+    game.land("Ana", game.table.answer, 0.6)
+    trouble(game)
+    table = game.throw("Ana", game.table.roll).table
+    game.land("Bo", table.answer, 1.0)
+    assert outcomes(refereed(game)) == [("Ana",), ("Bo",)]
+
+
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        lambda game: game.knock_camera(after=1.1),
+        lambda game: game.drop_frames(0.9, 0.5),
+        lambda game: game.drop_frames(0.6, 1.0),
+        lambda game: game.lean("Cy", 0.6, 1.5),
+        lambda game: game.change(game.table.seen(light=Light(0.5)), after=1.1),
+    ],
+)
+def test_trouble_in_a_race_never_gives_the_wrong_winner(pieces, trouble):
+    game = new_game(pieces, 10)
+    table = game.throw("Cy").table
+    game.land("Bo", table.answer, 1.0)
+    game.land("Ana", table.answer, 1.3)
+    trouble(game)
+    assert outcomes(refereed(game)) in [[("Bo",)], [("too-close",)], [("unclear",)]]
+
+
+def test_a_die_on_a_tile_and_one_outside_the_ring(pieces):
+    game = new_game(pieces, 11, camera=Camera((1280, 720)))
+    table = game.table
+    places = {
+        "shape": table.tiles[table.wrong[0]].at,
+        "lab": (max(tile.at[0] for tile in table.tiles) + 90, 0),
+    }
+    game.throw("Bo", table.roll, places=places)
+    game.land("Ana", table.answer, 1.2)
+    assert outcomes(refereed(game)) == [("Ana",)]
+
+
+def test_a_mirroring_camera_on_a_shelf(pieces):
+    game = new_game(pieces, 12, camera=Camera((1280, 720), tilt=38, mirror=True))
+    table = game.throw("Ana").table
+    game.land("Cy", table.answer, 1.0)
+    game.land("Ana", table.wrong[0], 1.3)
+    assert outcomes(refereed(game)) == [("Cy", "Ana")]
