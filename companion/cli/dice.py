@@ -10,8 +10,6 @@ import typer
 from companion.cli.options import AsJson
 from companion.errors import InputError
 
-_KIT_DIE_REACH = 1.0  # in sides of its top: what looks like a pip die within this is part of it
-
 Die = tuple[int | None, tuple[float, float]]
 
 
@@ -48,16 +46,21 @@ def dice(
 
 
 def _read(path: Path) -> list[Die]:
+    from companion.paniclab.finding import outlined_faces
     from companion.terrorarium.camera.dice import read_kit_dice
     from companion.vision.pictures import load_picture
     from companion.vision.pips import read_pip_dice
+    from companion.vision.pyramid import Pyramid
 
     pixels = load_picture(path)
     numbered = read_kit_dice(pixels)
-    found = [(die.value, die.at) for die in numbered]
-    for die in read_pip_dice(pixels):
-        if all(math.dist(die.at, other.at) > _KIT_DIE_REACH * other.side_px for other in numbered):
-            found.append((die.value, die.at))
+    # Some of our own art is a square with dots on it.
+    printed = [(face.at, face.side_px * 0.6) for face in outlined_faces(Pyramid(pixels)) if face.sure]
+    printed += [(die.at, die.side_px) for die in numbered]
+    pips = [
+        die for die in read_pip_dice(pixels) if all(math.dist(die.at, at) > reach for at, reach in printed)
+    ]
+    found = [(die.value, die.at) for die in numbered] + [(die.value, die.at) for die in pips]
     return sorted(found, key=lambda die: die[1])
 
 

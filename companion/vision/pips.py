@@ -27,12 +27,15 @@ _ANSWERS = 8
 
 _MAX_SEARCH_PIXELS = 4096 * 2304  # larger photos are searched from half their size
 _SMALLEST_LEVEL_PX = 32
-_MIN_LIKENESS = 0.2  # low, since the close look has the last word
+_MIN_LIKENESS = 0.2
 _MAX_CANDIDATES = 300
-_TURNS = range(0, 360, 45)
-_WORTH_A_SECOND_LOOK = 0.3  # the chance of a die, from one side alone
-_MIN_DIE_CHANCE = 0.9
-_MIN_VALUE_CHANCE = 0.85
+# Turns in degrees, and shares of the side: round dice crowd their pips, and read better from nearer.
+_VIEWS = [(45 * step, (1.0, 0.92, 0.85)[step % 3]) for step in range(8)]
+_WORTH_A_SECOND_LOOK = 0.2  # the chance of a die, from one side alone
+_MIN_DIE_CHANCE = 0.45  # by both networks together
+_MIN_UNREAD_DIE_CHANCE = 0.75  # with no clear pips to vouch for it
+_MIN_VALUE_CHANCE = 0.72
+_MIN_CRISPNESS = 0.1  # of its brightness a pixel: a die has edges and pips, and a tuft or a stain has none
 
 _ONE_AT_A_TIME = threading.Lock()  # a network keeps its input between calls
 
@@ -50,26 +53,36 @@ def read_pip_dice(pixels: Pixels) -> list[PipDie]:
     """Every die of 13 px a side or more, from left to right."""
     levels = _pyramid(pixels)
     spots = _candidates(levels)
-    spots = spots[1 - _look_closely(levels, spots, _TURNS[:1])[:, 0] >= _WORTH_A_SECOND_LOOK]
-    chances = _look_closely(levels, spots, _TURNS)
-    is_die = 1 - chances[:, 0] >= _MIN_DIE_CHANCE
-    spots, chances = spots[is_die], chances[is_die]
+    spots = spots[[_is_crisp(_seen(levels, spot, *_VIEWS[0])) for spot in spots]]
+    glances = _chances(_look_closely(levels, spots, _VIEWS[:1]))
+    spots = spots[1 - glances[:, 0] >= _WORTH_A_SECOND_LOOK]
+    scores = _look_closely(levels, spots, _VIEWS)
+    spots[:, 3] *= 1 - _chances(scores)[:, 0]
+    is_die = spots[:, 3] >= _MIN_DIE_CHANCE
+    spots, scores = spots[is_die], scores[is_die]
     dice = []
-    for x, y, side, _ in spots[_apart(spots, 0.7)].tolist():
-        # A die may be found at two scales, and then both have a say.
+    for x, y, side, die_chance in spots[_apart(spots, 0.7)].tolist():
+        # A die may be found at two scales, and then the surer look has more say.
         is_same = np.hypot(*(spots[:, :2] - (x, y)).T) < 0.3 * side
-        shown = np.average(chances[is_same, 1:], axis=0, weights=spots[is_same, 3] ** 2)
+        looks = scores[is_same, 1:]
+        shown = _chances(np.average(looks, axis=0, weights=_chances(looks).max(axis=1) ** 4))
         is_whole = min(x, y, pixels.shape[1] - x, pixels.shape[0] - y) >= 0.45 * side
-        is_sure = is_whole and shown[:6].max() >= _MIN_VALUE_CHANCE * shown.sum()
-        dice.append(PipDie(int(shown.argmax()) + 1 if is_sure else None, (x, y), side))
+        is_sure = is_whole and shown[:6].max() >= _MIN_VALUE_CHANCE
+        if is_sure or die_chance >= _MIN_UNREAD_DIE_CHANCE:
+            dice.append(PipDie(int(shown.argmax()) + 1 if is_sure else None, (x, y), side))
     return sorted(dice, key=lambda die: die.at)
 
 
-def close_up(pixels: Pixels, at: Point, side_px: float, turn: float = 0) -> Pixels:
+def close_up(
+    pixels: Pixels, at: Point, side_px: float, turn: float = 0, sampling: int = cv2.INTER_CUBIC
+) -> Pixels:
     """A die as the reading network takes it. `turn` is in degrees."""
     matrix = cv2.getRotationMatrix2D(at, turn, CLOSE_UP_PX / (CLOSE_UP_SIDES * side_px))
     matrix[:, 2] += (CLOSE_UP_PX - 1) / 2 - np.array(at)
-    return cast(Pixels, cv2.warpAffine(pixels, matrix, (CLOSE_UP_PX,) * 2, borderMode=cv2.BORDER_REPLICATE))
+    return cast(
+        Pixels,
+        cv2.warpAffine(pixels, matrix, (CLOSE_UP_PX,) * 2, flags=sampling, borderMode=cv2.BORDER_REPLICATE),
+    )
 
 
 def as_input(pictures: NDArray[np.uint8]) -> Floats:
@@ -109,26 +122,35 @@ def _candidates(levels: list[Pixels]) -> Floats:
             spots[:, :2] += (2**halvings - 1) / 2
             found.append(spots)
     spots = np.concatenate(found)
+    spots = spots[spots[:, 3] >= _MIN_DIE_CHANCE]
     return spots[np.argsort(-spots[:, 3])][:_MAX_CANDIDATES]
 
 
-def _look_closely(levels: list[Pixels], spots: Floats, turns: range) -> Floats:
-    """For each spot, the chances of no die, of 1 to 6, and of a die whose top is not plain to see."""
-    if not len(spots):
-        return np.empty((0, _ANSWERS), np.float32)
-    views = []
-    for x, y, side, _ in spots.tolist():
-        halvings = int(np.clip(np.log2(side / 18), 0, len(levels) - 1))
-        scale = 2**halvings
-        at = ((x + 0.5) / scale - 0.5, (y + 0.5) / scale - 0.5)
-        for turn in turns:
-            view = close_up(levels[halvings], at, side / scale, turn)
-            views.append(view[:, ::-1] if turn >= 180 else view)
-    scores = np.concatenate([_run("reader", np.array(views[n : n + 64])) for n in range(0, len(views), 64)])
-    odds = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return cast(
-        Floats, (odds / odds.sum(axis=1, keepdims=True)).reshape(len(spots), -1, _ANSWERS).mean(axis=1)
-    )
+def _look_closely(levels: list[Pixels], spots: Floats, views: list[tuple[int, float]]) -> Floats:
+    """For each spot, the log odds of no die, of 1 to 6, and of a die whose top is not plain to see."""
+    scores = np.empty((len(spots), _ANSWERS), np.float32)
+    for row, spot in enumerate(spots):
+        scores[row] = _run("reader", np.array([_seen(levels, spot, *view) for view in views])).mean(axis=0)
+    return scores
+
+
+def _seen(levels: list[Pixels], spot: Floats, turn: int, share: float) -> Pixels:
+    x, y, side, _ = spot.tolist()
+    halvings = int(np.clip(np.log2(side / USUAL_SIDE_PX), 0, len(levels) - 1))
+    scale = 2**halvings
+    at = ((x + 0.5) / scale - 0.5, (y + 0.5) / scale - 0.5)
+    return close_up(levels[halvings], at, side * share / scale, turn)
+
+
+def _is_crisp(view: Pixels) -> bool:
+    smooth = np.asarray(cv2.GaussianBlur(view.astype(np.float32), (0, 0), 0.8), np.float32)
+    slopes = np.hypot(*np.gradient(smooth, axis=(0, 1))).max(axis=2)
+    return bool(np.percentile(slopes, 95) >= _MIN_CRISPNESS * (smooth.max(axis=2).mean() + 10))
+
+
+def _chances(scores: Floats) -> Floats:
+    odds = np.exp(scores - scores.max(axis=-1, keepdims=True))
+    return cast(Floats, odds / odds.sum(axis=-1, keepdims=True))
 
 
 def _apart(spots: Floats, sides: float) -> list[int]:

@@ -3,7 +3,8 @@
     pip install torch onnx
     python -m scripts.pips.train
 
-It takes about 15 minutes of one core and 2 GB of memory, and replaces the files in companion/vision/models.
+It takes about 20 minutes of one core, and replaces the files in companion/vision/models. The reader that
+is there now was saved at step 6000 of its 7000.
 """
 
 import argparse
@@ -130,7 +131,9 @@ def reader_loss(rng: Generator, reader: nn.Module, dice: Sequence[Spot], alarms:
         table, (x, y, side, label) = pool[rng.integers(len(pool))]
         right, down, zoom = rng.normal(0, (0.06, 0.06, 0.1))
         at = (x + right * side, y + down * side)
-        views.append(pips.close_up(table.pixels, at, side * np.exp(zoom), rng.uniform(0, 360)))
+        views.append(
+            pips.close_up(table.pixels, at, side * np.exp(zoom), rng.uniform(0, 360), cv2.INTER_LINEAR)
+        )
         labels.append(int(label))
     return functional.cross_entropy(reader(as_batch(rng, views)), torch.tensor(labels))
 
