@@ -67,13 +67,14 @@ def place_hand(stay: Stay, watch: Watch, ring: Floats, others: Sequence[Hand]) -
         if cv2.countNonZero(reach & other.stay.arm.mask):
             both = hand.misfits + other.misfits
             apart = hand.misfits.min() + other.misfits.min()
-            if abs(other.stay.landed_at - stay.landed_at) < _TANGLED_S and both.min() < apart + _TANGLED_MM:
+            together = abs(other.stay.landed_at - stay.landed_at) < _TANGLED_S or other.stay.arm.shared_px
+            if together and both.min() < apart + _TANGLED_MM:
                 hand.misfits = other.misfits = both / 2 - _ON_TOP_MM
             elif other.tiles:
                 favour[other.tiles[0]] = (
                     _FRAGMENT_MM if len(hand_pixels) < _FRAGMENT_PX else _ON_TOP_MM * stay.on_top
                 )
-    hand.misfits = hand.misfits - favour
+    hand.misfits = np.minimum(hand.misfits, np.where(favour > 0, misfits[0] - favour, np.inf))
     (hand.at,) = _points(points[[misfits[:, hand.misfits.argmin()].argmin()]])
     return hand
 

@@ -3,7 +3,7 @@
 Places and directions are complex numbers, in pixels of the view.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -35,12 +35,10 @@ _FINGERS_MIDDLE = _px(42)  # behind the tip of a flat hand
 _FINGERTIP = _px(12)
 _POINTING_WIDTH = _px(36)  # one finger and its blur; two fingers are wider
 _MAX_ELBOW_DEGREES = 80
-_BEYOND_FINGERS = _px(130)  # further than a hand's own fingers reach past the piece that it is on
 _MIN_HAND_AREA = _px(45) ** 2
 _UPPER_ARM = _px(140)
 _MAX_FADE = _px(60)  # votes against, as where a sleeve has the table's colour for a stretch
 _TYPICAL_AGE_S = 0.15
-_OLDER_S = 0.05  # more than a frame
 
 
 @dataclass(frozen=True)
@@ -115,13 +113,7 @@ class ArmFinder:
         hand, body = sorted(ends, key=lambda end: end.seniority)
         if body.gap > _EDGE_NEAR and ahead - back < _LONG_ENOUGH:
             return None
-        meeting = self._meeting(body.at, hand, ahead - back)
-        if meeting is None:
-            return self._with_hand(hand.at, hand.outward, body)
-        first, last = (body.at + hand.outward * row for row in meeting)
-        reach = meeting[1] - meeting[0] + _FINGERS_MIDDLE
-        arm = self._arm(last, hand.outward, first, reach, body)
-        return replace(arm, shared_px=min(reach + _FINGERS_MIDDLE, _HAND_LENGTH))
+        return self._with_hand(hand.at, hand.outward, body)
 
     def _hand_from_edge(self) -> Arm | None:
         """A hand with no arm in view is about as wide as it is long, and points away from where it enters."""
@@ -203,6 +195,10 @@ class ArmFinder:
         seniority = (
             width + np.log(min(age, 1) + 0.03) / 2 - 2.5 * min(gap / _MIN_LENGTH, 1) - gap / _LONG_ENOUGH
         )
+        beyond = self._strip(at, outward, 0, _FINGERTIP, _HALF_ARM)[1].mean()
+        on_piece = _along(self._scene.pieces, at, -outward, _FINGERS_MIDDLE, 0).any()
+        if on_piece and beyond > 0.3:  # it has run into another hand, whose arm is what reaches the edge
+            seniority -= 2.5
         return _End(at, outward, root, onward, gap, float(seniority))
 
     def _gap_to_edge(self, end: complex, outward: complex) -> int:
@@ -214,26 +210,6 @@ class ArmFinder:
         """Along a line, in the middle of the arm; negative where it is not known."""
         return np.asarray(np.sort(_along(self._scene.age, start, heading, length, -1))[:, 2], np.float32)
 
-    def _meeting(self, start: complex, far: _End, length: int) -> tuple[int, int] | None:
-        """Two arms that meet head-on make one strip. Their hands are on the pieces that were covered last."""
-        ages = self._ages(start, far.outward, length)
-        on_piece = _along(self._scene.pieces, start, far.outward, length, 0).any(1) & (ages >= 0)
-        on_piece[:_MIN_LENGTH] = False
-        if not on_piece.any():
-            return None
-        age = ages[on_piece].min()
-        youngest = np.flatnonzero(on_piece & (ages <= age + 1e-3))
-        youngest = youngest[youngest > youngest[-1] - _MIN_LENGTH]
-        middle = int(np.median(youngest))
-        beyond = ages[middle + _HALF_ARM :]
-        beyond = beyond[beyond >= 0]
-        if length - middle < _BEYOND_FINGERS or not len(beyond):
-            return None
-        # One arm alone is covered from the body outwards.
-        older_s = 1e-3 if far.gap <= _EDGE_NEAR else _OLDER_S
-        met = np.mean(beyond > age + older_s) > 0.4
-        return (int(youngest[0]), int(youngest[-1])) if met else None
-
     def _with_hand(self, end: complex, heading: complex, body: _End) -> Arm:
         solid, hidden, unshown = self._strip(end, heading, -_HAND_LENGTH, _HAND_LENGTH)
         reach = _px(75)
@@ -244,11 +220,9 @@ class ArmFinder:
         solid[_HAND_LENGTH + _px(100) :] = False
         widths = solid.sum(1)
         last = int(np.flatnonzero(widths >= 2).max(initial=_FINGERS_MIDDLE * 2))
-        fingers = slice(last - _px(45), last - _px(10))
-        pointing = (
-            np.median((solid | hidden)[fingers, _HALF_STRIP - reach : _HALF_STRIP + reach].sum(1))
-            < _POINTING_WIDTH
-        )
+        fingers = np.s_[last - _px(45) : last - _px(10), _HALF_STRIP - reach : _HALF_STRIP + reach]
+        one_finger = np.median(solid[fingers].sum(1)) < _POINTING_WIDTH
+        pointing = np.median((solid | hidden)[fingers].sum(1)) < _POINTING_WIDTH
         behind = _FINGERTIP if pointing else _FINGERS_MIDDLE
         columns = np.nonzero(solid[last - 2 * behind : last + 1])[1]
         column = float(columns.mean()) if len(columns) else _HALF_STRIP
@@ -256,6 +230,8 @@ class ArmFinder:
 
         beyond = (hidden | unshown)[last + 2 :, max(0, round(column) - 4) : round(column) + 5].mean(1) > 0.5
         hidden_px = int(np.append(beyond[1:], False).argmin()) if beyond[:3].any() else 0
+        if one_finger and not pointing:  # the other fingers may be hidden, or curled
+            hidden_px += _FINGERS_MIDDLE - _FINGERTIP
         return self._arm(tip, heading, tip - heading * behind, hidden_px, body)
 
     def _arm(self, tip: complex, heading: complex, point: complex, hidden_px: int, body: _End) -> Arm:
