@@ -46,7 +46,7 @@ def dice(
 
 
 def _read(path: Path) -> list[Die]:
-    from companion.paniclab.finding import outlined_faces
+    from companion.paniclab.finding import outlined_faces, sure_tiles
     from companion.terrorarium.camera.dice import read_kit_dice
     from companion.vision.pictures import load_picture
     from companion.vision.pips import read_pip_dice
@@ -54,8 +54,9 @@ def _read(path: Path) -> list[Die]:
 
     pixels = load_picture(path)
     numbered = read_kit_dice(pixels)
-    # Some of our own art is a square with dots on it.
-    printed = [(face.at, face.side_px * 0.6) for face in outlined_faces(Pyramid(pixels)) if face.sure]
+    # Some of Panic Lab's art is a square with dots. With no tile in view, a match to it is a die after all.
+    faces = outlined_faces(Pyramid(pixels))
+    printed = [(face.at, face.side_px * 0.6) for face in faces if face.sure] if sure_tiles(faces) else []
     printed += [(die.at, die.side_px) for die in numbered]
     pips = [
         die for die in read_pip_dice(pixels) if all(math.dist(die.at, at) > reach for at, reach in printed)

@@ -32,9 +32,9 @@ _MAX_CANDIDATES = 300
 # Turns in degrees, and shares of the side: round dice crowd their pips, and read better from nearer.
 _VIEWS = [(45 * step, (1.0, 0.92, 0.85)[step % 3]) for step in range(8)]
 _WORTH_A_SECOND_LOOK = 0.2  # the chance of a die, from one side alone
-_MIN_DIE_CHANCE = 0.45  # by both networks together
+_MIN_DIE_CHANCE = 0.4  # by both networks together
 _MIN_UNREAD_DIE_CHANCE = 0.75  # with no clear pips to vouch for it
-_MIN_VALUE_CHANCE = 0.72
+_MIN_VALUE_CHANCE = 0.7
 _MIN_CRISPNESS = 0.1  # of its brightness a pixel: a die has edges and pips, and a tuft or a stain has none
 
 _ONE_AT_A_TIME = threading.Lock()  # a network keeps its input between calls
