@@ -50,7 +50,7 @@ class PipDie:
 
 
 def read_pip_dice(pixels: Pixels) -> list[PipDie]:
-    """Every die of 13 px a side or more, from left to right."""
+    """The dice of about 16 px a side or more, from left to right."""
     levels = _pyramid(pixels)
     spots = _candidates(levels)
     spots = spots[[_is_crisp(_seen(levels, spot, *_VIEWS[0])) for spot in spots]]
