@@ -96,7 +96,8 @@ class Battle(NamedTuple):
     fought: tuple[str, ...] = ()
 
 
-class Happened(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Happened:
     """One outcome of a move. `words` turns it into a sentence, and says why."""
 
     kind: str
