@@ -26,7 +26,7 @@ def calibrate(
     ] = None,
     as_json: AsJson = False,
 ) -> None:
-    """Measure a camera's lens from views of the kit's calibration sheet.
+    """Measure a lens from views of the kit's calibration sheet.
 
     It is optional, and helps a wide lens that bends straight lines. From then on, the stored lens is used
     for every picture of the same size.

@@ -17,7 +17,7 @@ def dice(
     pictures: Annotated[list[Path], typer.Argument(metavar="PICTURE...", help="Pictures or folders.")],
     as_json: AsJson = False,
 ) -> None:
-    """Read ordinary pip dice, and the Terrorarium kit's numbered ones.
+    """Read pip dice, and the Terrorarium kit's numbered ones.
 
     A die that is seen but cannot be read shows as "?".
 

@@ -27,7 +27,9 @@ def save_dispute(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the file.")] = Path("disputes"),
     data: DataFolder = None,
 ) -> None:
-    """Save a round as one file: its clip, its settings and what the players say happened.
+    """Save a disputed round as one file.
+
+    It holds the clip, the settings and what the players say happened.
 
     \b
     Example:
@@ -56,7 +58,9 @@ def replay_disputes(
     paths: Annotated[list[Path], typer.Argument(metavar="FOLDER|FILE...", help="Saved disputes.")],
     as_json: AsJson = False,
 ) -> None:
-    """Referee saved disputes again, and say which verdicts agree with the players.
+    """Referee saved disputes again.
+
+    It says which verdicts agree with the players.
 
     \b
     Example:

@@ -23,7 +23,7 @@ def play(
     lens_file: LensFile = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
-    """Open the camera and the live page, and referee until Ctrl+C.
+    """Open the camera and the page, and referee until Ctrl+C.
 
     \b
     Examples:
