@@ -204,7 +204,8 @@ class ArmFinder:
     def _gap_to_edge(self, end: complex, outward: complex) -> int:
         """How much bare table lies between an end and the view's edge, straight on."""
         solid, hidden, unshown = self._strip(end, outward, 0, _STRIP_REACH // 2, 0)
-        return int(np.count_nonzero(~(solid | hidden | unshown)))
+        shaded = _along(self._scene.shaded, end, outward, len(solid), 0).any(1)
+        return int(np.count_nonzero(~(solid | hidden | unshown)[:, 0] & ~shaded))
 
     def _ages(self, start: complex, heading: complex, length: int) -> NDArray[np.float32]:
         """Along a line, in the middle of the arm; negative where it is not known."""

@@ -21,8 +21,9 @@ _LOGARITHM = (100 * np.log(np.arange(256) + _BLACK)).astype(np.float32)
 _MIN_TINT = 4.0  # a change of colour that compression and a flickering lamp do not make
 _SHADOW_TINT = 0.16  # more is allowed for each unit of darkening: the light in a shadow has another colour
 _MIN_BRIGHTENING = 14.0
-_DEEPEST_SHADOW = -85.0  # a room's other light keeps a shadow above two fifths of the brightness
-_MIN_SHADE = -10.0
+_DEEPEST_SHADOW = -115.0  # a room's other light keeps a shadow above a third of the brightness
+_MIN_SHADE = 3.5
+_SHADOW = -10.0  # darker than this is not learned, since it goes with whatever casts it
 _MIN_ROUGHNESS = 2.5  # fine detail that is new; a shadow's edge is softer than this
 _GRAIN_WINDOW = (9, 9)
 _GRAIN_CAP = 5.0  # so that one bold edge does not speak for its whole window
@@ -49,7 +50,7 @@ class Sight:
     """Brightness, blueness and redness (3, height, width), corrected to the backdrop's light."""
     covered: Pixels
     shaded: Pixels
-    """Merely darker: a shadow, or a grey sleeve."""
+    """Only a little darker or lighter: a shadow, or a grey sleeve on a plain table."""
     moved: Pixels
     """Changed since the view before."""
     repeats: int = 0
@@ -126,7 +127,8 @@ class Backdrop:
         change = levels - scenery.levels
         light, blue, red = (cv2.blur(plane, (3, 3)) for plane in change)
         detail = _detail(change[0])
-        tint = cv2.addWeighted(cv2.magnitude(blue, red), 1, np.abs(light), -_SHADOW_TINT, 0)
+        depth = np.abs(light)
+        tint = cv2.addWeighted(cv2.magnitude(blue, red), 1, depth, -_SHADOW_TINT, 0)
         noise = np.maximum(self._table_noise, _noise(levels[0]))
         covered = self._above_noise(tint, _MIN_TINT, noise * self._dark_channel)
         covered |= masks.shrunk(self._above_noise(cv2.blur(np.abs(detail), (3, 3)), _MIN_ROUGHNESS, noise), 1)
@@ -137,14 +139,15 @@ class Backdrop:
         covered |= masks.shrunk(masks.majority(lost, 5), 2)
         covered, shaded = (
             masks.majority(covered, 3) & self._shown,
-            masks.below(light, _MIN_SHADE) & self._shown,
+            self._above_noise(depth, _MIN_SHADE, noise) & self._shown,
         )
         real = ~self._ghosts((covered | shaded) & self.cluttered, levels)
         return covered & real, shaded & ~covered & real
 
     def learn(self, sight: Sight, blended: Pixels, seconds: float, taken: Pixels) -> None:
-        """Blends in part of a view that stood for so many seconds, and takes another part as it is."""
+        """Blends in part of a view that stood for so many seconds, shadows aside, and takes another part as it is."""
         levels = self.table.levels
+        blended = blended & ~(sight.shaded & masks.below(sight.levels[0] - levels[0], _SHADOW))
         for known, seen in zip(levels, sight.levels, strict=True):
             cv2.accumulateWeighted(seen, known, 1 - np.exp(-seconds / _LEARNING_S), blended)
             cv2.copyTo(seen, taken, known)
@@ -157,7 +160,9 @@ class Backdrop:
         """The change of exposure and white balance, from the parts that were last seen bare."""
         probes = self._probes
         if self._last:
-            bare = probes[(self._last.covered.ravel()[probes] | self._last.shaded.ravel()[probes]) == 0]
+            seen = self._last
+            darkened = seen.levels[0].ravel()[probes] - self.table.levels[0].ravel()[probes] < _SHADOW
+            bare = probes[(seen.covered.ravel()[probes] == 0) & ~darkened]
             probes = bare if len(bare) > len(probes) / 3 else probes
         return _median(levels.reshape(3, -1)[:, probes] - self.table.levels.reshape(3, -1)[:, probes])
 
@@ -185,7 +190,7 @@ def unlike_the_table(view: Pixels, table: Pixels) -> Pixels:
         _NOISE_MULTIPLE * np.median(np.abs(plane[table > 0])) for plane in (tint, light)
     )
     unlike = masks.above(tint, _MIN_TINT + tint_noise) | masks.above(light, _MIN_BRIGHTENING + light_noise)
-    return masks.majority(unlike | masks.below(light, _DEEPEST_SHADOW / 2 - light_noise), 5) & table
+    return masks.majority(unlike | masks.below(light, _DEEPEST_SHADOW / 3 - light_noise), 5) & table
 
 
 def _noise(brightness: Levels) -> Levels:

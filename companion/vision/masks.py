@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from companion.vision.frame import Pixels
 
+_SPECK_PX = 30  # an area that noise and compression can make
+
 
 def of(flags: NDArray[np.bool_]) -> Pixels:
     return np.negative(flags.view(np.uint8))
@@ -53,3 +55,18 @@ def filled(outlines: list[NDArray[np.int32]], like: Pixels) -> Pixels:
     mask = np.zeros_like(like)
     cv2.drawContours(mask, outlines, -1, 255, cv2.FILLED)
     return mask
+
+
+def apart_from(covered: Pixels, attached: Pixels, largest_px: float = np.inf) -> Pixels:
+    """What is covered by specks, or by things up to an area that do not touch `attached`."""
+    joined = grown(covered, 2)
+    loose = []
+    for part in parts(joined):
+        x, y, width, height = cv2.boundingRect(part)
+        box = np.s_[y : y + height, x : x + width]
+        if cv2.contourArea(part) < largest_px:
+            inside = filled([part - (x, y)], joined[box])
+            speck = cv2.countNonZero(inside & covered[box]) < _SPECK_PX
+            if speck or not cv2.countNonZero(inside & attached[box]):
+                loose.append(part)
+    return covered & filled(loose, covered)

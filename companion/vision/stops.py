@@ -24,6 +24,8 @@ _MIN_SETTLED_RIM_PX = 20
 _MIN_NEW_LEVEL = 10  # by which a hand differs from the resting one that it lands on
 _SAME_ARM_DEGREES = 11  # neighbours who reach for one tile differ by 20° or more
 _SAME_ARM_PX = 50 / MM_PER_PX
+_PIECE_DEGREES = 25
+_FOREARM_PX = 220 / MM_PER_PX  # from the fingertips
 _SAME_PLACE_PX = 25 / MM_PER_PX
 _MIN_REST_OF_ARM_PX = 300
 _FINGERS_PX = 150 / MM_PER_PX
@@ -117,11 +119,9 @@ class StopWatcher:
         scene = Scene(
             fresh, sight.shaded, (covered | cluttered) & ~fresh, self._shown, self._backdrop.printed, age
         )
-        begun = [
-            stay
-            for arm in find_arms(scene, settling)
-            if (stay := self._stay_of(arm, sight, levels[0], known))
-        ]
+        arms = find_arms(scene, settling)
+        arms = [arm for arm in arms if not any(_is_part_of(arm, other) for other in arms)]
+        begun = [stay for arm in arms if (stay := self._stay_of(arm, sight, levels[0], known))]
         self.resting = [stay for stay in self.resting if stay.left_by is None] + begun
         return begun
 
@@ -131,7 +131,7 @@ class StopWatcher:
         if not imprint.rests_in(self.history[-2][1]):
             return None
         for stay in self.resting:
-            if _same_arm(stay.arm, arm):
+            if _same_arm(stay.arm, arm) or _is_part_of(arm, stay.arm) or _is_part_of(stay.arm, arm):
                 if stay.still_at == sight.time:
                     beyond = ((arm.tip - stay.arm.tip) / stay.arm.heading).real
                     if beyond < _SAME_ARM_PX or cv2.countNonZero(arm.mask) < _MIN_REST_OF_ARM_PX:
@@ -154,3 +154,10 @@ def _same_arm(first: Arm, second: Arm) -> bool:
     return (
         aside < _SAME_ARM_PX and abs(np.angle(second.heading / first.heading, deg=True)) < _SAME_ARM_DEGREES
     )
+
+
+def _is_part_of(piece: Arm, arm: Arm) -> bool:
+    """A sleeve of the table's colour shows only in pieces, whose own directions are rough."""
+    place = (piece.point - arm.tip) / arm.heading
+    along = abs(np.angle(piece.heading / arm.heading, deg=True)) < _PIECE_DEGREES
+    return along and place.real < -_FOREARM_PX and abs(place.imag) < _SAME_ARM_PX

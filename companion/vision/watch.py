@@ -83,11 +83,11 @@ class Watch:
             arms |= stay.arm.mask
         strange = sight.covered & ~masks.grown(arms, _ARM_SURROUND_PX)
         stirring = masks.below(still_for, _UNEXPLAINED_S)
-        self.unexplained = self.share_of_each_piece(_apart_from(strange, stirring) & ~stirring)
+        self.unexplained = self.share_of_each_piece(masks.apart_from(strange, stirring) & ~stirring)
 
         settled, loose = (
             masks.above(still_for, _SETTLED_S),
-            _apart_from(sight.covered, self._rim | arms, _MAX_LOOSE_PX),
+            masks.apart_from(sight.covered, self._rim | arms, _MAX_LOOSE_PX),
         )
         self._examined &= settled
         new = loose & settled & ~self._examined
@@ -102,21 +102,6 @@ class Watch:
         taken = masks.grown(loose, 1) & masks.above(still_for, _ABSORB_LOOSE_S)
         self.pieces_changed |= cv2.countNonZero(masks.shrunk(taken, 1) & printed) > _MIN_LOOSE_PX
         taken |= (sight.covered | sight.shaded) & masks.above(still_for, _ABSORB_ANYTHING_S) & ~printed
-        bare = ~masks.grown(sight.covered | sight.moved, _HALO_PX) & ~sight.shaded
+        bare = ~masks.grown(sight.covered | sight.moved, _HALO_PX)
         self._backdrop.learn(sight, bare, sight.time - self._learned_at, taken)
         self._learned_at = sight.time
-
-
-def _apart_from(covered: Pixels, attached: Pixels, largest_px: float = np.inf) -> Pixels:
-    """What is covered by specks, or by things up to an area that do not touch `attached`."""
-    joined = masks.grown(covered, 2)
-    loose = []
-    for part in masks.parts(joined):
-        x, y, width, height = cv2.boundingRect(part)
-        box = np.s_[y : y + height, x : x + width]
-        if cv2.contourArea(part) < largest_px:
-            inside = masks.filled([part - (x, y)], joined[box])
-            speck = cv2.countNonZero(inside & covered[box]) < _MIN_LOOSE_PX
-            if speck or not cv2.countNonZero(inside & attached[box]):
-                loose.append(part)
-    return covered & masks.filled(loose, covered)

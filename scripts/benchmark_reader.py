@@ -1,0 +1,127 @@
+"""Times the Panic Lab reader beside three QR decoders on the same simulated 1080p frames, then the referee.
+
+Every time is CPU time on one thread, and leaves decoding aside.
+"""
+
+import argparse
+import statistics
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import cv2
+import psutil
+import zxingcpp
+
+from companion.paniclab.format import tile_tag
+from companion.paniclab.kit import write_kit
+from companion.paniclab.reading import read_table
+from companion.paniclab.referee import Referee
+from companion.paniclab.rounds import Round
+from companion.paniclab.rules import TILES
+from companion.paniclab.simulated.game import Game
+from companion.paniclab.simulated.table import lay_table
+from companion.simulation.camera import Camera
+from companion.simulation.paper import Pieces
+from companion.simulation.tabletop import cloth, plain, wood
+from companion.vision.frame import Frame, Pixels
+from companion.vision.qr import decode_codes
+from companion.vision.videos import Video
+
+TAGS = {str(tile_tag(tile)) for tile in TILES}
+SEATS = {"Ana": 9, "Bo": 1, "Cy": 5}
+
+
+def grey(pixels: Pixels) -> Pixels:
+    return cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
+
+
+def ours(pixels: Pixels) -> int:
+    reading = read_table(pixels)
+    return sum(place.tile is not None for place in reading.ring) if reading.roll else 0
+
+
+READERS: dict[str, Callable[[Pixels], int]] = {
+    "pyzbar": lambda pixels: sum(code.text in TAGS for code in decode_codes(grey(pixels))),
+    "zxing-cpp": lambda pixels: sum(
+        code.text in TAGS for code in zxingcpp.read_barcodes(grey(pixels), zxingcpp.BarcodeFormat.QRCode)
+    ),
+    "OpenCV": lambda pixels: sum(
+        text in TAGS for text in cv2.QRCodeDetector().detectAndDecodeMulti(grey(pixels))[1]
+    ),
+    "ours, with the dice": ours,
+}
+
+
+def first_reads(pieces: Pieces, count: int) -> float:
+    """Prints each reader's figures, and returns pyzbar's seconds."""
+    tops = [wood(), cloth(), plain(), cloth(check_mm=30)]
+    pictures = [
+        lay_table(
+            pieces, seed, camera=Camera((1920, 1080), tilt=3 * (seed % 5)), top=tops[seed % 4]
+        ).picture()
+        for seed in range(count)
+    ]
+    tiles, seconds = dict.fromkeys(READERS, 0), dict.fromkeys(READERS, 0.0)
+    for reader in READERS.values():
+        reader(pictures[0])
+    for picture in pictures:
+        for name, reader in READERS.items():
+            start = time.thread_time()
+            tiles[name] += reader(picture)
+            seconds[name] += time.thread_time() - start
+    for name in READERS:
+        share = seconds[name] / seconds["pyzbar"]
+        print(
+            f"{name:20} {tiles[name] / count:4.1f} tiles {1000 * seconds[name] / count:6.1f} ms {share:5.2f} of pyzbar"
+        )
+    return seconds["pyzbar"] / count
+
+
+def film(pieces: Pieces, path: Path) -> None:
+    game = Game(lay_table(pieces, 1, camera=Camera((1920, 1080), tilt=10)), SEATS)
+    for first, second in (("Ana", "Bo"), ("Cy", "Ana")):
+        table = game.throw(second).table
+        game.land(first, table.answer, 1.1)
+        game.land(second, table.answer, 1.3)
+    game.film.write(path)
+
+
+def repeated(video: Video, times: int) -> Iterator[Frame]:
+    start = 0.0
+    for _ in range(times):
+        for frame in video.frames():
+            yield Frame(frame.pixels, start + frame.time)
+        start += frame.time + 1 / 30
+
+
+def play(video: Video, times: int, pyzbar_s: float) -> None:
+    referee, process = Referee(), psutil.Process()
+    seconds, rounds, peak = [], 0, 0
+    for frame in repeated(video, times):
+        start = time.thread_time()
+        rounds += sum(isinstance(event, Round) for event in referee.see(frame))
+        seconds.append(time.thread_time() - start)
+        peak = max(peak, process.memory_info().rss)
+    mean = statistics.mean(seconds)
+    print(
+        f"{frame.time:4.0f} s of play, {rounds:2} rounds: {sum(seconds):5.1f} s in all, "
+        f"{1000 * mean:.1f} ms a frame ({mean / pyzbar_s:.3f} of pyzbar), at most {peak / 2**20:.0f} MB"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--pictures", type=int, default=12)
+    cv2.setNumThreads(1)
+    with tempfile.TemporaryDirectory() as folder:
+        pieces = Pieces(write_kit(Path(folder)).parent)
+        pyzbar_s = first_reads(pieces, parser.parse_args().pictures)
+        film(pieces, Path(folder, "game.mp4"))
+        for times in (1, 10):
+            play(Video(Path(folder, "game.mp4")), times, pyzbar_s)
+
+
+if __name__ == "__main__":
+    main()
