@@ -58,7 +58,7 @@ class Kit:
             self._pdf,
             pagesize=(self._width * mm, self._height * mm),
             invariant=True,
-            initialFontName=loaded(Font.BODY).fontName,
+            initialFontName=loaded(Font.BODY).fontName,  # type: ignore[arg-type]  # the stubs are wrong
         )
         self._canvas.setTitle(title)
         self._canvas.setViewerPreference("PrintScaling", "None")

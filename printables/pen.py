@@ -8,7 +8,7 @@ from typing import Literal
 from reportlab.lib.colors import HexColor
 from reportlab.lib.units import mm
 from reportlab.lib.utils import simpleSplit
-from reportlab.pdfgen.canvas import FILL_NON_ZERO, Canvas
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.pdfgen.pathobject import PDFPathObject
 
 from printables.errors import PrintError
@@ -18,6 +18,8 @@ INK = "#16142b"
 WHITE = "#ffffff"
 CUT_GREY = "#a8a8b0"
 LINE_SPACING = 1.3  # in font sizes
+
+_NON_ZERO = 1  # ReportLab's fill rule by which shapes that overlap in one outline leave no hole
 
 Align = Literal["left", "centre", "right"]
 _ALIGN_SHIFT = {"left": 0.0, "centre": 0.5, "right": 1.0}
@@ -49,7 +51,7 @@ class Pen:
             canvas.setLineWidth(width)
             canvas.setDash(list(dash))
         canvas.drawPath(
-            self._path(outline), stroke=int(bool(stroke)), fill=int(bool(fill)), fillMode=FILL_NON_ZERO
+            self._path(outline), stroke=int(bool(stroke)), fill=int(bool(fill)), fillMode=_NON_ZERO
         )
 
     @contextmanager
@@ -67,7 +69,7 @@ class Pen:
     @contextmanager
     def inside(self, outline: str) -> Iterator[None]:
         self._canvas.saveState()
-        self._canvas.clipPath(self._path(outline), stroke=0, fill=0, fillMode=FILL_NON_ZERO)
+        self._canvas.clipPath(self._path(outline), stroke=0, fill=0, fillMode=_NON_ZERO)
         yield
         self._canvas.restoreState()
 

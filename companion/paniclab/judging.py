@@ -31,7 +31,7 @@ def judge(round_: Round, handicaps_ms: Mapping[str, int] | None = None) -> Rulin
     if round_.blind:
         return Ruling(Verdict.UNCLEAR, round_.blind, chase, ruling.claims)
     for place, stop in enumerate(round_.stops):
-        for doubt, other in _other_readings(stop, chase):
+        for doubt, other in _other_readings(stop, round_.stops, chase):
             second = rule([*round_.stops[:place], other, *round_.stops[place + 1 :]])
             if (second.winner, set(second.payers)) != (ruling.winner, set(ruling.payers)):
                 return Ruling(Verdict.UNCLEAR, doubt, chase, ruling.claims)
@@ -45,13 +45,21 @@ def claims_of(round_: Round) -> tuple[Claim, ...]:
     return _claims(round_.stops, ring, chase, round_.ended_at) if chase else ()
 
 
-def _other_readings(stop: Stop, chase: Chase) -> Iterator[tuple[str, Stop]]:
+def _other_readings(stop: Stop, stops: Sequence[Stop], chase: Chase) -> Iterator[tuple[str, Stop]]:
     """Each thing that the stop may have been instead, with the doubt in words."""
     player = stop.players[0]
     for other in stop.players[1:]:
         yield f"An arm came from between {player} and {other}.", replace(stop, players=(other,))
     for index in stop.tiles[1:]:
         yield f"{player}'s hand lay between two tiles.", replace(stop, tiles=(index,))
+    for twin in stops:
+        if (
+            twin is not stop
+            and twin.players[0] == player
+            and abs(twin.landed_at - stop.landed_at) < RIGHT_STAY_S
+        ):
+            gone = replace(stop, still_at=stop.landed_at, left_by=stop.landed_at)
+            yield f"{player} seemed to land on two tiles at once.", gone
     if stop.tiles[0] == chase.index and stop.still_at - stop.landed_at >= TAP_S:
         longer = max(stop.still_at, stop.landed_at + RIGHT_STAY_S)
         yield f"{player} only tapped the answer.", replace(stop, still_at=longer)

@@ -1,7 +1,7 @@
 """The Panic Lab kit, page by page."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from companion.calibration_sheet import add_calibration_page
@@ -59,7 +59,7 @@ def _card_names(typed: Sequence[str]) -> list[str]:
 
 
 def _add_spares(kit: Kit, only: Sequence[str], names: Sequence[str]) -> None:
-    pages = {
+    pages: dict[str, Callable[[], object]] = {
         "cuffs": lambda: _add_cuffs(kit),
         "player-cards": lambda: _add_player_cards(kit, names),
         "stickers": lambda: _add_stickers(kit),

@@ -94,9 +94,13 @@ class DiceWatcher:
         return self._throw() if self._new else None
 
     def _where_to_search(self) -> Floats | None:
-        if self._lacking_since is not None and self._now - self._lacking_since < _SEARCH_AGAIN_FOR_S:
-            if self._now - max(self._searched_at, self._lacking_since) >= _SEARCH_AGAIN_S:
-                return self._area  # a die that touches an arm is not seen to arrive
+        since = self._lacking_since
+        due = (
+            since is not None
+            and max(self._searched_at, since) + _SEARCH_AGAIN_S <= self._now < since + _SEARCH_AGAIN_FOR_S
+        )
+        if due:
+            return self._area  # a die that touches an arm is not seen to arrive
         if self._watch.arrived is None:
             return None
         places = self._watch.overhead.to_table(self._watch.arrived, DIE_MM)

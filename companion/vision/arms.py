@@ -150,7 +150,7 @@ class ArmFinder:
         )
         flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
         strip = cv2.warpAffine(self._kinds, warp, (2 * half + 1, last - first), flags=flags, borderValue=(4,))
-        return np.asarray(strip & _KINDS > 0)
+        return np.asarray(np.asarray(strip, np.uint8) & _KINDS > 0)
 
     def _extent(self, origin: complex, heading: complex) -> tuple[int, int]:
         """How far the arm runs each way. It may pass under other things, and fade for a stretch."""

@@ -36,7 +36,7 @@ def tops(
     square = np.linalg.norm(off, axis=2).max(1, initial=0) < _MAX_SKEW * sides
     sized = (_SIZE_RANGE[0] < sides / frame_mm) & (sides / frame_mm < _SIZE_RANGE[1])
     found = []
-    for index in np.flatnonzero(square & sized):
+    for index in np.flatnonzero(square & sized).tolist():
         cube = sides[index] * cube_mm / frame_mm
         near = _near_edge(plane, level[index])
         if near is not None:

@@ -203,4 +203,4 @@ def _first_at_each_place(quads: Floats, among: Indices, merit: Samples, reach: f
     sides = _sides(quads[among])
     places = np.hstack([quads[among].mean(1), sides[:, None] / 2])
     near = np.linalg.norm(places[:, None] - places, axis=2) < reach * np.minimum(sides[:, None], sides)
-    return among[~np.triu(near, 1).any(0)]
+    return np.asarray(among[~np.triu(near, 1).any(0)])

@@ -36,7 +36,7 @@ class Marker:
             for point in np.linspace(np.asarray(start), np.asarray(end), 4)[1:]:
                 self.dot(point, colour, 1.2)
             return
-        ends = self._pixels([start, end]).astype(float)
+        ends = self._pixels(np.array([start, end])).astype(float)
         inner = (
             ends
             + np.array([[1], [-1]])
@@ -49,7 +49,7 @@ class Marker:
         cv2.polylines(self._picture, [ends.astype(np.int32)], False, colour, 2 * self._unit, cv2.LINE_AA)
 
     def arrow(self, start: ArrayLike, end: ArrayLike, colour: Colour) -> None:
-        tail, head = self._pixels([start, end]).tolist()
+        tail, head = self._pixels(np.array([start, end])).tolist()
         for ink, rim in ((_INK, 3), (colour, 0)):
             cv2.arrowedLine(self._picture, tail, head, ink, 2 * self._unit + rim, cv2.LINE_AA, tipLength=0.45)
 

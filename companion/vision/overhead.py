@@ -5,6 +5,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.plane import Floats, Plane
+from companion.vision import masks
 from companion.vision.frame import Pixels
 
 MM_PER_PX = 3.5  # a child's finger is four pixels wide
@@ -20,7 +21,7 @@ class Overhead:
             np.meshgrid(*(np.arange(a, b, MM_PER_PX) for a, b in zip(low, high, strict=True))), -1
         )
         pixels = plane.to_picture(places)
-        shown = ((pixels >= 1) & (pixels <= np.subtract(size, 2))).all(-1).astype(np.uint8) * 255
+        shown = masks.of(np.asarray(((pixels >= 1) & (pixels <= np.subtract(size, 2))).all(-1)))
         x, y, width, height = cv2.boundingRect(shown)
         self._origin = places[y, x]
         self.shown: Pixels = shown[y : y + height, x : x + width].copy()

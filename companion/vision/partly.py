@@ -16,7 +16,7 @@ from companion.vision.search import level_view
 _BLUR_LEVEL = 1
 _CANVAS = 56  # holds a patch at any turn, but for its corners
 _SLACK_PX = 13  # how far from its expected place a face is looked for: a third of its side
-_COARSE_TURNS, _FINE_TURNS = np.arange(0, 360, 9), np.arange(-6, 7, 2)
+_COARSE_TURNS, _FINE_TURNS = range(0, 360, 9), range(-6, 7, 2)
 _WINDOW = (9, 9)
 _AGREES, _DISAGREES = 0.75, 0.4  # correlation within a window
 _MIN_AGREEING = 0.25  # of the art
@@ -74,7 +74,7 @@ def _strokes(picture: Samples) -> Samples:
 
 
 def _best_shift(view: Samples, face: Samples, turn: float) -> tuple[float, float, tuple[int, int]]:
-    warp = cv2.getRotationMatrix2D(((PATCH - 1) / 2, (PATCH - 1) / 2), float(turn), 1)
+    warp = np.asarray(cv2.getRotationMatrix2D(((PATCH - 1) / 2, (PATCH - 1) / 2), turn, 1), np.float64)
     warp[:, 2] += (_CANVAS - PATCH) / 2
     fits = cv2.matchTemplate(view, cv2.warpAffine(face, warp, (_CANVAS, _CANVAS)), cv2.TM_CCORR)
     _, best, _, (x, y) = cv2.minMaxLoc(fits)

@@ -72,7 +72,9 @@ def level_view(
     columns, rows = np.ceil((high - low) / mm_per_px / stride).astype(int)
     x, y = ((np.arange(-1, count + 1) * stride + (stride - 1) / 2) * mm_per_px for count in (columns, rows))
     coarse = plane.to_picture(low + np.stack(np.meshgrid(x, y), -1), height).astype(np.float32)
-    fine = cv2.resize(coarse, None, fx=stride, fy=stride)[stride:-stride, stride:-stride]
+    fine = np.asarray(cv2.resize(coarse, None, fx=stride, fy=stride), np.float32)[
+        stride:-stride, stride:-stride
+    ]
     step_px = float(np.median(np.linalg.norm(np.diff(coarse, axis=0), axis=2))) / stride
     return pyramid.sample(fine[..., 0], fine[..., 1], level_for(step_px))
 
@@ -87,7 +89,7 @@ def _curvatures(view: Pixels) -> tuple[Response, Response, Response]:
 def _frame_response(curvatures: tuple[Response, Response, Response], turn: float) -> Response:
     """How strongly dark lines run along all four sides. The weakest side counts most."""
     mean, cosine, sine = curvatures
-    steered = cv2.addWeighted(cosine, np.cos(2 * turn), sine, np.sin(2 * turn), 0)
+    steered = np.asarray(cv2.addWeighted(cosine, np.cos(2 * turn), sine, np.sin(2 * turn), 0), np.int16)
     sides = []
     for ridges, normal in ((mean + steered, turn), (mean - steered, turn + np.pi / 2)):
         first, *along, across = _offsets(normal)

@@ -55,7 +55,7 @@ class Imprint:
 
     def holds_in(self, brightness: Levels) -> bool:
         """Whether the arm is where it was, though other arms may hide much of it."""
-        return 2 * np.count_nonzero(self._offsets(brightness) < _RESTING_PX) > len(self._edges)
+        return 2 * int(np.count_nonzero(self._offsets(brightness) < _RESTING_PX)) > len(self._edges)
 
     def has_left(self, covered: Pixels) -> bool:
         return self._bare_share(covered) > _LEFT_SHARE

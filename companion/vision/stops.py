@@ -24,7 +24,7 @@ _MIN_SETTLED_RIM_PX = 20
 _MIN_NEW_LEVEL = 10  # by which a hand differs from the resting one that it lands on
 _SAME_ARM_DEGREES = 11  # neighbours who reach for one tile differ by 20° or more
 _SAME_ARM_PX = 50 / MM_PER_PX
-_PIECE_DEGREES = 25
+_PIECE_DEGREES = 20  # and twice that for a short piece
 _FOREARM_PX = 220 / MM_PER_PX  # from the fingertips
 _SAME_PLACE_PX = 25 / MM_PER_PX
 _MIN_REST_OF_ARM_PX = 300
@@ -121,7 +121,7 @@ class StopWatcher:
         )
         arms = find_arms(scene, settling)
         arms = [arm for arm in arms if not any(_is_part_of(arm, other) for other in arms)]
-        begun = [stay for arm in arms if (stay := self._stay_of(arm, sight, levels[0], known))]
+        begun = [new for arm in arms if (new := self._stay_of(arm, sight, levels[0], known))]
         self.resting = [stay for stay in self.resting if stay.left_by is None] + begun
         return begun
 
@@ -149,15 +149,19 @@ class StopWatcher:
         return Stay(arm, *imprint.landing(reversed(self.history)), sight.time, on_top, sight.levels, imprint)
 
 
+def _degrees_between(first: Arm, second: Arm) -> float:
+    return abs(float(np.angle(second.heading / first.heading, deg=True)))
+
+
 def _same_arm(first: Arm, second: Arm) -> bool:
     aside = abs(((second.tip - first.tip) / first.heading).imag)
-    return (
-        aside < _SAME_ARM_PX and abs(np.angle(second.heading / first.heading, deg=True)) < _SAME_ARM_DEGREES
-    )
+    return aside < _SAME_ARM_PX and _degrees_between(first, second) < _SAME_ARM_DEGREES
 
 
 def _is_part_of(piece: Arm, arm: Arm) -> bool:
     """A sleeve of the table's colour shows only in pieces, whose own directions are rough."""
     place = (piece.point - arm.tip) / arm.heading
-    along = abs(np.angle(piece.heading / arm.heading, deg=True)) < _PIECE_DEGREES
+    along = _degrees_between(piece, arm) < _PIECE_DEGREES * (
+        2 if abs(piece.tip - piece.root) < _FOREARM_PX else 1
+    )
     return along and place.real < -_FOREARM_PX and abs(place.imag) < _SAME_ARM_PX
