@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.plane import Floats, Plane
+from companion.vision import masks
 from companion.vision.frame import Pixels
 from companion.vision.pyramid import Pyramid, level_for
 from companion.vision.quads import INNER_SIDE, SQUARE, clockwise
@@ -21,6 +22,7 @@ _TO_LINE_PX = _SIDE_PX * (1 + INNER_SIDE) / 4
 _ALONG_LINE_PX = np.linspace(-0.8, 0.8, 5) * _TO_LINE_PX
 _ALONG_BORDER_PX, _BORDER_PX = 11, 25  # how far samples reach from a side's middle, and from a frame's centre
 _TURNS = np.radians(np.arange(0, 90, 10))  # alignment takes up the 5° that may be left
+_MIN_SHARE_OF_INK = 0.15  # of the boldest print in view: less is bare table, or too washed out to read
 _MIN_SHARE_OF_BEST = 0.3  # a blurred or half-covered frame answers with about half of a clean one's strength
 
 
@@ -42,23 +44,29 @@ def search_quads(
     border = _BORDER_PX * mm_per_px
     view = level_view(pyramid, plane, first - border, last + border, mm_per_px, height_mm)
     curvatures = _curvatures(view)
-    responses = np.array([_frame_response(curvatures, turn) for turn in _TURNS])
     inside = slice(_BORDER_PX, -_BORDER_PX)
-    contrast = cv2.blur(np.abs(curvatures[0]).astype(np.float32), (_SIDE_PX + 5, _SIDE_PX + 5))[
-        inside, inside
-    ]
-    best = responses.max(0) / (contrast + np.median(contrast[::4, ::4]) + 1)  # glare and shade weaken a frame
+    contrast = cv2.boxFilter(np.abs(curvatures[0]), cv2.CV_32F, (_SIDE_PX, _SIDE_PX))[inside, inside]
+    free = masks.above(contrast, _MIN_SHARE_OF_INK * contrast.max())
     if taken is not None:
         for quad in np.rint((plane.to_table(taken, height_mm) - first) / mm_per_px).astype(np.int32):
-            cv2.fillConvexPoly(best, quad, 0)
-            cv2.polylines(best, [quad], True, 0, _SIDE_PX // 2)
+            cv2.fillConvexPoly(free, quad, 0)
+            cv2.polylines(free, [quad], True, 0, _SIDE_PX - 4)  # no other frame's centre fits nearer
+    left, top, width, height = cv2.boundingRect(masks.shrunk(free, 2))
+    if not width:
+        return np.empty((0, 4, 2))
+    left, top = max(left - 2, 0), max(top - 2, 0)
+    area = np.s_[top : top + height + 4, left : left + width + 4]
+    around = np.s_[top : top + height + 4 + 2 * _BORDER_PX, left : left + width + 4 + 2 * _BORDER_PX]
+    responses = np.array([_frame_response([part[around] for part in curvatures], turn) for turn in _TURNS])
+    # Glare and shade weaken a frame.
+    best = responses.max(0) / (contrast[area] + np.median(contrast[::4, ::4]) + 1) * (free[area] > 0)
     peaks = (best == cv2.dilate(best, np.ones((7, 7), np.uint8))) & (best > _MIN_SHARE_OF_BEST * best.max())
     rows, columns = np.nonzero(peaks)
     order = np.argsort(-best[rows, columns])[:most]
     rows, columns = rows[order], columns[order]
     turns = _TURNS[responses[:, rows, columns].argmax(0)]
     corners = (SQUARE @ [1, 1j]) * side_mm * np.exp(1j * turns)[:, None]
-    places = first + mm_per_px * np.stack([columns, rows], 1)
+    places = first + mm_per_px * np.stack([columns + left, rows + top], 1)
     return clockwise(
         plane.to_picture(places[:, None] + np.stack([corners.real, corners.imag], -1), height_mm)
     )
@@ -86,7 +94,7 @@ def _curvatures(view: Pixels) -> tuple[Response, Response, Response]:
     return np.asarray(xx + yy, np.int16), np.asarray(xx - yy, np.int16), np.asarray(xy * 2, np.int16)
 
 
-def _frame_response(curvatures: tuple[Response, Response, Response], turn: float) -> Response:
+def _frame_response(curvatures: list[Response], turn: float) -> Response:
     """How strongly dark lines run along all four sides. The weakest side counts most."""
     mean, cosine, sine = curvatures
     steered = np.asarray(cv2.addWeighted(cosine, np.cos(2 * turn), sine, np.sin(2 * turn), 0), np.int16)
