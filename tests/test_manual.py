@@ -11,6 +11,8 @@ from pathlib import Path
 import pytest
 from typer.main import get_command
 
+from companion import api
+from companion.api import panic_lab, terrorarium
 from companion.cli.main import app
 from companion.vision.pictures import load_picture
 
@@ -98,3 +100,14 @@ def test_links_lead_somewhere(page):
             assert anchor in [
                 re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings
             ]
+
+
+def test_the_python_example_runs_and_the_api_is_as_listed(demo):
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
+    done = subprocess.run([sys.executable, "-c", code], cwd=demo[0], capture_output=True, encoding="utf-8")
+    assert "Found: " in done.stdout
+    assert "Ana landed" in done.stdout
+    for label, module in (("companion.api", api), ("panic_lab", panic_lab), ("terrorarium", terrorarium)):
+        row = re.search(rf"^\| `{label}` \|(.*)$", page, re.MULTILINE)[1]
+        assert sorted(re.findall(r"`(\w+)`", row)) == sorted(module.__all__)

@@ -1,7 +1,6 @@
 """`calibrate` and `check`, from real files to what they print."""
 
 import json
-import sys
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,6 @@ import pytest
 from PIL import Image
 
 from calibration.lens import Lens
-from companion.cli.main import main
 from companion.paniclab.simulated.table import lay_table
 from companion.simulation.camera import Camera
 from companion.simulation.scene import Scene, photograph
@@ -23,21 +21,6 @@ from companion.vision.videos import VideoWriter
 
 WEBCAM = Camera((640, 480), span_mm=400, distance_mm=450, bend=-0.12)
 AIMS = [(0, 0), (150, 80), (-150, 80), (150, -80), (-150, -80), (30, -20)]
-
-
-@pytest.fixture
-def run(monkeypatch, capsys, tmp_path):
-    monkeypatch.setenv("COMPANION_LENS", str(tmp_path / "stored" / "lens.json"))
-
-    def run(*arguments):
-        monkeypatch.setattr(sys, "argv", ["companion", *map(str, arguments)])
-        with pytest.raises(SystemExit) as ended:
-            main()
-        out, err = capsys.readouterr()
-        code = ended.value.code
-        return (1, out, err + code) if isinstance(code, str) else (code, out, err)
-
-    return run
 
 
 def views_of(sprite, tilts=(28, -25, 10, 30, -30, 20), reach=1.0):
