@@ -23,7 +23,7 @@ import av
 from live_rig import CameraApp, Remote, as_jpegs
 
 from companion.paniclab.history import recorded_game
-from companion.paniclab.seating import parse_seats
+from companion.paniclab.seats import parse_seats
 from companion.vision.cameras.recording import Recording
 from companion.vision.cameras.stream import Stream
 from companion.vision.frame import Frame

@@ -29,7 +29,7 @@ def referee(
       companion referee game.mp4 --seat Ana=9 --seat Bo=4.5 --out verdicts
     """
     from companion.cli.refereeing import print_match, referee_video
-    from companion.paniclab.seating import parse_seats
+    from companion.paniclab.seats import parse_seats
     from companion.vision.lenses import lens_for
     from companion.vision.videos import Video
 

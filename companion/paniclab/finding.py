@@ -80,7 +80,7 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
         quads = search_quads(
             pyramid, plane, box, DIE_FRAME_MM, DIE_MM, most, _corners([*tiles.faces, *found])
         )
-        faces = one_at_each_place([*faces, *_die_faces(pyramid, quads)])
+        faces = one_at_each_place([*faces, *die_faces(pyramid, quads)])
         found = die_tops(pyramid, plane, faces)
         if {die_of(face) for face in found} == DICE.keys():
             break
@@ -90,14 +90,14 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
 def find_dice_in(pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats) -> list[Face]:
     """The dice in a box on the table, but for any on the quadrilaterals that are `taken`."""
     quads = search_quads(pyramid, plane, box, DIE_FRAME_MM, DIE_MM, 24, taken)
-    return die_tops(pyramid, plane, _die_faces(pyramid, quads))
+    return die_tops(pyramid, plane, die_faces(pyramid, quads))
 
 
 def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face]:
     return tops(pyramid, plane, faces, catalogue(), DIE_MM, DIE_FRAME_MM)
 
 
-def _die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:
+def die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:
     return [face for face in match_faces(pyramid, quads, catalogue()) if face.name in DIE_FACES and face.sure]
 
 

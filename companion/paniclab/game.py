@@ -24,8 +24,8 @@ from companion.paniclab.judging import judge
 from companion.paniclab.rounds import Round, Ruling, Verdict
 from companion.paniclab.rules import MAX_PLAYERS, Roll, Variant
 from companion.paniclab.score import after_round, champion
+from companion.paniclab.seats import MIN_SEAT_GAP_HOURS, hours_apart
 
-MIN_SEAT_GAP_HOURS = 0.5
 MAX_HANDICAP_MS = 1200  # the round ends 1.5 s after the first right hand, and a claim takes 0.2 s
 
 
@@ -128,10 +128,6 @@ class Game:
 
 def handicaps(players: Iterable[Player]) -> Mapping[str, int]:
     return {player.name: player.handicap_ms for player in players}
-
-
-def hours_apart(one: float, other: float) -> float:
-    return abs((one - other + 6) % 12 - 6)
 
 
 def replay(events: Iterable[Event]) -> Game:

@@ -18,6 +18,7 @@ from companion.vision.watch import Watch
 _FINGERS_HEIGHT_MM = 12
 ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's width beyond its sides
 _DOUBT_MM = 9  # a second tile that is this nearly as near may be the one that was meant
+_HIDDEN_HAND_MM, _HIDDEN_DOUBT_MM = 45, 25  # for a hand that may go on so far under another arm
 _HIDDEN_COST = 0.15  # mm of misfit for each mm that a hand is supposed to go on unseen
 _HAND_PX = 230 / MM_PER_PX
 
@@ -40,12 +41,13 @@ class Hand:
     outline: tuple[Point, ...]
     over: tuple[int, ...]
     """The tiles that any part of the arm lies over."""
+    doubt_mm: float = _DOUBT_MM
     players: tuple[str, ...] = ()
 
     @property
     def tiles(self) -> tuple[int, ...]:
         """The tiles that it may be on, likeliest first. None if it rests beside them."""
-        limit = min(self.misfits.min() + _DOUBT_MM, ON_TILE_MM)
+        limit = min(self.misfits.min() + self.doubt_mm, ON_TILE_MM)
         return tuple(int(tile) for tile in self.misfits.argsort()[:3] if self.misfits[tile] <= limit)
 
     def stop(self) -> Stop:
@@ -61,6 +63,9 @@ def place_hand(stay: Stay, watch: Watch, ring: Floats, others: Sequence[Hand]) -
     hand_pixels = _hand_pixels(arm)
     over = tuple(watch.share_of_each_piece(arm.mask).nonzero()[0].tolist())
     hand = Hand(stay, misfits.min(0), (0, 0), _outline(hand_pixels, overhead), over)
+
+    if arm.hidden_px * MM_PER_PX > _HIDDEN_HAND_MM and not (stay.on_top or arm.shared_px):
+        hand.doubt_mm = _HIDDEN_DOUBT_MM
 
     reach, favour = masks.grown(arm.mask, 3), np.zeros(len(ring))
     for other in others:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from companion.paniclab.hands import Hand
 from companion.paniclab.judging import WRONG_STAY_S
 from companion.paniclab.rounds import RingTile, Round, Stop
-from companion.paniclab.rules import Roll, sure_chase
+from companion.paniclab.rules import LAB_TILES, VENT, Roll, sure_chase
 from companion.paniclab.words import tile_in_words
 from companion.vision.watch import Watch
 
@@ -39,7 +39,7 @@ class Hunt:
         for tile in (watch.unexplained[: len(self.ring)] > _MYSTERY_SHARE).nonzero()[0].tolist():
             if watch.sight.time - self.rolled_at < _LAY_THERE_S:
                 self._excused.add(tile)
-            if tile not in self._excused:
+            if tile not in self._excused and self.ring[tile].tile not in (VENT, *LAB_TILES):
                 where = tile_in_words(self.ring[tile].tile)
                 self.doubt(f"Something lay on {where}, and the camera could not follow it.", watch.sight.time)
 
@@ -66,4 +66,7 @@ class Hunt:
         if chase is None:
             return False
         first = min((stop.landed_at for stop in stops if chase.index in stop.tiles), default=math.inf)
-        return any(chase.index in hand.over and hand.stay.landed_at < first for hand in staying)
+        return any(
+            hand.stay.arm.hidden_px or (chase.index in hand.over and hand.stay.landed_at < first)
+            for hand in staying
+        )

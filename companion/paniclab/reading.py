@@ -15,7 +15,7 @@ from companion.paniclab.finding import Tiles, arranged, find_dice, find_tiles, o
 from companion.paniclab.ring import unseen_after
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import DICE, Chase, Roll, Variant, sure_chase
-from companion.paniclab.seating import oclock
+from companion.paniclab.seats import oclock
 from companion.paniclab.words import count, listed, tile_in_words
 from companion.vision.dice import die_of
 from companion.vision.faces import Face

@@ -2,7 +2,7 @@
 
 from calibration.lens import Lens
 from companion.paniclab.reading import TableReading, read_table, whole_pixels
-from companion.paniclab.seating import oclock
+from companion.paniclab.seats import oclock
 from companion.paniclab.words import explain, tile_in_words
 from companion.vision.frame import Pixels
 from companion.vision.report import Report

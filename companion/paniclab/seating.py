@@ -5,17 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibration.plane import Floats
-from companion.errors import InputError
 from companion.paniclab.faces import CUFF_FRAME_MM, CUFFS, catalogue
-from companion.paniclab.rounds import Point, Seat
-from companion.paniclab.rules import MAX_PLAYERS
+from companion.paniclab.rounds import Seat
+from companion.paniclab.seats import hours_apart, oclock
 from companion.vision.arms import Arm
 from companion.vision.faces import match_faces
 from companion.vision.overhead import MM_PER_PX, Overhead
 from companion.vision.pyramid import Pyramid
 from companion.vision.search import search_quads
 
-MIN_SEAT_GAP_HOURS = 0.5  # 15°: closer than this, two people do not fit side by side
 _BODY_BEYOND_RING_MM = 380  # the table's edge, and half a body
 _ARM_RISE = 0.25  # mm up for each mm from the hand towards the shoulder
 _DOUBT_HOURS = 0.3  # a second seat that fits this nearly as well may be the true one
@@ -24,44 +22,6 @@ _NEW_SEAT_HOURS = 1.3  # one player's two arms come from up to this far apart
 _CUFF_BEHIND_TIP_MM = (130, 300)
 _CUFF_OFF_AXIS_MM = 45
 _WRIST_HEIGHT_MM = 45
-
-
-def parse_seats(typed: Sequence[str]) -> list[Seat]:
-    """From `NAME=OCLOCK` each. The Nth seat wears cuff N."""
-    if len(typed) > MAX_PLAYERS:
-        raise InputError(f"Panic Lab is for up to {MAX_PLAYERS} players, and {len(typed)} seats were given.")
-    seats: list[Seat] = []
-    for cuff, text in enumerate(typed, 1):
-        name, _, hour = (part.strip() for part in text.rpartition("="))
-        seat = Seat(name, _hour(hour), cuff)
-        if not name or not 0 <= seat.oclock <= 12:
-            raise InputError(f"{text!r} is not a seat. Give a name and an hour up to 12, such as Ana=4.5.")
-        for other in seats:
-            if other.name.casefold() == name.casefold():
-                raise InputError(f"Two players are called {name}. Give each a name of their own.")
-            if hours_apart(other.oclock, seat.oclock) < MIN_SEAT_GAP_HOURS:
-                raise InputError(
-                    f"{other.name} and {name} share a seat. Put them half an hour apart or more."
-                )
-        seats.append(seat)
-    return seats
-
-
-def _hour(typed: str) -> float:
-    hours, _, minutes = typed.replace(",", ".").partition(":")
-    try:
-        return float(hours) + float(minutes or 0) / 60
-    except ValueError:
-        return float("nan")
-
-
-def oclock(offset: Floats | Point) -> float:
-    """A direction in the picture as an hour from 0 to 12."""
-    return float(np.degrees(np.arctan2(offset[0], -offset[1])) / 30 % 12)
-
-
-def hours_apart(first: float, second: float) -> float:
-    return abs((first - second + 6) % 12 - 6)
 
 
 def arm_oclock(arm: Arm, overhead: Overhead, ring: Floats) -> float:

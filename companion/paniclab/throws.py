@@ -1,12 +1,13 @@
 """Follows the dice from frame to frame, and says when a throw has come to rest."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from calibration.plane import Floats
-from companion.paniclab.finding import find_dice_in
+from companion.paniclab.finding import die_faces, find_dice_in
 from companion.paniclab.format import DIE_MM
 from companion.paniclab.rules import DICE
 from companion.vision.backdrop import Levels
@@ -20,6 +21,7 @@ WHOLE_THROW_DICE = 3  # so many dice in new places were thrown, though the fourt
 _SAME_PLACE_MM = 8  # what two readings of a die that lies still can differ by, across a knock too
 _NUDGE_MM = 45  # a die that moves less and keeps its face was pushed by a hand
 _AT_REST_S = 0.1
+_LOOK_AGAIN_S = (0.06, 0.2, 0.5)  # after a die is first read, or stops looking like itself
 _WAIT_FOR_ALL_S = 1.0  # after this, dice that are still not seen are taken to be hidden or lost
 _SEARCH_AGAIN_S = 0.4
 _SEARCH_AGAIN_FOR_S = 8.0
@@ -51,6 +53,10 @@ class _Die:
                 break
             self.rested_at = time
         self.nudged = False
+        self.look_again_from(self.seen_at)
+
+    def look_again_from(self, time: float) -> None:
+        self.looks_due = [time + delay for delay in _LOOK_AGAIN_S]
 
     def lies_in(self, brightness: Levels) -> bool:
         return float(self._looks @ self._sample(brightness)) > _SAME_LOOKS
@@ -82,16 +88,43 @@ class DiceWatcher:
         self._lacking_since = self._now
 
     def see(self, frame: Frame, tiles_in_view: Floats) -> Throw | None:
-        self._now, brightness, _ = self._watch.stops.history[-1]
+        before, (self._now, brightness, _) = self._now, self._watch.stops.history[-1]
         for die in self._dice:
             if die.lies_in(brightness):
                 die.seen_at = self._now
+            elif die.seen_at == before:
+                die.look_again_from(self._now)
+        self._look_again(frame)
+        if self._dice and not self.in_view and self._lacking_since is None:
+            self._lacking_since = (
+                self._now
+            )  # they are in a hand, and may land where they are not seen to arrive
+        elif not self._new and len(self.in_view) >= len(DICE):
+            self._lacking_since = None
         if (box := self._where_to_search()) is not None:
             self._searched_at = self._now
             taken = np.reshape([*tiles_in_view, *(face.corners for face in self.in_view)], (-1, 4, 2))
             for face in find_dice_in(Pyramid(frame.pixels), self._watch.overhead.plane, box, taken):
                 self._add(_Die(face, self._watch))
         return self._throw() if self._new else None
+
+    def _look_again(self, frame: Frame) -> None:
+        """The overhead view is too coarse to show that a die has tipped onto a similar face."""
+        due = [die for die in self._dice if die.looks_due and die.looks_due[0] <= self._now]
+        if not due:
+            return
+        faces = die_faces(Pyramid(frame.pixels), np.array([die.face.corners for die in due]))
+        for die in due:
+            del die.looks_due[0]
+            for face in faces:
+                changed = face.name != die.face.name or die.seen_at < self._now
+                if (
+                    changed
+                    and die_of(face) == die_of(die.face)
+                    and math.dist(face.at, die.face.at) < face.side_px / 2
+                ):
+                    die.seen_at = min(die.seen_at, self._now - _AT_REST_S)
+                    self._add(_Die(face, self._watch))
 
     def _where_to_search(self) -> Floats | None:
         since = self._lacking_since

@@ -238,7 +238,15 @@ class ArmFinder:
     def _arm(self, tip: complex, heading: complex, point: complex, hidden_px: int, body: _End) -> Arm:
         mask = np.zeros_like(self._scene.solid)
         line = np.array(
-            [[place.real, place.imag] for place in (body.root, body.at, tip - heading * _HALF_ARM)]
+            [
+                [place.real, place.imag]
+                for place in (
+                    body.root + body.onward * _HAND_LENGTH,
+                    body.root,
+                    body.at,
+                    tip - heading * _HALF_ARM,
+                )
+            ]
         )
         cv2.polylines(mask, [np.rint(line).astype(np.int32)], False, 255, _ARM_WIDTHS[1])
         mask &= self._scene.solid

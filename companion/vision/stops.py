@@ -20,6 +20,7 @@ from companion.vision.tangles import MIN_ANCHOR_PX, find_arms
 _HISTORY_S, _HISTORY_FRAMES = 1.5, 120  # a landing is noticed well within this
 _BUSY_WINDOW_PX, _BUSY_SHARE = 7, 0.15  # more moved pixels than noise or a soft shadow gives
 _SETTLING_S = 0.4  # for this long after a place falls still, an arm is looked for there
+_TANGLE_S = 0.15  # by then, an arm that landed together with another has been found too
 _MIN_SETTLED_RIM_PX = 20
 _MIN_NEW_LEVEL = 10  # by which a hand differs from the resting one that it lands on
 _SAME_ARM_DEGREES = 11  # neighbours who reach for one tile differ by 20° or more
@@ -29,6 +30,8 @@ _FOREARM_PX = 220 / MM_PER_PX  # from the fingertips
 _SAME_PLACE_PX = 25 / MM_PER_PX
 _MIN_REST_OF_ARM_PX = 300
 _FINGERS_PX = 150 / MM_PER_PX
+_ARM_PX = 400 / MM_PER_PX  # longer than a heap of dice
+_RIM_PX = round(45 / MM_PER_PX)
 _OUTSKIRTS_PX = round(200 / MM_PER_PX)
 _MIN_OVERLAP_PX = 60  # two fingers' worth
 
@@ -54,7 +57,7 @@ class StopWatcher:
     def __init__(self, backdrop: Backdrop, zone: Pixels, shown: Pixels) -> None:
         self._backdrop, self.zone, self._shown = backdrop, zone, shown
         self.history: deque[Glimpse] = deque(maxlen=_HISTORY_FRAMES)
-        self._outskirts = masks.rim(shown, _OUTSKIRTS_PX)
+        self._rim, self._outskirts = masks.rim(shown, _RIM_PX), masks.rim(shown, _OUTSKIRTS_PX)
         self.resting: list[Stay] = []
         self.still_for = np.full(zone.shape, _SETTLING_S, np.float32)
         """For how long each pixel's neighbourhood has been still, in seconds."""
@@ -113,20 +116,28 @@ class StopWatcher:
             if cv2.countNonZero(masks.shrunk(settling & news, 1)) < MIN_ANCHOR_PX:
                 return []
             fresh = self._backdrop.compare(sight.levels, Scenery(levels, masks.grown(known, 3)))[0] & covered
+            # What has not moved since the last arm landed is that arm's shadow, or a part that was missed.
+            since_landing = sight.time - max(stay.landed_at for stay in self.resting)
+            if since_landing > _TANGLE_S:
+                stale = masks.above(self.still_for, since_landing - _TANGLE_S / 2)
+                fresh &= ~(stale & masks.grown(known, _RIM_PX))
         cluttered = masks.grown(self._backdrop.cluttered, 5) & ~known
         age = np.where(fresh & ~known, self._covered_for, np.float32(-1))
         age[self._backdrop.cluttered & self._outskirts & ~known > 0] = _HISTORY_S  # an arm that rested there
         scene = Scene(
             fresh, sight.shaded, (covered | cluttered) & ~fresh, self._shown, self._backdrop.printed, age
         )
-        arms = find_arms(scene, settling)
-        arms = [arm for arm in arms if not any(_is_part_of(arm, other) for other in arms)]
+        arms = _pieced_together(find_arms(scene, settling))
         begun = [new for arm in arms if (new := self._stay_of(arm, sight, levels[0], known))]
         self.resting = [stay for stay in self.resting if stay.left_by is None] + begun
         return begun
 
     def _stay_of(self, arm: Arm, sight: Sight, scenery: Levels, known: Pixels) -> Stay | None:
         """A new stay, unless the arm still moves or has one."""
+        if abs(arm.tip - arm.root) < _ARM_PX and not cv2.countNonZero(
+            arm.mask & (self._rim | self._backdrop.printed)
+        ):
+            return None  # dice beside a passing arm, or the place where they lay
         imprint = Imprint(arm, sight.levels[0], scenery)
         if not imprint.rests_in(self.history[-2][1]):
             return None
@@ -135,6 +146,8 @@ class StopWatcher:
                 if stay.still_at == sight.time:
                     beyond = ((arm.tip - stay.arm.tip) / stay.arm.heading).real
                     if beyond < _SAME_ARM_PX or cv2.countNonZero(arm.mask) < _MIN_REST_OF_ARM_PX:
+                        if _is_part_of(arm, stay.arm):
+                            stay.arm = replace(stay.arm, mask=stay.arm.mask | arm.mask)
                         return None
                     # What was taken for its tip was only where it faded into the table.
                     stay.still_at = stay.landed_at
@@ -158,10 +171,23 @@ def _same_arm(first: Arm, second: Arm) -> bool:
     return aside < _SAME_ARM_PX and _degrees_between(first, second) < _SAME_ARM_DEGREES
 
 
+def _pieced_together(arms: list[Arm]) -> list[Arm]:
+    whole = []
+    for arm in (arm for arm in arms if not any(_is_part_of(arm, other) for other in arms)):
+        mask = np.bitwise_or.reduce([arm.mask, *(piece.mask for piece in arms if _is_part_of(piece, arm))])
+        whole.append(replace(arm, mask=mask))
+    return whole
+
+
 def _is_part_of(piece: Arm, arm: Arm) -> bool:
     """A sleeve of the table's colour shows only in pieces, whose own directions are rough."""
     place = (piece.point - arm.tip) / arm.heading
     along = _degrees_between(piece, arm) < _PIECE_DEGREES * (
         2 if abs(piece.tip - piece.root) < _FOREARM_PX else 1
     )
-    return along and place.real < -_FOREARM_PX and abs(place.imag) < _SAME_ARM_PX
+    end_to_end = (
+        piece.hidden_px > 0
+        and abs(piece.tip - arm.root) < _FOREARM_PX
+        and abs(piece.root - arm.root) > _FOREARM_PX
+    )
+    return along and place.real < -_FOREARM_PX and (abs(place.imag) < _SAME_ARM_PX or end_to_end)

@@ -6,7 +6,7 @@ from companion.errors import InputError
 from companion.paniclab.judging import judge
 from companion.paniclab.rounds import RingTile, Round, Seat, Stop, Verdict
 from companion.paniclab.rules import VENT, Roll, Variant, solve
-from companion.paniclab.seating import parse_seats
+from companion.paniclab.seats import parse_seats
 
 TILES = Variant.FULL.tiles
 ROLL = Roll("red", "clockwise", "red", "crawling", "spotted")

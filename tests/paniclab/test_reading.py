@@ -9,7 +9,7 @@ import pytest
 from calibration.lens import Lens
 from companion.paniclab.reading import Cause, read_table
 from companion.paniclab.rules import Variant
-from companion.paniclab.seating import hours_apart
+from companion.paniclab.seats import hours_apart
 from companion.paniclab.simulated.table import lay_table
 from companion.simulation.anatomy import Pose
 from companion.simulation.camera import Camera, Light

@@ -13,7 +13,7 @@ from companion.paniclab.game import hours_apart
 from companion.paniclab.reading import Cause, TableReading, read_table
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import Variant
-from companion.paniclab.seating import oclock
+from companion.paniclab.seats import oclock
 from companion.paniclab.words import count
 from companion.vision.frame import Frame
 
