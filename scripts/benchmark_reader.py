@@ -14,10 +14,10 @@ import cv2
 import psutil
 import zxingcpp
 
+from companion.paniclab.camera.reading import read_table
+from companion.paniclab.camera.referee import Referee
 from companion.paniclab.format import tile_tag
 from companion.paniclab.kit import write_kit
-from companion.paniclab.reading import read_table
-from companion.paniclab.referee import Referee
 from companion.paniclab.rounds import Round
 from companion.paniclab.rules import TILES
 from companion.paniclab.simulated.game import Game

@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from companion.paniclab import faces, format, pieces
+from companion.paniclab import format
+from companion.paniclab.art import pieces
+from companion.paniclab.camera import faces
 from companion.paniclab.rules import TILES
 from companion.vision.catalogue import face_picture
 from printables.raster import render_piece

@@ -28,7 +28,7 @@ def check(
       companion check table.jpg --json
     """
     from calibration.check import check_camera
-    from companion.paniclab.reading import read_table
+    from companion.paniclab.camera.reading import read_table
     from companion.vision.glimpse import glimpse
     from companion.vision.lenses import lens_for
 

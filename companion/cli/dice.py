@@ -46,7 +46,7 @@ def dice(
 
 
 def _read(path: Path) -> list[Die]:
-    from companion.paniclab.finding import outlined_faces, sure_tiles
+    from companion.paniclab.camera.finding import outlined_faces, sure_tiles
     from companion.terrorarium.camera.dice import read_kit_dice
     from companion.vision.pictures import load_picture
     from companion.vision.pips import read_pip_dice

@@ -41,7 +41,7 @@ def _reporter(game: str, cards: Path | None) -> "Reporter":
     if game == "panic-lab":
         if cards:
             raise typer.BadParameter("Only Terrorarium has cards of your own.", param_hint="--cards")
-        from companion.paniclab import report as panic_lab
+        from companion.paniclab.camera import report as panic_lab
 
         return panic_lab.report
     from companion.terrorarium.camera import report as terrorarium

@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from calibration.lens import Lens
-from companion.paniclab.evidence import headline, save_evidence
-from companion.paniclab.match import Match, referee_frames
+from companion.paniclab.camera.evidence import headline, save_evidence
+from companion.paniclab.camera.match import Match, referee_frames
 from companion.paniclab.rounds import Seat
 from companion.paniclab.score import champion
 from companion.paniclab.words import listed

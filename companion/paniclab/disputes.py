@@ -15,11 +15,11 @@ from pydantic import TypeAdapter, ValidationError
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
 from companion.errors import InputError
+from companion.paniclab.camera.match import referee_frames
 from companion.paniclab.events import Overruled, Player, Ruled, tidy_name
 from companion.paniclab.game import Played, check, handicaps
 from companion.paniclab.history import LoggedGame
 from companion.paniclab.judging import judge
-from companion.paniclab.match import referee_frames
 from companion.paniclab.rounds import Round, Ruling, Verdict
 from companion.paniclab.rules import Variant
 from companion.paniclab.words import listed

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from companion.calibration_sheet import add_calibration_page
 from companion.errors import InputError
-from companion.paniclab import pieces
-from companion.paniclab.art import PLAYER_COLOURS
+from companion.paniclab.art import pieces
+from companion.paniclab.art.faces import PLAYER_COLOURS
 from companion.paniclab.format import CUFF_MM
 from companion.paniclab.guide import add_guide
 from companion.paniclab.rules import DICE, MAX_PLAYERS, Variant, canonical, parse_tile

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from calibration.check import Level, check_camera
-from companion.paniclab.faces import TILE_FRAME_MM
+from companion.paniclab.camera.faces import TILE_FRAME_MM
 from companion.paniclab.format import TILE_MM
 from companion.paniclab.simulated.table import lay_table
 from companion.simulation.camera import Camera, Light

@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from companion.errors import InputError
-from companion.paniclab import faces, format
-from companion.paniclab.cards import read_player_cards
+from companion.paniclab import format
+from companion.paniclab.camera import faces
+from companion.paniclab.camera.cards import read_player_cards
 from companion.paniclab.kit import write_kit
 from companion.paniclab.rules import DICE, Variant
 from companion.vision.catalogue import POSES, Catalogue, face_picture

@@ -3,7 +3,7 @@
 from itertools import pairwise
 
 from companion.paniclab import words
-from companion.paniclab.amoebas import draw_amoeba
+from companion.paniclab.art.amoebas import draw_amoeba
 from companion.paniclab.guide import parts
 from companion.paniclab.guide.parts import ACCENT, TEXT_MM
 from companion.paniclab.judging import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S

@@ -2,7 +2,7 @@
 
 import math
 
-from companion.paniclab import art
+from companion.paniclab.art import faces as art
 from companion.paniclab.guide import parts
 from companion.paniclab.guide.parts import ACCENT, TEXT_MM
 from printables import outlines

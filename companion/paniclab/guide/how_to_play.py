@@ -1,7 +1,7 @@
 """The rules sheet."""
 
-from companion.paniclab import art
-from companion.paniclab.amoebas import draw_amoeba
+from companion.paniclab.art import faces as art
+from companion.paniclab.art.amoebas import draw_amoeba
 from companion.paniclab.guide import parts
 from companion.paniclab.guide.parts import TEXT_MM
 from companion.paniclab.rules import MAX_PLAYERS, VENT

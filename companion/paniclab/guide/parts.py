@@ -3,7 +3,7 @@
 Pieces are drawn without tag or dark frame, so that a page left on the table is not read as part of the game.
 """
 
-from companion.paniclab import art
+from companion.paniclab.art import faces as art
 from printables import outlines
 from printables.fonts import Font
 from printables.pen import CUT_GREY, WHITE, Pen

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from companion.paniclab import art, pieces
+from companion.paniclab.art import faces as art
+from companion.paniclab.art import pieces
 from companion.paniclab.history import KIND, LoggedGame, rows
 from companion.paniclab.kit import write_kit
 from companion.paniclab.rules import AMOEBAS, DICE, TILES

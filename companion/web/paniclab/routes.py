@@ -11,9 +11,9 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from companion.errors import InputError
+from companion.paniclab.camera.reading import read_table
 from companion.paniclab.disputes import Account, dispute_name, pack
 from companion.paniclab.events import Configured, Mode, Overruled, Voided
-from companion.paniclab.reading import read_table
 from companion.paniclab.rules import Roll, Variant, parse_tile
 from companion.paniclab.simulated import demo_game
 from companion.vision.cameras.recording import Recording

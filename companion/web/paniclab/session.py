@@ -7,11 +7,11 @@ from dataclasses import asdict, replace
 
 from calibration.lens import Lens
 from companion.errors import InputError
+from companion.paniclab.camera.referee import Rolled
 from companion.paniclab.events import Left, Mode, Player, Revealed, Ruled, Seated, Started, tidy_name
 from companion.paniclab.game import Game, handicaps
 from companion.paniclab.history import KIND, LoggedGame, personal_best
 from companion.paniclab.judging import judge
-from companion.paniclab.referee import Rolled
 from companion.paniclab.rounds import Round
 from companion.records.log import Records
 

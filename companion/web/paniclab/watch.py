@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 
 from calibration.lens import Lens
-from companion.paniclab.referee import Referee, Rolled
+from companion.paniclab.camera.referee import Referee, Rolled
 from companion.paniclab.rounds import Round
 from companion.vision.frame import Frame
 from companion.web.game import GamePage

@@ -4,7 +4,7 @@ People keep kits for years and the reader knows these pictures, so they are part
 Faces differ in large light and dark shapes, so that a grey print at 20 pixels a face still tells them apart.
 """
 
-from companion.paniclab.amoebas import BODY_COLOURS, CREAM, draw_amoeba, draw_eyes, draw_silhouette
+from companion.paniclab.art.amoebas import BODY_COLOURS, CREAM, draw_amoeba, draw_eyes, draw_silhouette
 from printables import outlines
 from printables.fonts import Font
 from printables.pen import INK, WHITE, Pen

@@ -8,9 +8,9 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane, fit_plane, fit_squares
-from companion.paniclab.faces import DIE_FACES, DIE_FRAME_MM, TILE_FRAME_MM, catalogue
+from companion.paniclab.camera.faces import DIE_FACES, DIE_FRAME_MM, TILE_FRAME_MM, catalogue
+from companion.paniclab.camera.ring import Layout, lay_out
 from companion.paniclab.format import DIE_MM, TILE_MM, tile_tag
-from companion.paniclab.ring import Layout, lay_out
 from companion.paniclab.rules import DICE, TILES, Variant
 from companion.vision.dice import die_of, tops
 from companion.vision.faces import Face, find_faces, match_faces, one_at_each_place, outline_level

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from calibration.plane import Floats
-from companion.paniclab.faces import CUFF_FRAME_MM, CUFFS, catalogue
+from companion.paniclab.camera.faces import CUFF_FRAME_MM, CUFFS, catalogue
 from companion.paniclab.rounds import Seat
 from companion.paniclab.seats import hours_apart, oclock
 from companion.vision.arms import Arm

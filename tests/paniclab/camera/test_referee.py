@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from companion.paniclab.match import referee_frames
+from companion.paniclab.camera.match import referee_frames
 from companion.paniclab.rounds import Seat
 from companion.paniclab.simulated.game import Game
 from companion.paniclab.simulated.table import lay_table

@@ -9,10 +9,17 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane
-from companion.paniclab.dispute import StillHand, hands_on_ring, partly_hidden_tiles
-from companion.paniclab.faces import TILE_FRAME_MM
-from companion.paniclab.finding import Tiles, arranged, find_dice, find_tiles, outlined_faces, sure_tiles
-from companion.paniclab.ring import unseen_after
+from companion.paniclab.camera.faces import TILE_FRAME_MM
+from companion.paniclab.camera.finding import (
+    Tiles,
+    arranged,
+    find_dice,
+    find_tiles,
+    outlined_faces,
+    sure_tiles,
+)
+from companion.paniclab.camera.ring import unseen_after
+from companion.paniclab.camera.still import StillHand, hands_on_ring, partly_hidden_tiles
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import DICE, Chase, Roll, Variant, sure_chase
 from companion.paniclab.seats import oclock

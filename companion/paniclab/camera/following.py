@@ -7,10 +7,10 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats
-from companion.paniclab.finding import find_dice, outlined_faces
-from companion.paniclab.reading import TableReading, read_ring
+from companion.paniclab.camera.finding import find_dice, outlined_faces
+from companion.paniclab.camera.reading import TableReading, read_ring
+from companion.paniclab.camera.throws import WHOLE_THROW_DICE, DiceWatcher, Throw
 from companion.paniclab.rounds import RingTile
-from companion.paniclab.throws import WHOLE_THROW_DICE, DiceWatcher, Throw
 from companion.vision.faces import Face
 from companion.vision.frame import Frame
 from companion.vision.pyramid import Pyramid

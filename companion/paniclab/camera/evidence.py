@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from companion.paniclab.markup import mark_chase, mark_hands
-from companion.paniclab.match import Match, RuledRound
+from companion.paniclab.camera.markup import mark_chase, mark_hands
+from companion.paniclab.camera.match import Match, RuledRound
 from companion.paniclab.rounds import Verdict
 from companion.vision.frame import Frame, Pixels
 from companion.vision.pictures import save_picture

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import Floats
-from companion.paniclab.finding import die_faces, find_dice_in
+from companion.paniclab.camera.finding import die_faces, find_dice_in
 from companion.paniclab.format import DIE_MM
 from companion.paniclab.rules import DICE
 from companion.vision.backdrop import Levels

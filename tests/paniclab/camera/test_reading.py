@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from calibration.lens import Lens
-from companion.paniclab.reading import Cause, read_table
+from companion.paniclab.camera.reading import Cause, read_table
 from companion.paniclab.rules import Variant
 from companion.paniclab.seats import hours_apart
 from companion.paniclab.simulated.table import lay_table
@@ -16,7 +16,7 @@ from companion.simulation.camera import Camera, Light
 from companion.simulation.tabletop import cloth, plain
 from companion.vision.pictures import load_picture
 
-FORMATS = Path(__file__).parents[1] / "formats"
+FORMATS = Path(__file__).parents[2] / "formats"
 HD, FULL_HD = (1280, 720), (1920, 1080)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from companion.paniclab.reading import TableReading
+from companion.paniclab.camera.reading import TableReading
 from companion.paniclab.rounds import Claim, RingTile, Round, Ruling
 from companion.paniclab.rules import Chase, Move
 from companion.paniclab.words import explain

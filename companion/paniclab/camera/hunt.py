@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from companion.paniclab.hands import Hand
+from companion.paniclab.camera.hands import Hand
 from companion.paniclab.judging import WRONG_STAY_S
 from companion.paniclab.rounds import RingTile, Round, Stop
 from companion.paniclab.rules import LAB_TILES, VENT, Roll, sure_chase

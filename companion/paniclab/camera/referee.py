@@ -4,15 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from calibration.lens import Lens
-from companion.paniclab import seating
-from companion.paniclab.following import Follower
-from companion.paniclab.hands import Hand, place_hand
-from companion.paniclab.hunt import Hunt
+from companion.paniclab.camera import seating
+from companion.paniclab.camera.following import Follower
+from companion.paniclab.camera.hands import Hand, place_hand
+from companion.paniclab.camera.hunt import Hunt
+from companion.paniclab.camera.reading import TableReading, roll_of, with_dice
+from companion.paniclab.camera.throws import Throw
 from companion.paniclab.judging import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S, claims_of
-from companion.paniclab.reading import TableReading, roll_of, with_dice
 from companion.paniclab.rounds import RingTile, Round, Seat
 from companion.paniclab.rules import Roll
-from companion.paniclab.throws import Throw
 from companion.vision.frame import Frame
 from companion.vision.pyramid import Pyramid
 from companion.vision.watch import Watch

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.paniclab.faces import TILE_FRAME_MM, catalogue
-from companion.paniclab.finding import Tiles
-from companion.paniclab.hands import ON_TILE_MM, misfits_along
+from companion.paniclab.camera.faces import TILE_FRAME_MM, catalogue
+from companion.paniclab.camera.finding import Tiles
+from companion.paniclab.camera.hands import ON_TILE_MM, misfits_along
+from companion.paniclab.camera.seating import arm_oclock
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import Variant
-from companion.paniclab.seating import arm_oclock
 from companion.vision.faces import Face
 from companion.vision.frame import Pixels
 from companion.vision.overhead import Overhead

@@ -1,7 +1,7 @@
 """A reading of one picture, for the `read` command."""
 
 from calibration.lens import Lens
-from companion.paniclab.reading import TableReading, read_table, whole_pixels
+from companion.paniclab.camera.reading import TableReading, read_table, whole_pixels
 from companion.paniclab.seats import oclock
 from companion.paniclab.words import explain, tile_in_words
 from companion.vision.frame import Pixels
@@ -12,7 +12,9 @@ def report(pixels: Pixels, lens: Lens | None) -> Report:
     reading = read_table(pixels, lens)
 
     def marked() -> Pixels:
-        from companion.paniclab.markup import mark_reading  # fonts take longer to load than a picture to read
+        from companion.paniclab.camera.markup import (
+            mark_reading,  # fonts take longer to load than a picture to read
+        )
 
         return mark_reading(pixels, reading)
 

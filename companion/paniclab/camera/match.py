@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from calibration.lens import Lens
+from companion.paniclab.camera.reading import TableReading, whole_pixels
+from companion.paniclab.camera.referee import Referee
 from companion.paniclab.judging import judge
-from companion.paniclab.reading import TableReading, whole_pixels
-from companion.paniclab.referee import Referee
 from companion.paniclab.rounds import Round, Ruling, Seat
 from companion.paniclab.score import after_round
 from companion.vision.frame import Frame

@@ -1,7 +1,7 @@
 """Each printed piece of Panic Lab."""
 
-from companion.paniclab import art
-from companion.paniclab.amoebas import draw_amoeba
+from companion.paniclab.art import faces as art
+from companion.paniclab.art.amoebas import draw_amoeba
 from companion.paniclab.format import (
     CUFF_MARGIN_MM,
     CUFF_MM,

@@ -1,0 +1,1 @@
+"""What is drawn on the pieces of the kit."""

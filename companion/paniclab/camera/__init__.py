@@ -1,0 +1,1 @@
+"""Reading the table, and refereeing the hands."""
