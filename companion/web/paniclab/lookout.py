@@ -10,7 +10,6 @@ from calibration.check import check_camera
 from calibration.lens import Lens
 from companion.paniclab.camera.cards import PlayerCard, read_player_cards
 from companion.paniclab.camera.reading import Cause, TableReading, read_table
-from companion.paniclab.game import 
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import Variant
 from companion.paniclab.seats import hours_apart, oclock
