@@ -20,6 +20,7 @@ _UNEXPLAINED_S = 0.3  # an arm that has lain still for this long has been found,
 _ABSORB_LOOSE_S = 0.6  # by then a loose thing has been looked at, and is part of the table
 _ABSORB_ANYTHING_S = 12.0  # a bag that was put down, or a patch of sun, must not count as an arm for ever
 _MIN_LOOSE_PX, _MAX_LOOSE_PX = 30, 6000  # areas, from half a die to a sheet of paper
+_CLEAR_SHARE = 0.05
 _HALO_PX = 3
 _ARM_SURROUND_PX = 10  # a hand's shadow, its thumb, and a piece that it has pushed
 
@@ -53,6 +54,8 @@ class Watch:
         self._owners = np.repeat(np.arange(len(pieces)), self._areas)
         self.covered = np.zeros(len(pieces))
         """The share of each piece that does not look like itself."""
+        self.clear_at = np.full(len(pieces), -np.inf)
+        """When each last looked like itself."""
         self.unexplained = np.zeros(len(pieces))
         """The share of each that lies under something still, which was not made out as an arm."""
         self.pieces_changed = False
@@ -63,6 +66,7 @@ class Watch:
         self.begun, self.arrived = self.stops.see(sight), None
         if not sight.repeats:
             self.covered = self.share_of_each_piece(sight.covered)
+        self.clear_at[self.covered < _CLEAR_SHARE] = frame.time
         if frame.time - self._tidied_at >= _TIDY_EVERY_S:
             self._tidied_at = frame.time
             self._tidy(sight)

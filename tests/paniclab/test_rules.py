@@ -52,7 +52,13 @@ def test_exactly_601_in_16632_chases_vanish():
     weights of an urn that gains a ball at each draw. So the chance that all the wanted ones lie in stretches
     where they are passed unseen can be summed exactly.
     """
-    orders, vanishing = set(permutations([VENT] * 3 + list(ROOMS))), Fraction(0)
+    # Which room is which makes no difference to the count.
+    orders = {
+        order
+        for order in permutations([VENT] * 3 + list(ROOMS))
+        if tuple(t for t in order if t != VENT) == ROOMS
+    }
+    vanishing = Fraction(0)
     for order in orders:
         bare = [LAB, None, *(tile for special in order for tile in (special, None))]
         chase = solve(bare, ROLL)

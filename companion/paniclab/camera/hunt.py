@@ -13,7 +13,6 @@ from companion.vision.watch import Watch
 
 _QUICKEST_CHASE_S = 0.4  # a hand that lands sooner after a die has turned over was on its way already
 _MYSTERY_SHARE = 0.12  # of a tile: a fingertip's worth
-_LAY_THERE_S = 0.55  # what is still so soon after the roll lay there when the dice stopped
 
 
 @dataclass
@@ -37,9 +36,12 @@ class Hunt:
         """A tile may look different because a die fell on it or a hand pushed it. Anything else may be a hand."""
         self._excused.update(tile for hand in hands if hand.stay.left_by is None for tile in hand.over)
         for tile in (watch.unexplained[: len(self.ring)] > _MYSTERY_SHARE).nonzero()[0].tolist():
-            if watch.sight.time - self.rolled_at < _LAY_THERE_S:
-                self._excused.add(tile)
-            if tile not in self._excused and self.ring[tile].tile not in (VENT, *LAB_TILES):
+            came_since_roll = watch.clear_at[tile] > self.rolled_at
+            if (
+                came_since_roll
+                and tile not in self._excused
+                and self.ring[tile].tile not in (VENT, *LAB_TILES)
+            ):
                 where = tile_in_words(self.ring[tile].tile)
                 self.doubt(f"Something lay on {where}, and the camera could not follow it.", watch.sight.time)
 
