@@ -21,6 +21,7 @@ _STEEP_SHARE = 0.45  # of the steepest edges; the rest, above all on dark skin a
 _RESTING_PX = 0.45  # 1.5 mm: a hand that is down trembles by less
 _MOVING_PX = 0.7
 _LEFT_SHARE = 0.25  # of a hand's place that is bare again once it has left
+_STIRRING_SHARE = 0.04  # of a hand's pixels; a shift of one pixel changes several times as many
 _OVERFLOWN_SHARE = 0.005  # with less of it bare, another arm may be passing over the hand
 
 
@@ -56,6 +57,11 @@ class Imprint:
     def holds_in(self, brightness: Levels) -> bool:
         """Whether the arm is where it was, though other arms may hide much of it."""
         return 2 * int(np.count_nonzero(self._offsets(brightness) < _RESTING_PX)) > len(self._edges)
+
+    def undisturbed(self, covered: Pixels, moved: Pixels) -> bool:
+        """Whether the hand's place is still covered and quiet, as when it creeps too slowly to be seen moving."""
+        stirring = np.count_nonzero(moved.ravel()[self._hand]) / max(len(self._hand), 1)
+        return bool(stirring < _STIRRING_SHARE and self._bare_share(covered) < _LEFT_SHARE)
 
     def has_left(self, covered: Pixels) -> bool:
         return self._bare_share(covered) > _LEFT_SHARE

@@ -81,7 +81,8 @@ class StopWatcher:
             self._covered_for *= sight.covered > 0
 
         for stay in self.resting:
-            if stay.imprint.holds_in(brightness):
+            quiet = stay.still_at == before and stay.imprint.undisturbed(sight.covered, sight.moved)
+            if quiet or stay.imprint.holds_in(brightness):
                 stay.still_at = sight.time
             elif stay.imprint.has_left(sight.covered):
                 stay.left_by = sight.time

@@ -19,7 +19,10 @@ _FINGERS_HEIGHT_MM = 12
 ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's width beyond its sides
 _DOUBT_MM = 9  # a second tile that is this nearly as near may be the one that was meant
 _HIDDEN_HAND_MM, _HIDDEN_DOUBT_MM = 45, 25  # for a hand that may go on so far under another arm
-_HIDDEN_COST = 0.15  # mm of misfit for each mm that a hand is supposed to go on unseen
+_HIDDEN_COST = (
+    0.15  # mm of misfit for each mm that a hand is supposed to go on unseen; thrice if it looks whole
+)
+_WRIST_BEHIND_MM, _PALM_OVER_WRIST = 140, 1.25
 _HAND_PX = 230 / MM_PER_PX
 
 # Fingers are placed less well among other fingers, and most likely went for the same tile. By this many mm:
@@ -64,7 +67,10 @@ def place_hand(stay: Stay, watch: Watch, ring: Floats, others: Sequence[Hand]) -
     over = tuple(watch.share_of_each_piece(arm.mask).nonzero()[0].tolist())
     hand = Hand(stay, misfits.min(0), (0, 0), _outline(hand_pixels, overhead), over)
 
-    if arm.hidden_px * MM_PER_PX > _HIDDEN_HAND_MM and not (stay.on_top or arm.shared_px):
+    if not over and not arm.hidden_px:  # it lies beside the ring
+        hand.misfits += ON_TILE_MM
+    in_view = stay.on_top or arm.shared_px or _has_a_wrist(arm)
+    if arm.hidden_px * MM_PER_PX > _HIDDEN_HAND_MM and not in_view:
         hand.doubt_mm = _HIDDEN_DOUBT_MM
 
     reach, favour = masks.grown(arm.mask, 3), np.zeros(len(ring))
@@ -87,9 +93,20 @@ def place_hand(stay: Stay, watch: Watch, ring: Floats, others: Sequence[Hand]) -
 def misfits_along(arm: Arm, overhead: Overhead, ring: Floats) -> tuple[Floats, Floats]:
     """Each pixel that the fingers may be at, and its misfit in mm to each tile."""
     further = np.arange(arm.hidden_px + 1)
+    cost = _HIDDEN_COST * (3 if arm.hidden_px and not arm.shared_px and _has_a_wrist(arm) else 1)
     points = (arm.point + arm.heading * further).view(np.float64).reshape(-1, 2)
     distances = np.linalg.norm(overhead.to_table(points, _FINGERS_HEIGHT_MM)[:, None] - ring, axis=2)
-    return overhead.to_picture(points), distances + _HIDDEN_COST * MM_PER_PX * further[:, None]
+    return overhead.to_picture(points), distances + cost * MM_PER_PX * further[:, None]
+
+
+def _has_a_wrist(arm: Arm) -> bool:
+    """Whether the arm narrows a hand's length behind its tip, so that the whole hand is in view."""
+    ys, xs = masks.pixels_in(arm.mask)
+    areas, edges = np.histogram(-arm.places(xs, ys).real * MM_PER_PX, np.arange(50, 231, 30))
+    wrist = int(areas.argmin())
+    return bool(
+        edges[wrist] >= _WRIST_BEHIND_MM and areas[:wrist].max() > _PALM_OVER_WRIST * areas[wrist] > 0
+    )
 
 
 def _hand_pixels(arm: Arm) -> Floats:

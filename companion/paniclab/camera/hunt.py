@@ -4,14 +4,21 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
+from companion.paniclab.camera.faces import catalogue
 from companion.paniclab.camera.hands import Hand
 from companion.paniclab.judging import WRONG_STAY_S
 from companion.paniclab.rounds import RingTile, Round, Stop
 from companion.paniclab.rules import LAB_TILES, VENT, Roll, sure_chase
 from companion.paniclab.words import tile_in_words
+from companion.vision.faces import match_faces
+from companion.vision.frame import Frame
+from companion.vision.pyramid import Pyramid
 from companion.vision.watch import Watch
 
 _QUICKEST_CHASE_S = 0.4  # a hand that lands sooner after a die has turned over was on its way already
+_UNCOVERED_SCORE = 0.92  # a tile that matches so well was only pushed
 _MYSTERY_SHARE = 0.12  # of a tile: a fingertip's worth
 
 
@@ -32,18 +39,22 @@ class Hunt:
     def doubt(self, reason: str, time: float) -> None:
         self.doubts.setdefault(reason, time)
 
-    def note_mysteries(self, watch: Watch, hands: Sequence[Hand]) -> None:
+    def note_mysteries(self, watch: Watch, frame: Frame, hands: Sequence[Hand]) -> None:
         """A tile may look different because a die fell on it or a hand pushed it. Anything else may be a hand."""
         self._excused.update(tile for hand in hands if hand.stay.left_by is None for tile in hand.over)
         for tile in (watch.unexplained[: len(self.ring)] > _MYSTERY_SHARE).nonzero()[0].tolist():
-            came_since_roll = watch.clear_at[tile] > self.rolled_at
+            place = self.ring[tile]
             if (
-                came_since_roll
-                and tile not in self._excused
-                and self.ring[tile].tile not in (VENT, *LAB_TILES)
+                tile in self._excused
+                or place.tile in (VENT, *LAB_TILES)
+                or watch.clear_at[tile] <= self.rolled_at
             ):
-                where = tile_in_words(self.ring[tile].tile)
-                self.doubt(f"Something lay on {where}, and the camera could not follow it.", watch.sight.time)
+                continue
+            self._excused.add(tile)  # each is looked at once
+            faces = match_faces(Pyramid(frame.pixels), np.array([place.corners]), catalogue())
+            if not any(face.name == place.tile and face.score > _UNCOVERED_SCORE for face in faces):
+                where = tile_in_words(place.tile)
+                self.doubt(f"Something lay on {where}, and the camera could not follow it.", frame.time)
 
     def round_until(self, end: float, hands: Sequence[Hand]) -> Round:
         hands = [

@@ -70,7 +70,7 @@ class Referee:
         if follower.watch and follower.lost_since is None:
             self._add_hands(follower.watch, frame)
             if self._hunt:
-                self._hunt.note_mysteries(follower.watch, self._hands)
+                self._hunt.note_mysteries(follower.watch, frame, self._hands)
         events = self._after_throw(throw) if throw else []
         if (end := self._decided_end()) is not None and frame.time >= end:
             events += self._close(end)
