@@ -53,11 +53,9 @@ def _other_readings(stop: Stop, stops: Sequence[Stop], chase: Chase) -> Iterator
     for index in stop.tiles[1:]:
         yield f"{player}'s hand lay between two tiles.", replace(stop, tiles=(index,))
     for twin in stops:
-        if (
-            twin is not stop
-            and twin.players[0] == player
-            and abs(twin.landed_at - stop.landed_at) < RIGHT_STAY_S
-        ):
+        first, second = sorted((stop, twin), key=lambda stop: stop.landed_at)
+        at_once = second.landed_at <= min(first.still_at, first.landed_at + RIGHT_STAY_S)
+        if twin is not stop and twin.players[0] == player and at_once:
             gone = replace(stop, still_at=stop.landed_at, left_by=stop.landed_at)
             yield f"{player} seemed to land on two tiles at once.", gone
     if stop.tiles[0] == chase.index and stop.still_at - stop.landed_at >= TAP_S:

@@ -53,7 +53,7 @@ def _owners(scene: Scene) -> cv2.typing.MatLike:
     """Numbers each pixel after the arm that was nearest when the arms that now touch were last apart."""
     rim, joined = masks.rim(scene.shown, _RIM_PX), masks.parts(masks.grown(scene.solid, 1))
     for seconds in _LOOK_BACK_S:
-        earlier = masks.parts(masks.grown(masks.above(scene.age, seconds) & scene.solid, 1))
+        earlier = masks.parts(masks.grown(masks.of((scene.age > seconds) | (scene.age < 0)) & scene.solid, 1))
         roots = [
             p for p in earlier if cv2.contourArea(p) > _MIN_ROOT_PX and rim[p[:, 0, 1], p[:, 0, 0]].any()
         ]
