@@ -12,6 +12,7 @@ WRONG_STAY_S = 0.7
 ROUND_TAIL_S = 1.5  # from the first right claim to the end of the round
 TAP_S = 0.13  # a stop on the answer from this long to a claim's length may have been meant
 MIN_LEAD_S = 0.045  # two hands' ways of slowing down, and a rolling shutter, differ by up to a frame
+_AT_ONCE_S = 0.4  # a piece of sleeve that passes for a second hand seems to land up to this much sooner
 _TICK_S = 1e-3  # timestamps are rounded to this in some containers
 
 
@@ -54,7 +55,7 @@ def _other_readings(stop: Stop, stops: Sequence[Stop], chase: Chase) -> Iterator
         yield f"{player}'s hand lay between two tiles.", replace(stop, tiles=(index,))
     for twin in stops:
         first, second = sorted((stop, twin), key=lambda stop: stop.landed_at)
-        at_once = second.landed_at <= min(first.still_at, first.landed_at + RIGHT_STAY_S)
+        at_once = second.landed_at <= min(first.still_at, first.landed_at + _AT_ONCE_S)
         if twin is not stop and twin.players[0] == player and at_once:
             gone = replace(stop, still_at=stop.landed_at, left_by=stop.landed_at)
             yield f"{player} seemed to land on two tiles at once.", gone

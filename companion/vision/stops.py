@@ -143,12 +143,13 @@ class StopWatcher:
         if not imprint.rests_in(self.history[-2][1]):
             return None
         for stay in self.resting:
-            if _same_arm(stay.arm, arm) or _is_part_of(arm, stay.arm) or _is_part_of(stay.arm, arm):
+            if _is_part_of(arm, stay.arm):
+                stay.arm = replace(stay.arm, mask=stay.arm.mask | arm.mask)
+                return None
+            if _same_arm(stay.arm, arm) or _is_part_of(stay.arm, arm):
                 if stay.still_at == sight.time:
                     beyond = ((arm.tip - stay.arm.tip) / stay.arm.heading).real
                     if beyond < _SAME_ARM_PX or cv2.countNonZero(arm.mask) < _MIN_REST_OF_ARM_PX:
-                        if _is_part_of(arm, stay.arm):
-                            stay.arm = replace(stay.arm, mask=stay.arm.mask | arm.mask)
                         return None
                     # What was taken for its tip was only where it faded into the table.
                     stay.still_at = stay.landed_at

@@ -53,9 +53,12 @@ def _owners(scene: Scene) -> cv2.typing.MatLike:
     """Numbers each pixel after the arm that was nearest when the arms that now touch were last apart."""
     rim, joined = masks.rim(scene.shown, _RIM_PX), masks.parts(masks.grown(scene.solid, 1))
     for seconds in _LOOK_BACK_S:
-        earlier = masks.parts(masks.grown(masks.of((scene.age > seconds) | (scene.age < 0)) & scene.solid, 1))
+        old = masks.above(scene.age, seconds) & scene.solid
+        # An arm goes on over a resting one, where its age is not known.
+        earlier = masks.parts(masks.grown(old | masks.below(scene.age, 0) & scene.solid, 1))
+        large = [part for part in earlier if cv2.contourArea(part) > _MIN_ROOT_PX]
         roots = [
-            p for p in earlier if cv2.contourArea(p) > _MIN_ROOT_PX and rim[p[:, 0, 1], p[:, 0, 0]].any()
+            part for part in large if cv2.countNonZero(masks.filled([part], old) & old & rim) > _MIN_PART_PX
         ]
         starts = [root[0, 0].tolist() for root in roots]
         if any(sum(cv2.pointPolygonTest(part, at, False) >= 0 for at in starts) > 1 for part in joined):

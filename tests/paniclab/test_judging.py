@@ -38,7 +38,7 @@ def ruled(*stops, handicaps=None, blind=None):
         ([stop("Ana", WRONG, 1, 0.7)], "nobody-right", None, "Ana"),
         ([stop("Ana", WRONG, 1, 0.5), stop("Ana", ANSWER, 2)], "won", "Ana", ""),
         ([stop("Ana", WRONG, 1, 0.8), stop("Ana", ANSWER, 2), stop("Bo", ANSWER, 3)], "won", "Bo", "Ana"),
-        ([stop("Ana", ANSWER, 1), stop("Ana", WRONG, 1.3)], "won", "Ana", ""),
+        ([stop("Ana", ANSWER, 1), stop("Ana", WRONG, 1.5)], "won", "Ana", ""),
         ([stop("Ana", WRONG, 1, 0.05), stop("Ana", ANSWER, 1.15)], "won", "Ana", ""),
         ([stop("Ana", WRONG, 1), stop("Ana", ANSWER, 1.05)], "unclear", None, ""),
         ([stop("Ana", ANSWER, 1), stop("Bo", WRONG, 2.4)], "won", "Ana", "Bo"),

@@ -22,6 +22,7 @@ MIN_TILES_FOR_PLANE = 4
 _MAX_TILE_MISFIT = 0.15  # of a tile's side: a curled tile is off by less, one in a hand by more
 _FEW_TILES = 10  # so few suggest a close-up, whose frames are too thick for the usual level
 _DICE_MARGIN_MM = 150  # how far outside the ring a die is looked for
+_SHIFTED_QUADS, _SHIFT_SIDES = 8, 0.15
 _MIN_TAG_TILE_PX = 170  # a tile's side at which its tag has two pixels to a module
 _TAG_BOX = (0.11, 0.43)  # where the tag lies on a face, along both axes
 _TILE_OF_TAG = {str(tile_tag(tile)): tile for tile in TILES}
@@ -80,7 +81,7 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
         quads = search_quads(
             pyramid, plane, box, DIE_FRAME_MM, DIE_MM, most, _corners([*tiles.faces, *found])
         )
-        faces = one_at_each_place([*faces, *die_faces(pyramid, quads)])
+        faces = one_at_each_place([*faces, *die_faces(pyramid, _with_shifts(quads) if margin > 0 else quads)])
         found = die_tops(pyramid, plane, faces)
         if {die_of(face) for face in found} == DICE.keys():
             break
@@ -90,7 +91,7 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
 def find_dice_in(pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats) -> list[Face]:
     """The dice in a box on the table, but for any on the quadrilaterals that are `taken`."""
     quads = search_quads(pyramid, plane, box, DIE_FRAME_MM, DIE_MM, 24, taken)
-    return die_tops(pyramid, plane, die_faces(pyramid, quads))
+    return die_tops(pyramid, plane, die_faces(pyramid, _with_shifts(quads)))
 
 
 def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face]:
@@ -99,6 +100,13 @@ def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face
 
 def die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:
     return [face for face in match_faces(pyramid, quads, catalogue()) if face.name in DIE_FACES and face.sure]
+
+
+def _with_shifts(quads: Floats) -> Floats:
+    """The dark panel behind a white arrow can pass for one side of the frame, and pull the search off it."""
+    best = quads[:_SHIFTED_QUADS]
+    edges = [_SHIFT_SIDES * (best[:, corner] - best[:, corner - 1])[:, None] for corner in range(4)]
+    return np.concatenate([quads, *(best + edge for edge in edges)])
 
 
 def _corners(faces: Sequence[Face]) -> Floats:

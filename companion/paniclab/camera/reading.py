@@ -21,7 +21,7 @@ from companion.paniclab.camera.finding import (
 from companion.paniclab.camera.ring import unseen_after
 from companion.paniclab.camera.still import StillHand, hands_on_ring, partly_hidden_tiles
 from companion.paniclab.rounds import Point, RingTile
-from companion.paniclab.rules import DICE, Chase, Roll, Variant, sure_chase
+from companion.paniclab.rules import DICE, Chase, Roll, Variant, solve, sure_chase
 from companion.paniclab.seats import oclock
 from companion.paniclab.words import count, listed, tile_in_words
 from companion.vision.dice import die_of
@@ -154,18 +154,22 @@ def with_dice(reading: TableReading, dice: Sequence[Face]) -> TableReading:
         return reading
     if roll is None:
         return replace(reading, refusal=Refusal(Cause.DICE, trouble))
-    chase = sure_chase([place.tile for place in reading.ring], roll)
-    # An unseen tile can be the answer only if something hides it: it may be lost, and its place empty.
-    if (
-        not chase
-        or chase.index is None
-        or not (reading.ring[chase.index].tile or chase.index in reading.under_arms)
-    ):
+    chase = _chase_in_view(reading, roll)
+    if chase is None:
         return replace(
             reading,
             refusal=Refusal(Cause.TILES, f"The tiles in view do not fix the answer. {reading.warning}"),
         )
     return replace(reading, chase=chase, refusal=None)
+
+
+def _chase_in_view(reading: TableReading, roll: Roll) -> Chase | None:
+    """Unless an arm is seen to hide it, an unseen tile may be lost, and then the players pass its empty place."""
+    ring = [place.tile for place in reading.ring]
+    chase = sure_chase(ring, roll)
+    if chase is None or all(tile or index in reading.under_arms for index, tile in enumerate(ring)):
+        return chase
+    return chase if solve(ring, roll).index == chase.index else None
 
 
 def roll_of(dice: Sequence[Face]) -> tuple[Roll | None, str]:

@@ -8,7 +8,7 @@ import pytest
 
 from calibration.lens import Lens
 from companion.paniclab.camera.reading import Cause, read_table
-from companion.paniclab.rules import Variant
+from companion.paniclab.rules import Move, Variant
 from companion.paniclab.seats import hours_apart
 from companion.paniclab.simulated.table import lay_table
 from companion.simulation.anatomy import Pose
@@ -117,6 +117,12 @@ def test_refusals_name_their_cause(pieces, spoil, cause, words):
     refusal = read_table(spoil(lay_table(pieces, 7, camera=Camera(HD)).with_clutter()).picture()).refusal
     assert refusal.cause is cause
     assert words in refusal.reason
+
+
+def test_a_lost_room_that_the_chase_would_pass_is_not_assumed(pieces):
+    tables = (lay_table(pieces, seed, camera=Camera(HD)) for seed in range(20))
+    table, room = next((t, step.index) for t in tables for step in t.chase.path if step.move is Move.MUTATE)
+    assert read_table(table.without(room).picture()).refusal.cause is Cause.TILES
 
 
 def test_hidden_rooms_do_not_pass_for_an_easy_game(pieces):
