@@ -46,9 +46,8 @@ app.command("replay-disputes")(disputes.replay_disputes)
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(
-                errors="backslashreplace"
-            )  # a console that cannot show a name must not stop us
+            # A console that cannot show a name must not stop us.
+            stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="companion")
     except (InputError, PrintError, CalibrationError) as error:

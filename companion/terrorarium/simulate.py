@@ -105,9 +105,8 @@ class Trial:
         if workers <= 1:
             yield from self.play(range(games))
             return
-        pool = ProcessPoolExecutor(
-            workers, get_context("spawn"), signal, (SIGINT, SIG_IGN)
-        )  # Ctrl+C is ours to handle
+        # Ctrl+C is ours to handle.
+        pool = ProcessPoolExecutor(workers, get_context("spawn"), signal, (SIGINT, SIG_IGN))
         try:
             for results in pool.map(self.play, batches):
                 yield from results

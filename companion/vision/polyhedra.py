@@ -82,9 +82,8 @@ def solid_tops(
         x, y = corners.mean(0)
         tops.append(Top(die.names[best.top] if sure else None, (float(x), float(y)), corners))
         centre = shown.mean((0, 1))
-        radius = np.linalg.norm(shown - centre, axis=2).max() * (
-            1 if sure else 1.5
-        )  # a misfit is misplaced too
+        # A misfit is misplaced too.
+        radius = np.linalg.norm(shown - centre, axis=2).max() * (1 if sure else 1.5)
         left = [face for face in left[1:] if np.linalg.norm(face.corners.mean(0) - centre) > radius]
     return tops
 

@@ -96,9 +96,8 @@ class DiceWatcher:
                 die.look_again_from(self._now)
         self._look_again(frame)
         if self._dice and not self.in_view and self._lacking_since is None:
-            self._lacking_since = (
-                self._now
-            )  # they are in a hand, and may land where they are not seen to arrive
+            # They are in a hand, and may land where they are not seen to arrive.
+            self._lacking_since = self._now
         elif not self._new and len(self.in_view) >= len(DICE):
             self._lacking_since = None
         if (box := self._where_to_search()) is not None:

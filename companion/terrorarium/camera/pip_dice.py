@@ -15,11 +15,8 @@ from companion.vision.pips import read_pip_dice
 from companion.vision.quads import SQUARE
 
 _DIE_MM = (9.0, 32.0)
-_CARD_REACH, _DIE_REACH, _MARKER_REACH = (
-    1.6,
-    1.1,
-    0.6,
-)  # from a face's centre, in its sides: over the whole piece
+# From a face's centre, in its sides: over the whole piece.
+_CARD_REACH, _DIE_REACH, _MARKER_REACH = (1.6, 1.1, 0.6)
 
 
 def pip_dice(pixels: Pixels, reading: Reading, sheets: Sheets) -> list[KitDie]:

@@ -1,5 +1,6 @@
 """Filmed games, frame by frame. Small pictures at 15 frames a second keep them quick, and are the hard case."""
 
+import random
 from dataclasses import replace
 
 import pytest
@@ -114,6 +115,17 @@ def test_one_die_thrown_again_makes_one_round(pieces):
     match = refereed(game)
     assert outcomes(match) == [("Bo",)]
     assert match.rounds[0].round.roll == other
+
+
+def test_a_die_that_tips_onto_a_similar_face_is_read_again(pieces):
+    game = new_game(pieces, 13)
+    table = game.throw("Ana", replace(game.table.roll, lab="blue", direction="clockwise")).table
+    tipped = table.rolled(replace(table.roll, lab="red"), random.Random(0), ["lab"])
+    lying = replace(table.dice["lab"], top=tipped.dice["lab"].top)
+    game.change(replace(tipped, dice={**table.dice, "lab": lying}), after=0.15)
+    game.land("Bo", tipped.answer, 1.0)
+    (ruled,) = refereed(game).rounds
+    assert (ruled.round.roll, ruled.ruling.winner) == (tipped.roll, "Bo")
 
 
 def knock(game):
