@@ -132,7 +132,9 @@ class Referee:
             return []
         elif any(stay.left_by is None or stay.still_at - stay.landed_at >= RIGHT_STAY_S for stay in stays):
             if hunt.roll is not None:
-                return []  # a die that is knocked over in the scramble changes nothing
+                if roll != hunt.roll:  # knocked over in the scramble, or it turned while frames were lost
+                    hunt.doubt("A die shows another face than when it was read.", throw.rested_at)
+                return []
             hunt.roll, hunt.unread = roll, None
         else:
             turned_over = hunt.roll not in (None, roll)
