@@ -79,6 +79,12 @@ def fit_squares(corners: Floats) -> tuple[Floats, Floats]:
     return np.abs(squares[..., 0]) * np.sqrt(2), np.stack([off.real, off.imag], -1)
 
 
+def square_misfits(corners: Floats, side: float) -> Floats:
+    """How far quadrilaterals (n, 4, 2) are from being squares of a side, as shares of that side."""
+    sides, off = fit_squares(corners)
+    return np.asarray(np.maximum(np.abs(sides - side), np.abs(off).max((1, 2), initial=0)) / side)
+
+
 def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens | None = None) -> Plane:
     """The plane on which quadrilaterals (n, 4, 2) in a picture of `size` are all squares of `side_mm`."""
     width = max(size)

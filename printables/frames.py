@@ -4,16 +4,15 @@ from collections.abc import Callable
 
 from printables import outlines
 from printables.pen import INK, WHITE, Pen
+from printables.proportions import FRAME_THICKNESS
 
-FRAME_THICKNESS = 0.07  # of the frame's outer side: two pixels on a tile at 640×480
 ART_SPAN = 100  # art is drawn in units of which this many span the frame's outer side, about its centre
-ART_REACH = 39  # art stays this close to the centre, so that a light gap parts it from the frame
 
 
 def draw_framed(
     pen: Pen, size: float, margin: float, art: Callable[[Pen], None], ground: str = WHITE
 ) -> None:
-    """A square piece of `size`, from its top left."""
+    """A square piece of `size`, from its top left. Art stays within 39 of the centre, clear of the frame."""
     with pen.at(size / 2, size / 2, (size - 2 * margin) / ART_SPAN):
         outer = ART_SPAN / 2
         inner = outer - FRAME_THICKNESS * ART_SPAN

@@ -14,7 +14,7 @@ from companion.paniclab.camera.evidence import headline, save_evidence
 from companion.paniclab.camera.match import Match, referee_frames
 from companion.paniclab.rounds import Seat
 from companion.paniclab.score import champion
-from companion.paniclab.words import listed
+from companion.phrases import listed
 from companion.vision.videos import Video
 
 

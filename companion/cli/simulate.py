@@ -2,12 +2,11 @@
 
 import json
 import sys
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from companion.cli.options import AsJson, one_of
+from companion.cli.options import AsJson, CardFile, one_of
 
 
 def simulate(
@@ -26,7 +25,7 @@ def simulate(
         str, typer.Option(metavar="easy|normal|hard", parser=one_of("easy", "normal", "hard"))
     ] = "normal",
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed plays the same games.")] = 0,
-    cards: Annotated[Path | None, typer.Option(metavar="FILE", help="Add your own cards.")] = None,
+    cards: CardFile = None,
     as_json: AsJson = False,
 ) -> None:
     """Let a bot play whole games, and count how they end.

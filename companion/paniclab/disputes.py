@@ -22,7 +22,7 @@ from companion.paniclab.history import LoggedGame
 from companion.paniclab.judging import judge
 from companion.paniclab.rounds import Round, Ruling, Verdict
 from companion.paniclab.rules import Variant
-from companion.paniclab.words import listed
+from companion.phrases import listed
 from companion.records.clips import Clips
 from companion.vision.videos import Video
 

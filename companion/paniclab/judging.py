@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from companion.paniclab.rounds import Claim, Round, Ruling, Stop, Verdict
 from companion.paniclab.rules import AMOEBAS, ROOMS, Chase, Ring, sure_chase
-from companion.paniclab.words import listed
+from companion.phrases import listed
 
 RIGHT_STAY_S = 0.2
 WRONG_STAY_S = 0.7

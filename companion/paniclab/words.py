@@ -1,8 +1,7 @@
 """Tiles and chases in plain words."""
 
-from collections.abc import Sequence
-
 from companion.paniclab.rules import ROOMS, VENT, Chase, Move, Outcome
+from companion.phrases import count_of
 
 
 def tile_in_words(tile: str | None) -> str:
@@ -16,14 +15,6 @@ def tile_in_words(tile: str | None) -> str:
     return f"the {detail} lab" if kind == "lab" else f"a {_traits(tile)} amoeba"
 
 
-def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
-
-
-def listed(items: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(items[:-1]), *items[-1:]]))
-
-
 def explain(chase: Chase) -> list[str]:
     """One sentence for each thing that happens on the way."""
     sentences = [f"A {_traits(chase.path[0].wanted)} amoeba leaves its lab."]
@@ -33,7 +24,7 @@ def explain(chase: Chase) -> list[str]:
             case Move.IN_VENT:
                 skipped += 1
             case Move.LEAVE_VENT:
-                way_out = f"out after {count(skipped, 'tile')}" if skipped else "out of the one beside it"
+                way_out = f"out after {count_of(skipped, 'tile')}" if skipped else "out of the one beside it"
                 sentences.append(f"Into the vent, {way_out}.")
                 skipped = 0
             case Move.MUTATE:

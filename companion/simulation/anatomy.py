@@ -103,7 +103,7 @@ def _size(box: tuple[int, int, int, int]) -> tuple[float, float]:
     return box[2] - box[0], box[3] - box[1]
 
 
-def _inside(grid: MatLike, bone: Bone) -> tuple[MatLike, MatLike]:
+def inside(grid: MatLike, bone: Bone) -> tuple[MatLike, MatLike]:
     """How deep inside a bone's outline each point lies, and the bone's height there."""
     along = ((grid - bone.start) / (bone.end - bone.start)).real.clip(0, 1)
     radius = bone.start_radius + (bone.end_radius - bone.start_radius) * along
@@ -122,7 +122,7 @@ def _hand_layers(pose: Pose) -> tuple[MatLike, MatLike, MatLike]:
     grid = _grid(HAND_BOX, _PX_PER_MM)
     palm = [Bone(knuckle.real * 0.42 - 6j, knuckle + 5j, 18, 12) for knuckle in _KNUCKLES]
     palm += [Bone(40j, -14j, 29, 27), Bone(-22 - 40j, -34 - 66j, 15, 12), digits(pose)[4]]
-    depths, heights = zip(*(_inside(grid, bone) for bone in (*palm, *digits(pose))), strict=True)
+    depths, heights = zip(*(inside(grid, bone) for bone in (*palm, *digits(pose))), strict=True)
     back = cv2.GaussianBlur(np.minimum(np.max(heights[: len(palm)], axis=0), 17), (0, 0), 3 * _PX_PER_MM)
     relief = np.maximum(back, np.max(heights[len(palm) :], axis=0).clip(0, 11))
     creases, nails = np.zeros(grid.shape, np.float32), np.zeros(grid.shape, np.float32)
@@ -171,8 +171,8 @@ def arm_sprite(skin: Colour, sleeve: Colour, bare_mm: float) -> Sprite:
 def head_sprite(hair: Colour, shirt: Colour) -> Sprite:
     """A head about the origin, over shoulders and a back."""
     grid = _grid(HEAD_BOX, 1)
-    body = [_inside(grid, Bone(x + 175j, x + 520j, 90, 85)) for x in (-130, -45, 45, 130)]
-    depth, skull = _inside(grid, Bone(-18j, 22j, 76, 80))
+    body = [inside(grid, Bone(x + 175j, x + 520j, 90, 85)) for x in (-130, -45, 45, 130)]
+    depth, skull = inside(grid, Bone(-18j, 22j, 76, 80))
     hairy = depth.clip(0, 1)[..., None]
     bearing = (np.angle(grid - 30j) * 90).astype(int)
     strands = np.random.default_rng(0).normal(1, 0.16, 600)[bearing]
@@ -180,5 +180,5 @@ def head_sprite(hair: Colour, shirt: Colour) -> Sprite:
     colours = (
         hairy * (_lit(skull, 1) * strands)[..., None] * hair + (1 - hairy) * _lit(back, 1)[..., None] * shirt
     )
-    cover = np.max([depth, *(inside for inside, _ in body)], axis=0).clip(0, 1)
+    cover = np.max([depth, *(part for part, _ in body)], axis=0).clip(0, 1)
     return Sprite.masked(colours, 255 * cover, _size(HEAD_BOX))

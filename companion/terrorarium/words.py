@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from companion.phrases import count_of
 from companion.terrorarium import sums
 from companion.terrorarium.board import BOARD
 from companion.terrorarium.cards import Card, Cards
@@ -87,10 +88,6 @@ _PROMPTS = {
     "bout-reply": "{keeper} rolled {rolled}. Roll a d6 for {monster}.",
     "over": "The game is over.",
 }
-
-
-def count_of(count: int, noun: str) -> str:
-    return f"{count} {noun}{'' if count == 1 else 's'}"
 
 
 def day_of(round_number: int) -> int:

@@ -1,7 +1,6 @@
 """Finds framed faces and names them: outline, align, correlate with the catalogue."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
@@ -11,13 +10,11 @@ from numpy.typing import NDArray
 from calibration.plane import Floats
 from companion.vision.catalogue import ART, BLURS, FROM_PATCH, PATCH, POSES, REACH, Catalogue, Samples, detail
 from companion.vision.frame import Point
+from companion.vision.matches import Match
 from companion.vision.pyramid import Pyramid, level_for
 from companion.vision.quads import SQUARE, outline_quads, signed_areas
 
 Indices = NDArray[np.intp]
-
-SURE_SCORE = 0.75  # our faces correlate above 0.9 even in dim light, and other things under about 0.7
-SURE_MARGIN = 0.4  # a face that is not halfway to its likeliest rival scores about its own correlation here
 
 _OUTLINE_LEVEL_PX = 1300  # outlines are traced in the largest level that is no wider than this
 _ALIGNMENT_STEPS = 3
@@ -30,19 +27,11 @@ _MAX_WARP_STEP = 0.12  # in frame sides: further than this, the linear model of 
 _SAMPLING = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
 
 
-@dataclass(frozen=True, eq=False)
-class Face:
-    name: str
-    corners: Floats
-    """The frame's outer corners in pixels (4, 2): the art's top left, top right, bottom right, bottom left."""
-    score: float
-    """Its correlation with the catalogue's face, up to 1: of the art alone or with the frame, whichever is less."""
-    margin: float
-    """Its lead over the likeliest other face, as a share of the lead that a perfect picture would have."""
+class Face(Match):
+    """Its corners are the frame's outer ones: the art's top left, top right, bottom right and bottom left.
 
-    @property
-    def sure(self) -> bool:
-        return self.score >= SURE_SCORE and self.margin >= SURE_MARGIN
+    Its score is that of the art alone or with the frame, whichever is less.
+    """
 
     @property
     def mirrored(self) -> bool:

@@ -1,13 +1,10 @@
 """Ordinary pip dice, found and read by two small networks.
 
 One looks over the picture at every scale for things like dice. The other takes a close look at each, from
-eight sides. Both have seen only pictures that scripts/pips renders, and `scripts/pips/train.py` makes them.
+eight sides. Both have seen only pictures that scripts/training/pips renders.
 """
 
-import threading
 from dataclasses import dataclass
-from functools import cache
-from importlib import resources
 from typing import cast
 
 import cv2
@@ -15,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.vision.frame import Pixels, Point
+from companion.vision.networks import run_network
 
 Floats = NDArray[np.float32]
 
@@ -36,8 +34,6 @@ _MIN_DIE_CHANCE = 0.4  # by both networks together
 _MIN_UNREAD_DIE_CHANCE = 0.75  # with no clear pips to vouch for it
 _MIN_VALUE_CHANCE = 0.7
 _MIN_CRISPNESS = 0.1  # of its brightness a pixel: a die has edges and pips, and a tuft or a stain has none
-
-_ONE_AT_A_TIME = threading.Lock()  # a network keeps its input between calls
 
 
 @dataclass(frozen=True)
@@ -164,13 +160,4 @@ def _apart(spots: Floats, sides: float) -> list[int]:
 
 
 def _run(name: str, pictures: NDArray[np.uint8]) -> Floats:
-    with _ONE_AT_A_TIME:
-        network = _network(name)
-        network.setInput(as_input(pictures))
-        return np.array(network.forward(), np.float32)
-
-
-@cache
-def _network(name: str) -> cv2.dnn.Net:
-    model = (resources.files("companion.vision") / "models" / f"pip-{name}.onnx").read_bytes()
-    return cv2.dnn.readNetFromONNX(np.frombuffer(model, np.uint8))
+    return run_network(f"pip-{name}", as_input(pictures))

@@ -5,8 +5,9 @@ import numpy as np
 
 from calibration.plane import Floats
 from companion.vision.frame import Pixels
+from printables.proportions import FRAME_THICKNESS
 
-INNER_SIDE = 0.86  # of the frame's outer side, as printables.frames draws it
+INNER_SIDE = 1 - 2 * FRAME_THICKNESS
 SQUARE = np.array([[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]])
 
 _MIN_SIDE_PX = 11  # below this the art cannot be read

@@ -1,15 +1,14 @@
 """Finds and names the triangular faces of dice: light windows in dark rims, with a number in each."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 import cv2
 import numpy as np
 
 from calibration.plane import Floats
 from companion.vision.catalogue import Samples
-from companion.vision.faces import SURE_MARGIN, SURE_SCORE
 from companion.vision.frame import Pixels
+from companion.vision.matches import Match
 from companion.vision.pyramid import Pyramid, level_for
 from printables.solids import TRIANGLE_HEIGHT, UPRIGHT
 
@@ -33,18 +32,8 @@ _WEIGHTS = _GRID_WEIGHTS[_GRID_WEIGHTS.min(1) > (1 - _REACH) / 3]
 _NUMBER = np.linalg.norm(_WEIGHTS @ _CORNERS - _CORNERS.mean(0), axis=1) < _NUMBER_RADIUS
 
 
-@dataclass(frozen=True, eq=False)
-class Triangle:
-    name: str
-    corners: Floats
-    """The face's corners in pixels (3, 2), in the order of `UPRIGHT`."""
-    score: float
-    margin: float
-    """As for a framed face."""
-
-    @property
-    def sure(self) -> bool:
-        return self.score >= SURE_SCORE and self.margin >= SURE_MARGIN
+class Triangle(Match):
+    """Its corners are in the order of `UPRIGHT`."""
 
     @property
     def side_px(self) -> float:
@@ -99,9 +88,8 @@ def _outlines(grey: Pixels) -> Floats:
     found = []
     for contour in [contour for contour in contours if 2 * _MIN_WINDOW_PX < len(contour) < min(grey.shape)]:
         hull = cv2.convexHull(contour)
-        if (
-            cv2.contourArea(contour, oriented=True) < -(_MIN_WINDOW_PX**2) / 4
-        ):  # a dark shape's runs the other way
+        # A dark shape's outline runs the other way.
+        if cv2.contourArea(contour, oriented=True) < -(_MIN_WINDOW_PX**2) / 4:
             area, triangle = cv2.minEnclosingTriangle(hull.astype(np.float32))
             if cv2.contourArea(hull) > _MIN_FILL * area:
                 found.append(triangle)

@@ -98,10 +98,9 @@ def _server(app: ASGIApp, pem: Path | None = None) -> uvicorn.Server:
 
 @contextmanager
 def _running(servers: Sequence[tuple[uvicorn.Server, list[socket.socket]]]) -> Iterator[None]:
+    # asyncio does this only for sockets of its own; without it, replies wait 40 ms.
     for _, sockets in servers:
-        for (
-            listener
-        ) in sockets:  # asyncio does this only for sockets of its own; without it, replies wait 40 ms
+        for listener in sockets:
             listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
     async def serve_all() -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from calibration.lens import Lens
-from calibration.plane import Floats, Plane, fit_plane, fit_squares
+from calibration.plane import Floats, Plane, fit_plane, square_misfits
 from companion.paniclab.camera.faces import DIE_FACES, DIE_FRAME_MM, TILE_FRAME_MM, catalogue
 from companion.paniclab.camera.ring import Layout, lay_out
 from companion.paniclab.format import DIE_MM, TILE_MM, tile_tag
@@ -115,8 +115,7 @@ def _corners(faces: Sequence[Face]) -> Floats:
 
 def arranged(faces: Sequence[Face], plane: Plane) -> Tiles | None:
     level = plane.to_table(_corners(faces))
-    sides, off = fit_squares(level)
-    misfit = np.maximum(np.abs(sides - TILE_FRAME_MM), np.abs(off).max((1, 2))) / TILE_FRAME_MM
+    misfit = square_misfits(level, TILE_FRAME_MM)
     mirrored = sum(face.mirrored for face in faces) > len(faces) / 2
     lying = [i for i, face in enumerate(faces) if misfit[i] < _MAX_TILE_MISFIT and face.mirrored == mirrored]
     if len(lying) < MIN_TILES_FOR_PLANE:

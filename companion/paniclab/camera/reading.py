@@ -23,7 +23,8 @@ from companion.paniclab.camera.still import StillHand, hands_on_ring, partly_hid
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import DICE, Chase, Roll, Variant, solve, sure_chase
 from companion.paniclab.seats import oclock
-from companion.paniclab.words import count, listed, tile_in_words
+from companion.paniclab.words import tile_in_words
+from companion.phrases import count_of, listed
 from companion.vision.dice import die_of
 from companion.vision.faces import Face
 from companion.vision.frame import Pixels
@@ -209,7 +210,9 @@ def _hands_in_words(hands: Sequence[StillHand], ring: Sequence[RingTile]) -> str
 
 def _no_ring(pyramid: Pyramid, tiles_seen: int) -> Refusal:
     if tiles_seen:
-        reason = f"Only {count(tiles_seen, 'tile')} could be read. Lay out the ring, with all of it in view."
+        reason = (
+            f"Only {count_of(tiles_seen, 'tile')} could be read. Lay out the ring, with all of it in view."
+        )
         return Refusal(Cause.TILES, reason)
     if np.percentile(pyramid[0][::8, ::8], 95) < _DARK_LEVEL:
         return Refusal(Cause.NO_GAME, "The picture is too dark to show a game. Turn on a lamp.")
@@ -227,7 +230,7 @@ def _what_is_wrong(tiles: Tiles, size: tuple[int, int]) -> str:
     which = (
         f" ({listed([tile_in_words(tile) for tile in lacking])})" if len(lacking) <= _MAX_TILES_NAMED else ""
     )
-    subject = f"{count(len(lacking), 'tile')}{which} {'is' if len(lacking) == 1 else 'are'}"
+    subject = f"{count_of(len(lacking), 'tile')}{which} {'is' if len(lacking) == 1 else 'are'}"
     if not lacking:
         return "The ring has wide gaps. Push its tiles together."
     if not len(places):

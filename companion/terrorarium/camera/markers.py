@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.plane import Floats, fit_squares
+from calibration.plane import Floats, square_misfits
 from companion.terrorarium.board import BOARD, Box
 from companion.terrorarium.camera.cover import Look, look_at
 from companion.terrorarium.camera.faces import MARKER_FRAME_MM, MARKER_KINDS
@@ -56,12 +56,8 @@ def read_markers(
 
 def _lying(sheets: Sheets, faces: Sequence[Face]) -> list[Face]:
     markers = [face for face in faces if face.sure and face.name.startswith(MARKER_KINDS)]
-    sides, off = fit_squares(
-        sheets.plane.to_table(np.reshape([face.corners for face in markers], (-1, 4, 2)))
-    )
-    misfits = (
-        np.maximum(np.abs(sides - MARKER_FRAME_MM), np.abs(off).max((1, 2), initial=0)) / MARKER_FRAME_MM
-    )
+    corners = np.reshape([face.corners for face in markers], (-1, 4, 2))
+    misfits = square_misfits(sheets.plane.to_table(corners), MARKER_FRAME_MM)
     return [face for face, misfit in zip(markers, misfits, strict=True) if misfit < _MAX_MISFIT]
 
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from companion.phrases import count_of
 from companion.terrorarium.board import SPACES
 from companion.terrorarium.following.sight import Layout
 from companion.terrorarium.moves import Arrange
 from companion.terrorarium.state import PARKING, State
-from companion.terrorarium.words import count_of
 
 
 @dataclass(frozen=True)

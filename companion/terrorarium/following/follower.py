@@ -98,9 +98,8 @@ class Follower:
         deck = state.step.deck
         shown = self._draws.new(state) if deck else []
         drawn = [name for name in shown if name in state.decks[deck]]
-        if (
-            len(drawn) > 1 and deck != "monster"
-        ):  # monsters may come in any order, since each gets its own d20
+        # Monsters may come in any order, since each gets its own d20.
+        if len(drawn) > 1 and deck != "monster":
             self._question = f"I see {len(drawn)} new cards. Tap the one that was drawn for this."
         elif drawn:
             self._draws.played(f"{deck}:{drawn[0]}", state)

@@ -13,7 +13,7 @@ from companion.paniclab.camera.reading import Cause, TableReading, read_table
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import Variant
 from companion.paniclab.seats import hours_apart, oclock
-from companion.paniclab.words import count
+from companion.phrases import count_of
 from companion.vision.frame import Frame
 
 _SAME_PLACE_HOURS = 0.75  # a card that is held up wobbles by less
@@ -55,7 +55,7 @@ def _ring_trouble(reading: TableReading, variant: Variant) -> list[str]:
         return [reading.warning]
     for laid in Variant:
         if laid is not variant and len(laid.tiles) == len(reading.ring):
-            tiles = count(len(laid.tiles), "tile")
+            tiles = count_of(len(laid.tiles), "tile")
             return [f"These {tiles} make {_GAMES[laid]}. Choose that, or lay out {_GAMES[variant]}."]
     return []
 

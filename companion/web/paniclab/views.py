@@ -8,7 +8,8 @@ from companion.paniclab.game import Game, Played
 from companion.paniclab.history import everyone, personal_best, reaction_times
 from companion.paniclab.rounds import RingTile
 from companion.paniclab.rules import Chase, Roll
-from companion.paniclab.words import count, explain
+from companion.paniclab.words import explain
+from companion.phrases import count_of
 from companion.records.clips import Clip
 from companion.web.game import Chart, Summary
 from companion.web.paniclab.session import Session
@@ -105,7 +106,7 @@ def summary(game: Game) -> Summary:
 
 
 def _headline(game: Game) -> str:
-    rounds = count(len(game.rounds), "round")
+    rounds = count_of(len(game.rounds), "round")
     if game.champion:
         return f"{game.champion} won in {rounds}"
     if not game.rounds:

@@ -40,9 +40,8 @@ class FollowingPage(TerrorariumPage):
                 self._eye = None
                 return
             eye = self._eye = self._open_eye() or _Eye(self.session)
-        if sight := eye.watch.see(
-            frame, self.table.lens(frame)
-        ):  # slow, so the players' taps must not wait for it
+        # Outside the lock: it is slow, and the players' taps must not wait for it.
+        if sight := eye.watch.see(frame, self.table.lens(frame)):
             with self.changing():
                 if eye is self._open_eye() and (moves := eye.follower.look(sight, eye.session.state)):
                     eye.session.play(*moves, by="camera")

@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from companion.phrases import count_of
 from companion.terrorarium import words
 from companion.terrorarium.state import ROUNDS, State
 from companion.web.game import Chart, Summary
@@ -9,7 +10,7 @@ from companion.web.terrorarium.session import Session
 
 
 def _headline(state: State) -> str:
-    tourists = words.count_of(state.alive, "tourist")
+    tourists = count_of(state.alive, "tourist")
     headlines = {
         None: f"Round {state.round} of {ROUNDS}, with {tourists}" if state.round else "Being set up",
         "won": f"Won with {tourists}",

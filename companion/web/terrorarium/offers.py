@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
+from companion.phrases import count_of
 from companion.terrorarium import odds, sums
 from companion.terrorarium.bots.players import CarefulBot
 from companion.terrorarium.moves import (
@@ -23,7 +24,6 @@ from companion.terrorarium.moves import (
 )
 from companion.terrorarium.rules import legal_moves
 from companion.terrorarium.state import State
-from companion.terrorarium.words import count_of
 
 Offer = dict[str, Any]
 

@@ -129,10 +129,7 @@ class TerrorariumPage(GamePage):
             yield self._open()
 
     def summary(self, game: int) -> Summary:
-        try:
-            return history.summary(Session(self.table.records, game))
-        except InputError as error:
-            return Summary(str(error), (), finished=True)
+        return history.summary(Session(self.table.records, game))
 
     def rows(self, game: int) -> Sequence[Mapping[str, object]]:
         return history.rows(Session(self.table.records, game))

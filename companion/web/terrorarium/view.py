@@ -3,9 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
+from companion.phrases import listed
 from companion.terrorarium import sums, words
 from companion.terrorarium.board import BOARD, SPACES
 from companion.terrorarium.cards import Cards, Character, Equipment, Event
+from companion.terrorarium.format import BOARD_MM
 from companion.terrorarium.rulebook import RULES
 from companion.terrorarium.state import ROUNDS, ROUNDS_A_DAY, TOURISTS_TO_WIN, Happened, State
 from companion.web.terrorarium.offers import being_rolled_for, offers
@@ -18,9 +20,8 @@ _EQUIPMENT_LINES = ("drew", "put-back", "spent", "gave", "decoy")
 
 def box() -> View:
     """What is the same in every game."""
-    width, height = (side * count for side, count in zip(BOARD.sheet_mm, BOARD.sheets, strict=True))
     return {
-        "board": {**BOARD.model_dump(), "size": (width, height)},
+        "board": {**BOARD.model_dump(), "size": BOARD_MM},
         "rules": {key: rule._asdict() for key, rule in RULES.items()},
         "rounds": ROUNDS,
         "rounds_a_day": ROUNDS_A_DAY,
@@ -74,7 +75,7 @@ def _news(session: Session) -> list[View]:
 def _preparation(state: State) -> list[str]:
     level, events = state.setup.level, state.setup.cards.events
     first, last = level.monsters
-    boxed = " and ".join(events[name].name for name in level.without if name in events)
+    boxed = listed([events[name].name for name in level.without if name in events])
     return [
         f"Put 3 tourists on each of {', '.join(str(space.number) for space in BOARD.spaces if space.outer)}.",
         f"Shuffle the monster cards numbered {first} to {last}, and any of your own.",

@@ -8,8 +8,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from companion.simulation.tabletop import mottle
-
-Floats = NDArray[np.float32]
+from scripts.training.surfaces import Floats, any_colour
 
 NOT_A_DIE, UNCLEAR = 0, 7
 """The labels beside the values 1 to 6."""
@@ -33,11 +32,6 @@ class Cube:
     picture: Floats
     """BGR from 0 to 1 and coverage, about the middle of the top face."""
     label: int
-
-
-def any_colour(rng: Generator, saturation: float = 0.0, value: float = 0.1) -> Floats:
-    hsv = np.array([[[rng.uniform(0, 360), rng.uniform(saturation, 1), rng.uniform(value, 1)]]], np.float32)
-    return np.asarray(cv2.cvtColor(hsv, cv2.COLOR_HSV2BGR)[0, 0], np.float32)
 
 
 def render_cube(rng: Generator, px: int = 72, *, has_pips: bool = True) -> Cube:

@@ -1,15 +1,15 @@
 """Trains the two networks that read pip dice, on rendered pictures alone.
 
     pip install torch onnx
-    python -m scripts.pips.train
+    python -m scripts.training.pips.train
 
-It takes about 20 minutes of one core, and replaces the files in companion/vision/models. The reader that
-is there now was saved at step 6000 of its 7000.
+It takes about 20 minutes of one core, and replaces the files in companion/vision/models. Those that
+are there now were trained with AdamW, so measure new ones with scripts/benchmark_dice.py before keeping them.
 """
 
 import argparse
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -26,10 +26,11 @@ from companion.vision import pips
 from companion.vision.frame import Pixels
 from printables.kit import Paper
 from printables.raster import cut_out, render_page
-from scripts.pips.cubes import NOT_A_DIE, UNCLEAR, Floats
-from scripts.pips.tables import SIDE_PX, Table, render_table
+from scripts.training.learning import convolution, export, train
+from scripts.training.pips.cubes import NOT_A_DIE, UNCLEAR
+from scripts.training.pips.tables import Table, render_table
+from scripts.training.surfaces import SIDE_PX, Floats
 
-MODELS = Path(pips.__file__).with_name("models")
 TABLES, FINDER_STEPS, READER_STEPS = 6000, 3500, 7000
 _TABLES_A_STEP, _CLOSE_UPS_A_STEP = 8, 96
 
@@ -39,16 +40,8 @@ Spot = tuple[Table, Sequence[float]]
 
 def convolutions(*layers: tuple[int, int]) -> list[nn.Module]:
     """Each layer is its channels and its stride."""
-    modules: list[nn.Module] = []
-    before = 3
-    for channels, stride in layers:
-        modules += [
-            nn.Conv2d(before, channels, 3, stride, 1, bias=False),
-            nn.BatchNorm2d(channels),
-            nn.ReLU(),
-        ]
-        before = channels
-    return modules
+    befores = (3, *(channels for channels, _ in layers))
+    return [convolution(before, *layer) for before, layer in zip(befores, layers, strict=False)]
 
 
 def new_finder() -> nn.Module:
@@ -138,38 +131,6 @@ def reader_loss(rng: Generator, reader: nn.Module, dice: Sequence[Spot], alarms:
     return functional.cross_entropy(reader(as_batch(rng, views)), torch.tensor(labels))
 
 
-def train(network: nn.Module, steps: int, loss_of_a_batch: Callable[[], Tensor]) -> None:
-    network.to(memory_format=torch.channels_last).train()
-    optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.05, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, total_steps=steps, pct_start=0.1)
-    losses = []
-    for step in range(1, steps + 1):
-        optimiser.zero_grad()
-        loss = loss_of_a_batch()
-        loss.backward()
-        optimiser.step()
-        schedule.step()
-        losses.append(loss.item())
-        if step % 250 == 0:
-            print(f"step {step} of {steps}: loss {np.mean(losses[-250:]):.3f}", flush=True)
-    network.eval()
-
-
-def export(network: nn.Module, name: str, free_axes: dict[int, str]) -> None:
-    MODELS.mkdir(exist_ok=True)
-    example = (torch.zeros(1, 3, pips.CLOSE_UP_PX, pips.CLOSE_UP_PX),)
-    path = MODELS / f"pip-{name}.onnx"
-    torch.onnx.export(
-        network,
-        example,
-        path,
-        input_names=["in"],
-        dynamic_axes={"in": free_axes},
-        opset_version=13,
-        dynamo=False,
-    )
-
-
 def main() -> None:
     argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter).parse_args()
     torch.set_num_threads(1)
@@ -182,8 +143,9 @@ def main() -> None:
     dice = [(table, die) for table in tables for die in table.dice.tolist()]
     alarms = false_alarms(finder, tables)
     train(reader, READER_STEPS, lambda: reader_loss(rng, reader, dice, alarms))
-    export(finder, "finder", {2: "height", 3: "width"})
-    export(reader, "reader", {0: "views"})
+    shape = (3, pips.CLOSE_UP_PX, pips.CLOSE_UP_PX)
+    export(finder, "pip-finder", shape, {2: "height", 3: "width"})
+    export(reader, "pip-reader", shape, {0: "views"})
 
 
 if __name__ == "__main__":
