@@ -1,5 +1,6 @@
-"""Finds the arm that passes through a point of the overhead view: a long strip from the view's edge to a hand.
+"""Finds the arms in an overhead view, by gathering the cells that agree on where a hand's fingers are.
 
+Wrist and forearm vote too, so a hand is placed even where its fingers are hidden or have the table's colour.
 Places and directions are complex numbers, in pixels of the view.
 """
 
@@ -10,267 +11,196 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.vision import masks
+from companion.vision.arm_network import CELL_PX, Cells, as_input, look_for_arms
+from companion.vision.fingers import Fingers, find_fingers
 from companion.vision.frame import Pixels
+from companion.vision.levels import Levels
 from companion.vision.overhead import MM_PER_PX
 
+Flags = NDArray[np.bool_]
 
-def _px(mm: float) -> int:
-    return round(mm / MM_PER_PX)
-
-
-_RAY_TURNS = np.exp(1j * np.radians(np.arange(0, 360, 3))).astype(np.complex64)
-_RAY_STEP = 4
-_RAY_STEPS = np.arange(0, _px(800), _RAY_STEP, dtype=np.float32)
-_STRIP_REACH = _px(1200)
-_HALF_STRIP = _px(110)  # a spread hand that is turned at the wrist stays inside
-_HALF_ARM = _px(45)
-_ACROSS_ARM = np.ones(2 * _HALF_ARM + 1, np.float32)
-_KINDS = np.array([1, 2, 4], np.uint8)[:, None, None]  # the bits for solid, hidden and unshown
-_ARM_WIDTHS = (_px(30), _px(165))  # from a child's wrist to a loose sleeve
-_MIN_LENGTH = _px(95)  # fingers that reach in from the picture's edge
-_LONG_ENOUGH = _px(300)  # longer than any game piece, so an arm even if it fades before the edge
-_EDGE_NEAR = _px(45)
-_HAND_LENGTH = _px(190)
-_FINGERS_MIDDLE = _px(42)  # behind the tip of a flat hand
-_FINGERTIP = _px(12)
-_POINTING_WIDTH = _px(36)  # one finger and its blur; two fingers are wider
-_MAX_ELBOW_DEGREES = 80
-_MIN_HAND_AREA = _px(45) ** 2
-_UPPER_ARM = _px(140)
-_MAX_FADE = _px(60)  # votes against, as where a sleeve has the table's colour for a stretch
-_TYPICAL_AGE_S = 0.15
-
-
-@dataclass(frozen=True)
-class Scene:
-    """Masks of the view."""
-
-    solid: Pixels
-    """What may be the arm."""
-    shaded: Pixels
-    hidden: Pixels
-    """Other things, under which the arm may go on."""
-    shown: Pixels
-    pieces: Pixels
-    """What hands reach for."""
-    age: NDArray[np.float32]
-    """For how long each pixel has been covered, in seconds; negative where that says nothing."""
+SAME_HEADING_DEGREES = 11  # neighbours who reach for one tile differ by 20° or more
+_BENT_WRIST_DEGREES = 50
+_BENT_ELBOW_DEGREES = 80
+_IN_LINE_DEGREES, _STRAIGHT_DEGREES = 15, 22
+_SAME_POINT_PX = 18 / MM_PER_PX
+_SPREADS = 2.5  # a vote is seldom out by more of them
+_MIN_VOTERS = 16  # cells: a quarter of a small hand and its forearm
+_MIN_UPPER_ARM = 30  # cells
+_MIN_PRESENCE = 0.3  # the first network has vouched for it already
+_MAX_SEEDS = 150
+_HAND_PX = 150 / MM_PER_PX  # from the fingers to the wrist
+_HALF_HAND_PX = 100 / MM_PER_PX  # a spread thumb stays inside
+_HALF_SLEEVE_PX = 85 / MM_PER_PX
+_WIDENING = 0.06  # a sleeve nears the camera as it rises, and a heading is a few degrees out
 
 
 @dataclass(frozen=True)
 class Arm:
-    tip: complex
-    heading: complex
-    """From the elbow to the tip, of length one."""
+    fingers: Fingers
     point: complex
-    """The middle of a flat hand's fingers, or the tip of a pointing one."""
-    hidden_px: float
-    """How much further the hand may reach, out of sight."""
+    """The fingers' likeliest place."""
+    heading: complex
+    """From the elbow to the hand, of length one."""
     root: complex
     """Where the arm is last seen towards the body."""
     root_heading: complex
-    reaches_edge: bool
     mask: Pixels
-    shared_px: float = 0
-    """How far back from the tip another hand's fingers are mixed with its own."""
+    """What shows of it."""
 
     def places(self, xs: NDArray[np.intp], ys: NDArray[np.intp]) -> NDArray[np.complex128]:
-        """Pixels as the way ahead of the tip (real), and to its side."""
-        return np.asarray((xs + 1j * ys - self.tip) / self.heading)
+        """Pixels as the way ahead of the point (real), and to its side."""
+        return np.asarray((xs + 1j * ys - self.point) / self.heading)
 
 
 @dataclass(frozen=True)
-class _End:
-    at: complex
-    outward: complex
-    root: complex
-    """How far the strip can be followed, round an elbow too."""
-    onward: complex
-    gap: int
-    """Bare table between `root` and the view's edge."""
-    seniority: float
-    """How much this end is like the body's."""
+class _Hand:
+    point: complex
+    heading: complex
+    voters: Flags
 
 
-class ArmFinder:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
-        # 255 speaks for an arm, 0 against one, and 128 says nothing.
-        votes = cv2.max(cv2.max(scene.solid, scene.shaded & 102), (scene.hidden | ~scene.shown) & 128)
-        self._votes = cv2.blur(votes, (_px(38), _px(38)))
-        self._kinds = scene.solid & 1 | scene.hidden & ~scene.solid & 2 | ~scene.shown & 4
+def find_arms(levels: Levels, table: Levels, shown: Pixels) -> list[Arm]:
+    """`levels` are those of a view, and `table` those of the same view with nobody in it."""
+    planes = as_input(levels, table, shown)
+    mask, cells = look_for_arms(planes, shown)
+    seen = [(hand, find_fingers(planes, hand.point, hand.heading)) for hand in _hands(cells)]
+    hands, fingers = [], []
+    for hand, found in sorted(seen, key=lambda pair: pair[1].spread_px):
+        plausible = found.presence > _MIN_PRESENCE and _is_shown(found.likeliest, shown)
+        if plausible and not any(_lies_along(hand, other, cells) for other in hands):
+            hands.append(hand)
+            fingers.append(found)
+    if not hands:
+        return []
+    misfits = np.array([_misfits(hand, cells) for hand in hands])
+    owners = np.where(misfits.min(0) < np.inf, misfits.argmin(0), -1)
+    upper_arms = [_upper_arm(hand, cells, owners == number, owners < 0) for number, hand in enumerate(hands)]
+    for number, upper_arm in enumerate(upper_arms):
+        owners[upper_arm] = number
+    arms = []
+    for number, own_mask in enumerate(_masks(cells, owners, len(hands), mask)):
+        hand, own, upper_arm = hands[number], owners == number, upper_arms[number]
+        if np.count_nonzero(own) >= _MIN_VOTERS:
+            root, root_heading = _root(cells, upper_arm if upper_arm.any() else own, hand.heading)
+            arms.append(Arm(fingers[number], fingers[number].likeliest, hand.heading, root, root_heading, own_mask))
+    return arms
 
-    def through(self, anchor: complex) -> Arm | None:
-        if arm := self._hand_from_edge():
-            return arm
-        heading, _ = self._best_ray(anchor, _RAY_TURNS)
+
+def degrees_between(first: NDArray[np.complex128] | complex, second: complex) -> NDArray[np.float64]:
+    return np.asarray(np.abs(np.angle(first * np.conj(second), deg=True)))
+
+
+def _askew(headings: NDArray[np.complex128], heading: complex) -> NDArray[np.float64]:
+    """In degrees, whichever way along its line each heading points."""
+    return degrees_between(headings**2, heading**2) / 2
+
+
+def _mean_heading(headings: NDArray[np.complex128], roughly: complex) -> complex:
+    heading = _unit(np.sqrt((headings**2).sum()))
+    return heading if (heading / roughly).real > 0 else -heading
+
+
+def _unit(way: complex) -> complex:
+    return complex(way / (abs(way) or 1))
+
+
+def _hands(cells: Cells) -> list[_Hand]:
+    """The best supported first."""
+    hands: list[_Hand] = []
+    free, weights = cells.nearness > 0.5, cells.spreads.astype(np.float64) ** -2
+    ways = cells.headings
+    alike = np.cos(np.radians(SAME_HEADING_DEGREES))
+    reach = _SAME_POINT_PX + _SPREADS * cells.spreads
+    while len(left := np.flatnonzero(free)) >= _MIN_VOTERS:
+        seeds = left[:: len(left) // _MAX_SEEDS + 1]
+        agree = np.abs(cells.votes[left] - cells.votes[seeds, None]) < reach[left]
+        agree &= (ways[left] * ways[seeds, None].conj()).real > alike
+        group = left[agree[(agree @ np.sqrt(weights[left])).argmax()]]
+        free[group] = False
         for _ in range(2):
-            anchor, heading = self._centred(anchor, heading)
-        back, ahead = self._extent(anchor, heading)
-        if ahead - back < _MIN_LENGTH:
-            return None
-        ends = [self._end(anchor + back * heading, -heading), self._end(anchor + ahead * heading, heading)]
-        hand, body = sorted(ends, key=lambda end: end.seniority)
-        if body.gap > _EDGE_NEAR and ahead - back < _LONG_ENOUGH:
-            return None
-        return self._with_hand(hand.at, hand.outward, body)
-
-    def _hand_from_edge(self) -> Arm | None:
-        """A hand with no arm in view is about as wide as it is long, and points away from where it enters."""
-        _, _, width, height = cv2.boundingRect(self._scene.solid)
-        if max(width, height) > _HAND_LENGTH or cv2.countNonZero(self._scene.solid) < _MIN_HAND_AREA:
-            return None
-        ys, xs = masks.pixels_in(self._scene.solid)
-        inside = cv2.distanceTransform(np.pad(self._scene.shown, 1), cv2.DIST_L2, 3)[ys + 1, xs + 1]
-        if inside.min() > _EDGE_NEAR or np.ptp(inside) < _FINGERS_MIDDLE:
-            return None
-        places = xs + 1j * ys
-        root, middle = complex(places[inside < inside.min() + 3].mean()), complex(places.mean())
-        heading = (middle - root) / abs(middle - root)
-        end = root + heading * float(((places - root) / heading).real.max())
-        return self._with_hand(end, heading, _End(root, -heading, root, -heading, 0, 0))
-
-    def _best_ray(self, start: complex, turns: NDArray[np.complex64]) -> tuple[complex, int]:
-        """The direction in which an arm runs furthest from a point, and how far."""
-        votes = _sampled(self._votes, start + turns[:, None] * _RAY_STEPS, 128)
-        sums = _running_sums((votes - np.float32(128)) * (_RAY_STEP / 128))
-        best = sums.max(1)
-        equals = np.flatnonzero(best >= best.max() - 0.03 * abs(best.max()))
-        equals = equals[np.abs(np.angle(turns[equals] / turns[best.argmax()])) < 0.5]
-        ray = int(np.abs(turns - turns[equals].mean()).argmin())
-        return complex(turns[ray]), round(float(best[ray]))
-
-    def _strip(
-        self, origin: complex, heading: complex, first: int, last: int, half: int = _HALF_STRIP
-    ) -> NDArray[np.bool_]:
-        """Solid, hidden and unshown (3, rows, columns), with a row for each pixel along a line."""
-        corner = origin + heading * (first - 1j * half)
-        warp = np.array(
-            [[-heading.imag, heading.real, corner.real], [heading.real, heading.imag, corner.imag]]
-        )
-        flags = cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP
-        strip = cv2.warpAffine(self._kinds, warp, (2 * half + 1, last - first), flags=flags, borderValue=(4,))
-        return np.asarray(np.asarray(strip, np.uint8) & _KINDS > 0)
-
-    def _extent(self, origin: complex, heading: complex) -> tuple[int, int]:
-        """How far the arm runs each way. It may pass under other things, and fade for a stretch."""
-        solid, hidden = (
-            self._strip(origin, heading, -_STRIP_REACH, _STRIP_REACH + 1, _HALF_ARM)[:2] @ _ACROSS_ARM
-        )
-        votes = np.minimum(solid / _HALF_ARM, 1.4) - np.where(hidden + solid > _HALF_ARM, 0.1, 0.5)
-        back, ahead = _running_sums(np.stack([votes[_STRIP_REACH::-1], votes[_STRIP_REACH:]])).argmax(1)
-        return -int(back), int(ahead)
-
-    def _centred(self, origin: complex, heading: complex) -> tuple[complex, complex]:
-        """The line through the middles of the cross-sections that show both edges of the arm."""
-        back, ahead = self._extent(origin, heading)
-        solid, hidden, unshown = self._strip(origin, heading, back, ahead + 1)
-        filled = cv2.morphologyEx(solid.astype(np.uint8), cv2.MORPH_CLOSE, np.ones((3, 7), np.uint8)) > 0
-        filled[:, [0, -1]] = False
-        left = _HALF_STRIP - filled[:, _HALF_STRIP::-1].argmin(1)
-        right = _HALF_STRIP + filled[:, _HALF_STRIP:].argmin(1)
-        blocked = cv2.dilate((hidden | unshown).astype(np.uint8), np.ones((1, 3), np.uint8))
-        rows = np.arange(len(solid))
-        clean = (right - left > _ARM_WIDTHS[0]) & (right - left < _ARM_WIDTHS[1])
-        rows = rows[clean & (blocked[rows, left] == 0) & (blocked[rows, right] == 0)]
-        if len(rows) < _MIN_LENGTH // 2:
-            return origin, heading
-        middles = np.stack([rows + back, (left + right)[rows] / 2 - _HALF_STRIP], 1).astype(np.float32)
-        along, aside, x, y = cv2.fitLine(middles, cv2.DIST_L1, 0, 0.1, 0.01).ravel().tolist()
-        slope = aside / along if abs(along) > 0.8 and np.ptp(rows) > _MIN_LENGTH else 0.0
-        return origin + 1j * heading * (y - slope * x), heading * complex(np.exp(1j * np.arctan(slope)))
-
-    def _end(self, at: complex, outward: complex) -> _End:
-        root, onward, gap = at, outward, self._gap_to_edge(at, outward)
-        if gap > _EDGE_NEAR:
-            elbow = at - outward * _HALF_ARM
-            turns = _RAY_TURNS[np.abs(np.angle(_RAY_TURNS / outward, deg=True)) < _MAX_ELBOW_DEGREES]
-            bent, length = self._best_ray(elbow, turns)
-            if length > _UPPER_ARM and self._gap_to_edge(elbow + bent * length, bent) < _EDGE_NEAR:
-                root, onward, gap = elbow + bent * length, bent, _EDGE_NEAR
-        # The body's end is wide, was covered first, and reaches the view's edge.
-        width = self._strip(at, -outward, 0, _MIN_LENGTH)[0].sum(1).mean() / (2 * _HALF_ARM)
-        ages = self._ages(at - outward * _FINGERTIP, -outward, _MIN_LENGTH)
-        age = float(np.median(ages[ages >= 0])) if (ages >= 0).any() else _TYPICAL_AGE_S
-        seniority = (
-            width + np.log(min(age, 1) + 0.03) / 2 - 2.5 * min(gap / _MIN_LENGTH, 1) - gap / _LONG_ENOUGH
-        )
-        beyond = self._strip(at, outward, 0, _FINGERTIP, _HALF_ARM)[1].mean()
-        on_piece = _along(self._scene.pieces, at, -outward, _FINGERS_MIDDLE, 0).any()
-        if on_piece and beyond > 0.3:  # it has run into another hand, whose arm is what reaches the edge
-            seniority -= 2.5
-        return _End(at, outward, root, onward, gap, float(seniority))
-
-    def _gap_to_edge(self, end: complex, outward: complex) -> int:
-        """How much bare table lies between an end and the view's edge, straight on."""
-        solid, hidden, unshown = self._strip(end, outward, 0, _STRIP_REACH // 2, 0)
-        shaded = _along(self._scene.shaded, end, outward, len(solid), 0).any(1)
-        return int(np.count_nonzero(~(solid | hidden | unshown)[:, 0] & ~shaded))
-
-    def _ages(self, start: complex, heading: complex, length: int) -> NDArray[np.float32]:
-        """Along a line, in the middle of the arm; negative where it is not known."""
-        return np.asarray(np.sort(_along(self._scene.age, start, heading, length, -1))[:, 2], np.float32)
-
-    def _with_hand(self, end: complex, heading: complex, body: _End) -> Arm:
-        solid, hidden, unshown = self._strip(end, heading, -_HAND_LENGTH, _HAND_LENGTH)
-        reach = _px(75)
-        solid[:, : _HALF_STRIP - reach] = solid[:, _HALF_STRIP + reach :] = False
-        _, parts = cv2.connectedComponents(cv2.dilate(solid.astype(np.uint8), np.ones((3, 3), np.uint8)))
-        on_axis = parts[: _HAND_LENGTH + 1, _HALF_STRIP - _HALF_ARM : _HALF_STRIP + _HALF_ARM]
-        solid &= np.isin(parts, np.unique(on_axis))
-        solid[_HAND_LENGTH + _px(100) :] = False
-        widths = solid.sum(1)
-        last = int(np.flatnonzero(widths >= 2).max(initial=_FINGERS_MIDDLE * 2))
-        fingers = np.s_[last - _px(45) : last - _px(10), _HALF_STRIP - reach : _HALF_STRIP + reach]
-        one_finger = np.median(solid[fingers].sum(1)) < _POINTING_WIDTH
-        pointing = np.median((solid | hidden)[fingers].sum(1)) < _POINTING_WIDTH
-        behind = _FINGERTIP if pointing else _FINGERS_MIDDLE
-        columns = np.nonzero(solid[last - 2 * behind : last + 1])[1]
-        column = float(columns.mean()) if len(columns) else _HALF_STRIP
-        tip = end + heading * (last - _HAND_LENGTH + 1j * (column - _HALF_STRIP))
-
-        beyond = (hidden | unshown)[last + 2 :, max(0, round(column) - 4) : round(column) + 5].mean(1) > 0.5
-        hidden_px = int(np.append(beyond[1:], False).argmin()) if beyond[:3].any() else 0
-        if one_finger and not pointing:  # the other fingers may be hidden, or curled
-            hidden_px += _FINGERS_MIDDLE - _FINGERTIP
-        return self._arm(tip, heading, tip - heading * behind, hidden_px, body)
-
-    def _arm(self, tip: complex, heading: complex, point: complex, hidden_px: int, body: _End) -> Arm:
-        mask = np.zeros_like(self._scene.solid)
-        line = np.array(
-            [
-                [place.real, place.imag]
-                for place in (
-                    body.root + body.onward * _HAND_LENGTH,
-                    body.root,
-                    body.at,
-                    tip - heading * _HALF_ARM,
-                )
-            ]
-        )
-        cv2.polylines(mask, [np.rint(line).astype(np.int32)], False, 255, _ARM_WIDTHS[1])
-        mask &= self._scene.solid
-        return Arm(tip, heading, point, hidden_px, body.root, -body.onward, body.gap <= _EDGE_NEAR, mask)
+            point = complex(np.average(cells.votes[group], weights=weights[group]))
+            heading = _unit(cells.headings[group].sum())
+            near = np.abs(cells.votes - point) < reach
+            closer = left[near[left] & ((ways[left] * heading.conjugate()).real > alike)]
+            group = closer if len(closer) else group
+        if len(group) < _MIN_VOTERS:
+            if agree.sum(1).max() < _MIN_VOTERS:
+                break
+            continue
+        voters = np.zeros_like(free)
+        voters[group] = True
+        hands.append(_Hand(point, heading, voters))
+        # The cells of a hand that is bent at the wrist are less sure of the heading.
+        in_hand = np.abs(cells.places - point) < _HAND_PX
+        free &= ~(voters | near & in_hand & (degrees_between(ways, heading) < _BENT_WRIST_DEGREES))
+    return hands
 
 
-def _along(
-    picture: cv2.typing.MatLike, start: complex, heading: complex, length: int, outside: int
-) -> cv2.typing.MatLike:
-    """Five samples across the middle of an arm, for each pixel along it."""
-    return _sampled(
-        picture, start + heading * (np.arange(length)[:, None] + 1j * np.arange(-8, 9, 4)), outside
+def _is_shown(place: complex, shown: Pixels) -> bool:
+    """A sleeve that leaves the picture can pass for a forearm whose hand lies beyond the edge."""
+    x, y = round(place.real), round(place.imag)
+    return bool(0 <= x < shown.shape[1] and 0 <= y < shown.shape[0] and shown[y, x])
+
+
+def _lies_along(hand: _Hand, other: _Hand, cells: Cells) -> bool:
+    """Whether a hand's voters are only more of another's arm. Far from a hand, they may point either way."""
+    own, others = (cells.places[each.voters].mean() for each in (hand, other))
+    behind = -((own - other.point) / other.heading).real
+    aside = abs(((own - others) / other.heading).imag)
+    in_line = _askew(np.array(hand.heading), other.heading) < _IN_LINE_DEGREES
+    return bool(in_line and behind > 0 and aside < _HALF_SLEEVE_PX / 2 + 2 * _WIDENING * behind)
+
+
+def _misfits(hand: _Hand, cells: Cells) -> NDArray[np.float64]:
+    """How unlike a part of this hand's arm each cell is. Infinite if it cannot be one."""
+    places = (cells.places - hand.point) / hand.heading
+    turned = _askew(cells.headings, hand.heading)
+    astray = np.abs(cells.votes - hand.point) / (_SAME_POINT_PX + _SPREADS * cells.spreads)
+    aside = np.abs(places.imag - places.imag[hand.voters].mean()) / (
+        _HALF_SLEEVE_PX - _WIDENING * places.real.clip(max=0)
     )
+    in_hand = (np.abs(places) < _HAND_PX) & (np.abs(places.imag) < _HALF_HAND_PX) & (astray < 2)
+    in_line = (places.real < 0) & (aside < 1) & (turned < _STRAIGHT_DEGREES)
+    misfits = turned / _STRAIGHT_DEGREES + np.where(cells.nearness > 0.5, astray, aside)
+    return np.where(hand.voters | in_hand | in_line, misfits, np.inf)
 
 
-def _sampled(
-    picture: cv2.typing.MatLike, places: NDArray[np.complexfloating], outside: int
-) -> cv2.typing.MatLike:
-    x, y = places.real.astype(np.float32), places.imag.astype(np.float32)
-    return cv2.remap(picture, x, y, cv2.INTER_NEAREST, borderValue=(outside,))
+def _upper_arm(hand: _Hand, cells: Cells, own: Flags, free: Flags) -> Flags:
+    """The cells that go on from the far end of a straight part, round an elbow."""
+    none = np.zeros_like(own)
+    if np.count_nonzero(free) < _MIN_UPPER_ARM or not own.any():
+        return none
+    elbow, _ = _root(cells, own, hand.heading)
+    free = (
+        free & (cells.nearness < 0.5) & (_askew(cells.headings, hand.heading) < _BENT_ELBOW_DEGREES)
+    )
+    beside = free & (np.abs(cells.places - elbow) < _HALF_HAND_PX)
+    if not beside.any():
+        return none
+    heading = _mean_heading(cells.headings[beside], hand.heading)
+    places = (cells.places - cells.places[beside].mean()) / heading
+    upper_arm = (
+        free
+        & (np.abs(places.imag) < _HALF_SLEEVE_PX)
+        & (_askew(cells.headings, heading) < _STRAIGHT_DEGREES)
+    )
+    # Another's arm that only passes by goes on ahead too.
+    passes = np.count_nonzero(upper_arm & (places.real > _HAND_PX)) > _MIN_VOTERS / 2
+    return none if passes or np.count_nonzero(upper_arm) < _MIN_UPPER_ARM else upper_arm
 
 
-def _running_sums(votes: cv2.typing.MatLike) -> NDArray[np.float32]:
-    """Of each row, up to where a stretch of bare table ends the arm."""
-    sums = np.cumsum(votes, axis=1, dtype=np.float32)
-    ended = np.maximum.accumulate(np.maximum.accumulate(sums, 1) - sums > _MAX_FADE, 1)
-    return np.where(ended, -np.inf, sums)
+def _root(cells: Cells, part: Flags, roughly: complex) -> tuple[complex, complex]:
+    """The end of a straight part's middle line that is nearer the body, and the part's heading."""
+    heading, middle = _mean_heading(cells.headings[part], roughly), complex(cells.places[part].mean())
+    return middle + heading * float(((cells.places[part] - middle) / heading).real.min()), heading
+
+
+def _masks(cells: Cells, owners: NDArray[np.intp], count: int, arms: Pixels) -> list[Pixels]:
+    """Gives each pixel of the arms to the owner of most cells around it."""
+    height, width = arms.shape
+    shares = np.zeros((count + 1, -(-height // CELL_PX), -(-width // CELL_PX)), np.float32)
+    shares[owners + 1, cells.rows, cells.columns] = 1
+    numbers = np.argmax([cv2.GaussianBlur(share, (3, 3), 0) for share in shares], axis=0).astype(np.uint8)
+    numbers = numbers.repeat(CELL_PX, 0).repeat(CELL_PX, 1)[:height, :width]
+    return [arms & masks.of(numbers == number + 1) for number in range(count)]

@@ -1,7 +1,6 @@
 """A model of the bare table that follows the light, and says what lies over it, shadows aside.
 
-All levels are logarithms, in hundredths. A change of light adds the same to every pixel. A shadow lowers
-brightness smoothly, and leaves colour and the table's grain alone. Only a thing in the way does more.
+A shadow lowers brightness smoothly, and leaves colour and the table's grain alone. Only a thing in the way does more.
 """
 
 from dataclasses import dataclass, replace
@@ -12,11 +11,7 @@ from numpy.typing import NDArray
 
 from companion.vision import masks
 from companion.vision.frame import Pixels
-
-Levels = NDArray[np.float32]
-
-_BLACK = 8  # added before the logarithm, which would otherwise make much of noise in the dark
-_LOGARITHM = (100 * np.log(np.arange(256) + _BLACK)).astype(np.float32)
+from companion.vision.levels import MIDDLE_GREY, Levels, brightness_of, detail_of, levels_of
 
 _MIN_TINT = 4.0  # a change of colour that compression and a flickering lamp do not make
 _SHADOW_TINT = 0.16  # more is allowed for each unit of darkening: the light in a shadow has another colour
@@ -28,7 +23,6 @@ _MIN_ROUGHNESS = 2.5  # fine detail that is new; a shadow's edge is softer than 
 _GRAIN_WINDOW = (9, 9)
 _GRAIN_CAP = 5.0  # so that one bold edge does not speak for its whole window
 _FAINT_GRAIN = 0.8  # squared: what noise and compression alone add or take
-_GLIMPSED_GRAIN = 12.0  # one view's own noise, on dark skin, passes for this much
 _GRAIN_LOST, _GRAIN_KEPT = 0.5, 0.2  # shares of the table's grain that are gone
 _MIN_MOTION = 7.0
 _NOISE_MULTIPLE = 2.5  # of a measure's median, which with the least changes above makes chance rare
@@ -58,17 +52,15 @@ class Sight:
 
 
 class Scenery:
-    """Levels that views are compared with, and their grain. The `glimpsed` part comes from a single view."""
+    """Levels that views are compared with, and their grain."""
 
-    def __init__(self, levels: Levels, glimpsed: Pixels | None = None) -> None:
+    def __init__(self, levels: Levels) -> None:
         self.levels = levels
-        detail = _detail(levels[0])
+        detail = detail_of(levels[0])
         self.grain = np.clip(detail, -_GRAIN_CAP, _GRAIN_CAP)
         energy = cv2.blur(detail * self.grain, _GRAIN_WINDOW)
         self.lost_from = _GRAIN_LOST * energy + _FAINT_GRAIN
         self.kept_below = _GRAIN_KEPT * energy - _FAINT_GRAIN
-        if glimpsed is not None:
-            self.lost_from[glimpsed > 0] += _GLIMPSED_GRAIN
 
 
 class Backdrop:
@@ -79,11 +71,11 @@ class Backdrop:
         self.printed = printed
         self._probes = np.flatnonzero(shown)[::53]
         self._last: Sight | None = None
-        self.start_from(_levels(view, _brightness(view)))
+        self.start_from(levels_of(view))
 
     def start_from(self, levels: Levels) -> None:
         self.table = Scenery(levels.copy())
-        self._bare = np.stack([_without_things(plane) for plane in levels])
+        self._bare = np.stack([without_things(plane) for plane in levels])
         self._table_noise = _noise(levels[0])
         self._dark_channel = np.exp(-np.minimum(levels[1:].min(0), 0) / 100)
         self._compared_at = -np.inf
@@ -105,7 +97,7 @@ class Backdrop:
         return np.asarray(first + second + third, np.float32)
 
     def see(self, view: Pixels, time: float) -> Sight:
-        brightness, last = _brightness(view), self._last
+        brightness, last = brightness_of(view), self._last
         moved = np.zeros_like(self._shown)
         if last:
             motion = brightness - last.levels[0]
@@ -117,7 +109,7 @@ class Backdrop:
             if cv2.countNonZero(moved) < _QUIET_PX and time - self._compared_at < _QUIET_FOR_S:
                 self._last = replace(last, time=time, moved=moved, repeats=last.repeats + 1)
                 return self._last
-        levels = _levels(view, brightness)
+        levels = levels_of(view, brightness)
         levels -= self._light(levels)[:, None, None]
         self._compared_at, self._last = time, Sight(time, levels, *self.compare(levels, self.table), moved)
         return self._last
@@ -126,7 +118,7 @@ class Backdrop:
         """What covers the scenery, and what only shades it."""
         change = levels - scenery.levels
         light, blue, red = (cv2.blur(plane, (3, 3)) for plane in change)
-        detail = _detail(change[0])
+        detail = detail_of(change[0])
         depth = np.abs(light)
         tint = cv2.addWeighted(cv2.magnitude(blue, red), 1, depth, -_SHADOW_TINT, 0)
         noise = np.maximum(self._table_noise, _noise(levels[0]))
@@ -181,38 +173,9 @@ class Backdrop:
         return masks.grown(ghosts & self.cluttered, 4) & ~self.printed
 
 
-def unlike_the_table(view: Pixels, table: Pixels) -> Pixels:
-    """What stands out in one view from most of the `table` mask, other than by being a little darker."""
-    levels = _levels(view, _brightness(view))
-    light, blue, red = (cv2.blur(plane, (5, 5)) - _without_things(plane, 3) for plane in levels)
-    tint = np.hypot(blue, red) - _SHADOW_TINT * np.abs(light)
-    tint_noise, light_noise = (
-        _NOISE_MULTIPLE * np.median(np.abs(plane[table > 0])) for plane in (tint, light)
-    )
-    unlike = masks.above(tint, _MIN_TINT + tint_noise) | masks.above(light, _MIN_BRIGHTENING + light_noise)
-    return masks.majority(unlike | masks.below(light, _DEEPEST_SHADOW / 3 - light_noise), 5) & table
-
-
 def _noise(brightness: Levels) -> Levels:
     """How much a level varies by chance, beside one of middle grey."""
-    return np.asarray(cv2.exp((_LOGARITHM[128] - brightness) * np.float32(0.01)), np.float32)
-
-
-def _brightness(view: Pixels) -> Levels:
-    return np.asarray(cv2.LUT(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), _LOGARITHM), np.float32)
-
-
-def _levels(view: Pixels, brightness: Levels) -> Levels:
-    blue, green, red = (cv2.LUT(plane, _LOGARITHM) for plane in cv2.split(view))
-    levels = np.empty((3, *green.shape), np.float32)
-    levels[0] = brightness
-    cv2.subtract(blue, green, levels[1])
-    cv2.subtract(red, green, levels[2])
-    return levels
-
-
-def _detail(plane: Levels) -> Levels:
-    return np.asarray(plane - cv2.blur(plane, (5, 5)), np.float32)
+    return np.asarray(cv2.exp((MIDDLE_GREY - brightness) * np.float32(0.01)), np.float32)
 
 
 def _median(samples: NDArray[np.floating]) -> Levels:
@@ -221,7 +184,7 @@ def _median(samples: NDArray[np.floating]) -> Levels:
     return np.asarray(np.partition(samples, middle)[..., middle], np.float32)
 
 
-def _without_things(plane: Levels, breadth: int = 1) -> Levels:
+def without_things(plane: Levels, breadth: int = 1) -> Levels:
     height, width = plane.shape
     small = cv2.resize(plane, (width // 4 + 1, height // 4 + 1), interpolation=cv2.INTER_AREA)
     middle = float(np.median(small))

@@ -7,14 +7,14 @@ from numpy.typing import NDArray
 
 from companion.vision import masks
 from companion.vision.arms import Arm
-from companion.vision.backdrop import Levels
 from companion.vision.frame import Pixels
+from companion.vision.levels import Levels
 from companion.vision.overhead import MM_PER_PX
 
 Glimpse = tuple[float, Levels, Pixels]
 """A view's time, its brightness, and what was covered in it."""
 
-_HAND_AND_WRIST_PX = 300 / MM_PER_PX
+_HAND_AND_WRIST_PX = 260 / MM_PER_PX
 _MIN_EDGE = 4.0  # levels to a pixel: above noise, so that a shift can be measured on it
 _MIN_EDGE_PIXELS = 10
 _STEEP_SHARE = 0.45  # of the steepest edges; the rest, above all on dark skin and cloth, are mostly noise
@@ -28,18 +28,21 @@ _OVERFLOWN_SHARE = 0.005  # with less of it bare, another arm may be passing ove
 class Imprint:
     """The edges that an arm brought into a view, and the place that its hand took."""
 
-    def __init__(self, arm: Arm, brightness: Levels, scenery: Levels) -> None:
+    def __init__(
+        self, arm: Arm, brightness: Levels, scenery: Levels, covered: Pixels, others: Pixels
+    ) -> None:
+        """`others` are the arms that may have edges of their own among this one's."""
         height, width = arm.mask.shape
-        ys, xs = masks.pixels_in(arm.mask)
+        ys, xs = masks.pixels_in(masks.grown(arm.mask, 1))
         ys, xs = ys.clip(1, height - 2), xs.clip(1, width - 2)
-        pixels, behind_tip = ys * width + xs, -arm.places(xs, ys).real
-        near_hand = behind_tip < _HAND_AND_WRIST_PX
-        self._hand = pixels[near_hand]
+        pixels, behind = ys * width + xs, -arm.places(xs, ys).real
+        near_hand = behind < _HAND_AND_WRIST_PX
+        self._hand = pixels[near_hand & (arm.mask & covered).ravel()[pixels].astype(bool)]
 
         slope = _slopes(brightness, pixels)
         steepness = np.abs(slope)
         own = (steepness > _MIN_EDGE) & (np.abs(slope - _slopes(scenery, pixels)) > 0.7 * steepness)
-        own &= behind_tip > (arm.shared_px or -np.inf)
+        own &= others.ravel()[pixels] == 0
         # A bare arm that slides along itself shows it only on the edges that face ahead.
         ahead = np.abs((slope / arm.heading).real) > 0.6 * steepness
         groups = [

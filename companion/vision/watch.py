@@ -2,12 +2,13 @@
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.plane import Floats, Plane
 from companion.vision import masks
 from companion.vision.backdrop import Backdrop, Sight
 from companion.vision.frame import Frame, Pixels
+from companion.vision.levels import Levels
 from companion.vision.overhead import Overhead
 from companion.vision.stops import Stay, StopWatcher
 
@@ -21,6 +22,7 @@ _ABSORB_LOOSE_S = 0.6  # by then a loose thing has been looked at, and is part o
 _ABSORB_ANYTHING_S = 12.0  # a bag that was put down, or a patch of sun, must not count as an arm for ever
 _MIN_LOOSE_PX, _MAX_LOOSE_PX = 30, 6000  # areas, from half a die to a sheet of paper
 _CLEAR_SHARE = 0.05
+_IN_PLACE = 0.85  # the correlation of a piece with itself, shifted by about 2 mm
 _HALO_PX = 3
 _ARM_SURROUND_PX = 10  # a hand's shadow, its thumb, and a piece that it has pushed
 
@@ -54,6 +56,8 @@ class Watch:
         self._owners = np.repeat(np.arange(len(pieces)), self._areas)
         self.covered = np.zeros(len(pieces))
         """The share of each piece that does not look like itself."""
+        self.in_place = np.ones(len(pieces), bool)
+        """Whether each shows its own pattern where it did, in whatever light."""
         self.clear_at = np.full(len(pieces), -np.inf)
         """When each last looked like itself."""
         self.unexplained = np.zeros(len(pieces))
@@ -66,6 +70,7 @@ class Watch:
         self.begun, self.arrived = self.stops.see(sight), None
         if not sight.repeats:
             self.covered = self.share_of_each_piece(sight.covered)
+            self.in_place = self._likenesses(sight.levels[0]) > _IN_PLACE
         self.clear_at[self.covered < _CLEAR_SHARE] = frame.time
         if frame.time - self._tidied_at >= _TIDY_EVERY_S:
             self._tidied_at = frame.time
@@ -78,8 +83,19 @@ class Watch:
             stay.still_at = stay.left_by = stay.landed_at
 
     def share_of_each_piece(self, mask: Pixels) -> Floats:
-        sums = np.bincount(self._owners, mask.ravel()[self._piece_pixels], len(self._areas))
-        return np.asarray(sums / 255 / np.maximum(self._areas, 1))
+        return self._means(mask.ravel()[self._piece_pixels]) / 255
+
+    def _likenesses(self, brightness: Levels) -> Floats:
+        """Each piece's correlation with the backdrop. A knock shifts every edge, which passes for noise elsewhere."""
+        now, known = (
+            plane.ravel()[self._piece_pixels].astype(np.float64)
+            for plane in (brightness, self._backdrop.table.levels[0])
+        )
+        now, known = (samples - self._means(samples)[self._owners] for samples in (now, known))
+        return np.asarray(self._means(now * known) / np.sqrt(self._means(now**2) * self._means(known**2) + 1))
+
+    def _means(self, samples: NDArray[np.number]) -> Floats:
+        return np.asarray(np.bincount(self._owners, samples, len(self._areas)) / np.maximum(self._areas, 1))
 
     def _tidy(self, sight: Sight) -> None:
         still_for, arms = self.stops.still_for, np.zeros_like(self._rim)

@@ -1,8 +1,10 @@
 """What the trainings share: a layer, the loop, and saving a network for OpenCV."""
 
+import argparse
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -13,6 +15,17 @@ MODELS = Path(networks.__file__).with_name("models")
 _KERNEL_RATE, _OTHER_RATE = 0.012, 4e-3
 _WARM_UP_STEPS, _COOLING_SHARE = 100, 0.6
 _REPORT_STEPS = 250
+
+
+def begin(description: str, seed: int = 0) -> np.random.Generator:
+    """Answers --help, and keeps the work to one core and one sequence of chances."""
+    argparse.ArgumentParser(
+        description=description, formatter_class=argparse.RawTextHelpFormatter
+    ).parse_args()
+    torch.set_num_threads(1)
+    cv2.setNumThreads(1)
+    torch.manual_seed(seed)
+    return np.random.default_rng(seed)
 
 
 def convolution(before: int, after: int, stride: int = 1, dilation: int = 1, side: int = 3) -> nn.Module:

@@ -21,7 +21,6 @@ _DICE_MARGIN_MM = 150
 _READ_EVERY_S = 0.3
 _LOOK_FOR_A_GAME_EVERY_S = 0.6  # a picture with no ring in it is the slowest to read
 _IDLE_S = 2.0
-_DISTURBED_SHARE = 0.3  # of one tile
 _LOST_SHARE = 0.65  # of the tiles: ten arms do not cover so many, but a knock or a dark room does
 _LOST_FOR_GOOD_S = 1.5
 _KNOCK_SIDES = 0.03  # of a tile's side, by which most tiles have moved in the picture
@@ -59,7 +58,7 @@ class Follower:
             self.watch.see(frame)
         else:
             self.watch = None
-        if self.watch and np.mean(self.watch.covered > _DISTURBED_SHARE) < _LOST_SHARE:
+        if self.watch and np.mean(~self.watch.in_place) < _LOST_SHARE:
             self.lost_since = None
         elif self.lost_since is None:
             self.lost_since = max(0.0, min(self._seen_at, frame.time))

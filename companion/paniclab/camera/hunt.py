@@ -60,7 +60,7 @@ class Hunt:
         hands = [
             hand
             for hand in hands
-            if self.rolled_at < hand.stay.landed_at <= end and len(hand.misfits) == len(self.ring)
+            if self.rolled_at < hand.stay.landed_at <= end and len(hand.chances) == len(self.ring)
         ]
         stops = tuple(hand.stop() for hand in hands if hand.players and hand.tiles)
         blind = next((reason for reason, since in self.doubts.items() if since < end), None)
@@ -80,6 +80,5 @@ class Hunt:
             return False
         first = min((stop.landed_at for stop in stops if chase.index in stop.tiles), default=math.inf)
         return any(
-            hand.stay.arm.hidden_px or (chase.index in hand.over and hand.stay.landed_at < first)
-            for hand in staying
+            not hand.in_view or (chase.index in hand.over and hand.stay.landed_at < first) for hand in staying
         )

@@ -98,11 +98,10 @@ class Referee:
         oldest = self._hunt.rolled_at if self._hunt else frame.time - _HANDS_KEPT_S
         self._hands = [hand for hand in self._hands if hand.stay.landed_at >= oldest]
         places = self._follower.places
-        for stay in watch.begun:
-            down = [
-                hand for hand in self._hands if hand.stay.left_by is None and len(hand.misfits) == len(places)
-            ]
-            self._hands.append(place_hand(stay, watch, places, down))
+        self._hands += [place_hand(stay, watch, places) for stay in watch.begun]
+        for index, hand in enumerate(self._hands):
+            if hand.arm is not hand.stay.arm and len(hand.chances) == len(places):  # it was seen better
+                self._hands[index] = place_hand(hand.stay, watch, places)
         for hand in self._hands:
             if not hand.players and hand.stay.left_by is None and hand.tiles:
                 hand.players = self._owners(hand, watch, frame)

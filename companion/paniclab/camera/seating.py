@@ -19,14 +19,14 @@ _ARM_RISE = 0.25  # mm up for each mm from the hand towards the shoulder
 _DOUBT_HOURS = 0.3  # a second seat that fits this nearly as well may be the true one
 _CUFF_CHECK_HOURS = 2.0
 _NEW_SEAT_HOURS = 1.3  # one player's two arms come from up to this far apart
-_CUFF_BEHIND_TIP_MM = (130, 300)
+_CUFF_BEHIND_FINGERS_MM = (90, 270)
 _CUFF_OFF_AXIS_MM = 45
 _WRIST_HEIGHT_MM = 45
 
 
 def arm_oclock(arm: Arm, overhead: Overhead, ring: Floats) -> float:
     """Where the arm's line comes as far from the ring, whose tiles lie at `ring`, as a body is."""
-    length = abs(arm.tip - arm.root)
+    length = abs(arm.point - arm.root)
     root, towards_hand = (
         overhead.to_table([point.real, point.imag], _ARM_RISE * reach * MM_PER_PX)
         for point, reach in ((arm.root, length), (arm.root + arm.root_heading * length / 2, length / 2))
@@ -60,7 +60,7 @@ def seat_for_stranger(hour: float, known: Sequence[Seat]) -> Seat | None:
 
 
 def cuff_on(arm: Arm, overhead: Overhead, pyramid: Pyramid) -> int | None:
-    ends = [arm.tip - arm.heading * behind / MM_PER_PX for behind in _CUFF_BEHIND_TIP_MM]
+    ends = [arm.point - arm.heading * behind / MM_PER_PX for behind in _CUFF_BEHIND_FINGERS_MM]
     wrist = overhead.to_table([[end.real, end.imag] for end in ends], _WRIST_HEIGHT_MM)
     box = [wrist.min(0) - _CUFF_OFF_AXIS_MM, wrist.max(0) + _CUFF_OFF_AXIS_MM]
     quads = search_quads(pyramid, overhead.plane, box, CUFF_FRAME_MM, _WRIST_HEIGHT_MM, most=8)
@@ -69,7 +69,7 @@ def cuff_on(arm: Arm, overhead: Overhead, pyramid: Pyramid) -> int | None:
         x, y = (
             np.rint(overhead.from_picture(face.at)).astype(int).clip(0, np.subtract(arm.mask.shape[::-1], 1))
         )
-        on_axis = abs(((complex(x, y) - arm.tip) / arm.heading).imag) * MM_PER_PX < _CUFF_OFF_AXIS_MM
+        on_axis = abs(((complex(x, y) - arm.point) / arm.heading).imag) * MM_PER_PX < _CUFF_OFF_AXIS_MM
         if face.sure and face.name in CUFFS and on_axis and arm.mask[y, x]:
             numbers.append(int(face.name))
     return numbers[0] if len(numbers) == 1 else None

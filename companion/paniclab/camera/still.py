@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.paniclab.camera.faces import TILE_FRAME_MM, catalogue
 from companion.paniclab.camera.finding import Tiles
-from companion.paniclab.camera.hands import ON_TILE_MM, misfits_along
+from companion.paniclab.camera.hands import likely_tiles, point_in_picture, tile_chances
 from companion.paniclab.camera.seating import arm_oclock
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import Variant
@@ -64,11 +64,10 @@ def hands_on_ring(
     box = [places.min(0) - _VIEW_MARGIN_MM, places.max(0) + _VIEW_MARGIN_MM]
     overhead = Overhead(tiles.plane, box, (pixels.shape[1], pixels.shape[0]))
     hands, under = [], set()
-    for arm in arms_in_still(pixels, overhead, corners[clear], corners[~clear]):
+    for arm in arms_in_still(pixels, overhead, corners[clear]):
         under |= {int(i) for i in np.flatnonzero(~clear) if (overhead.mask_of(corners[[i]]) & arm.mask).any()}
-        points, misfits = misfits_along(arm, overhead, places)
-        step, index = np.unravel_index(misfits.argmin(), misfits.shape)
-        if misfits[step, index] < ON_TILE_MM and not clear[index]:
-            x, y = points[step].round(1).tolist()
-            hands.append(StillHand(int(index), round(arm_oclock(arm, overhead, places)) or 12, (x, y)))
+        on = [tile for tile in likely_tiles(tile_chances(arm, overhead, places)) if not clear[tile]]
+        if on:
+            hour = round(arm_oclock(arm, overhead, places)) or 12
+            hands.append(StillHand(on[0], hour, point_in_picture(arm, overhead)))
     return tuple(hands), under

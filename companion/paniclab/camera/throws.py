@@ -10,10 +10,10 @@ from calibration.plane import Floats
 from companion.paniclab.camera.finding import die_faces, find_dice_in
 from companion.paniclab.format import DIE_MM
 from companion.paniclab.rules import DICE
-from companion.vision.backdrop import Levels
 from companion.vision.dice import die_of
 from companion.vision.faces import Face
 from companion.vision.frame import Frame
+from companion.vision.levels import Levels
 from companion.vision.pyramid import Pyramid
 from companion.vision.watch import Watch
 

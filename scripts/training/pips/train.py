@@ -7,7 +7,6 @@ It takes about 20 minutes of one core, and replaces the files in companion/visio
 are there now were trained with AdamW, so measure new ones with scripts/benchmark_dice.py before keeping them.
 """
 
-import argparse
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -26,7 +25,7 @@ from companion.vision import pips
 from companion.vision.frame import Pixels
 from printables.kit import Paper
 from printables.raster import cut_out, render_page
-from scripts.training.learning import convolution, export, train
+from scripts.training.learning import begin, convolution, export, train
 from scripts.training.pips.cubes import NOT_A_DIE, UNCLEAR
 from scripts.training.pips.tables import Table, render_table
 from scripts.training.surfaces import SIDE_PX, Floats
@@ -132,11 +131,7 @@ def reader_loss(rng: Generator, reader: nn.Module, dice: Sequence[Spot], alarms:
 
 
 def main() -> None:
-    argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter).parse_args()
-    torch.set_num_threads(1)
-    cv2.setNumThreads(1)
-    torch.manual_seed(0)
-    rng, printed = np.random.default_rng(0), printed_things()
+    rng, printed = begin(__doc__), printed_things()
     tables = [render_table(rng, printed, has_dice=number % 4 > 0) for number in range(TABLES)]
     finder, reader = new_finder(), new_reader()
     train(finder, FINDER_STEPS, lambda: finder_loss(rng, finder, tables))
