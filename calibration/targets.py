@@ -74,9 +74,8 @@ class Chessboard:
 
     def find(self, pixels: NDArray[np.uint8]) -> View | None:
         grey, small = _greys(pixels)
-        if min(small.shape) < 8 * min(
-            self.columns, self.rows
-        ):  # too small to hold it, and OpenCV would raise
+        # OpenCV raises on a picture that is too small to hold it.
+        if min(small.shape) < 8 * min(self.columns, self.rows):
             return None
         flags = cv2.CALIB_CB_ADAPTIVE_THRESH | cv2.CALIB_CB_NORMALIZE_IMAGE | cv2.CALIB_CB_FAST_CHECK
         is_found, corners = cv2.findChessboardCorners(small, (self.columns, self.rows), flags=flags)

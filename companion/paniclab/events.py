@@ -9,9 +9,7 @@ from pydantic import Field, TypeAdapter
 
 from companion.errors import InputError
 from companion.paniclab.rounds import Round, Ruling, Seat
-from companion.paniclab.rules import Variant
-
-MAX_NAME_LETTERS = 24
+from companion.paniclab.rules import MAX_NAME_LETTERS, Variant
 
 
 class Mode(StrEnum):

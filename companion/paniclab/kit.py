@@ -10,7 +10,7 @@ from companion.paniclab.art import pieces
 from companion.paniclab.art.faces import PLAYER_COLOURS
 from companion.paniclab.format import CUFF_MM
 from companion.paniclab.guide import add_guide
-from companion.paniclab.rules import DICE, MAX_PLAYERS, Variant, canonical, parse_tile
+from companion.paniclab.rules import DICE, MAX_NAME_LETTERS, MAX_PLAYERS, Variant, canonical, parse_tile
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_WIDTH_MM, Kit, Paper
@@ -18,7 +18,6 @@ from printables.nets import place_cube
 from printables.pen import CUT_GREY
 
 TOKENS = 30
-MAX_NAME_LETTERS = 24  # more would make the card's tag too fine for a webcam
 _PLAYERS = range(1, MAX_PLAYERS + 1)
 _CUT_NOTE = "Print single-sided, at 100%. Cut on the grey lines, and keep the white edge around each frame."
 _DICE_TO_A_PAGE, _CUFFS_TO_A_PAGE = 2, 5

@@ -25,6 +25,7 @@ DICE = {
 """The different faces of each die."""
 
 MAX_PLAYERS = 10
+MAX_NAME_LETTERS = 24  # more would make a player card's tag too fine for a webcam
 ROOM_PASSES_TO_VANISH = 4
 MAX_UNSEEN_TO_TRY = 6  # tiles: their 720 orders take some 30 ms to solve
 

@@ -28,6 +28,7 @@ _MIN_MOTION = 7.0
 _NOISE_MULTIPLE = 2.5  # of a measure's median, which with the least changes above makes chance rare
 _QUIET_PX = 12  # fewer moved pixels than a fingertip makes
 _QUIET_FOR_S = 0.25  # the light and slow things are still looked at this often
+_COMPARE_EVERY_S = 0.05  # landings are timed by brightness, so the masks may be a frame old
 _LEARNING_S = 0.5  # the time constant with which uncovered table is learned
 _PATTERN_PX = 13  # averaging over this much evens out most of a tablecloth's pattern
 _UNLIKE_TABLE = 22.0
@@ -49,10 +50,12 @@ class Sight:
     """Changed since the view before."""
     repeats: int = 0
     """For how many views nothing has moved, so that the levels and masks of an earlier one serve."""
+    compared: bool = True
+    """False if `covered` and `shaded` are those of an earlier view."""
 
 
 class Scenery:
-    """Levels that views are compared with, and their grain."""
+    """The levels that views are compared with, and their grain."""
 
     def __init__(self, levels: Levels) -> None:
         self.levels = levels
@@ -106,16 +109,21 @@ class Backdrop:
                 self._above_noise(np.abs(cv2.blur(motion, (2, 2))), _MIN_MOTION, _noise(brightness))
                 & self._shown
             )
-            if cv2.countNonZero(moved) < _QUIET_PX and time - self._compared_at < _QUIET_FOR_S:
-                self._last = replace(last, time=time, moved=moved, repeats=last.repeats + 1)
+            settled = last.compared or last.repeats  # or the masks would stay those of a thing in motion
+            if settled and cv2.countNonZero(moved) < _QUIET_PX and time - self._compared_at < _QUIET_FOR_S:
+                self._last = replace(last, time=time, moved=moved, repeats=last.repeats + 1, compared=False)
                 return self._last
         levels = levels_of(view, brightness)
         levels -= self._light(levels)[:, None, None]
-        self._compared_at, self._last = time, Sight(time, levels, *self.compare(levels, self.table), moved)
+        if last and time - self._compared_at < _COMPARE_EVERY_S:
+            self._last = Sight(time, levels, last.covered, last.shaded, moved, compared=False)
+        else:
+            self._compared_at, self._last = time, Sight(time, levels, *self._compare(levels), moved)
         return self._last
 
-    def compare(self, levels: Levels, scenery: Scenery) -> tuple[Pixels, Pixels]:
-        """What covers the scenery, and what only shades it."""
+    def _compare(self, levels: Levels) -> tuple[Pixels, Pixels]:
+        """What covers the table, and what only shades it."""
+        scenery = self.table
         change = levels - scenery.levels
         light, blue, red = (cv2.blur(plane, (3, 3)) for plane in change)
         detail = detail_of(change[0])

@@ -46,8 +46,10 @@ class Overhead:
             picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_LINEAR)
         for _ in range(self._halvings - 2):
             picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        # OpenCV remaps four channels in half the time of three.
+        picture = cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA if picture.ndim == 3 else cv2.COLOR_GRAY2BGRA)
         view = cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return np.asarray(view if view.ndim == 3 else cv2.cvtColor(view, cv2.COLOR_GRAY2BGR), np.uint8)
+        return np.asarray(cv2.cvtColor(view, cv2.COLOR_BGRA2BGR), np.uint8)
 
     def from_table(self, places: ArrayLike) -> Floats:
         return np.asarray((np.asarray(places) - self._origin) / MM_PER_PX)

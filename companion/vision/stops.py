@@ -16,9 +16,11 @@ from companion.vision.stillness import Glimpse, Imprint
 
 _HISTORY_S, _HISTORY_FRAMES = 1.5, 120  # a landing is noticed well within this
 _BUSY_WINDOW_PX, _BUSY_SHARE = 7, 0.15  # more moved pixels than noise or a soft shadow gives
+_STILL_S = 0.05  # parts of an arm that is still slowing down seem to rest for less
 _SETTLING_S = 0.4  # for this long after a place falls still, an arm is looked for there
 _LOOK_EVERY_S = 0.06  # half of the shortest stop that matters
 _MIN_SETTLED_RIM_PX = 20
+_QUIET_VIEWS = 3  # after so many with no motion at all, there is nothing new to find
 _MIN_NEWS_PX = 14  # a fingertip
 _MIN_NEW_LEVEL = 10  # by which a hand differs from the resting one that it lands on
 _SAME_ARM_PX = 50 / MM_PER_PX
@@ -77,12 +79,12 @@ class StopWatcher:
             elif stay.imprint.has_left(sight.covered):
                 stay.left_by = sight.time
         self.resting = [stay for stay in self.resting if stay.left_by is None]
-        if sight.repeats > 1 or len(self.history) < 2 or sight.time - self._looked_at < _LOOK_EVERY_S:
+        if sight.repeats > _QUIET_VIEWS or len(self.history) < 2 or sight.time - self._looked_at < _LOOK_EVERY_S:
             return []
         # In the view before, any arm that is still on its way had come less far.
         covered = sight.covered & covered_before
         settling = (
-            masks.of((self.still_for > 0) & (self.still_for < _SETTLING_S + step)) & covered & self.zone
+            masks.of((self.still_for > _STILL_S) & (self.still_for < _SETTLING_S + step)) & covered & self.zone
         )
         # The inside of a plain sleeve looks still while it moves, but its outline does not.
         rim = settling & ~masks.shrunk(sight.covered | covered_before, 1)

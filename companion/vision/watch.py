@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from calibration.plane import Floats, Plane
 from companion.vision import masks
@@ -12,7 +12,7 @@ from companion.vision.levels import Levels
 from companion.vision.overhead import Overhead
 from companion.vision.stops import Stay, StopWatcher
 
-_ZONE_MARGIN_MM = 90  # a hand that rests this near may be touched by one that lands
+_ZONE_MARGIN_MM = 20  # a fingertip on a piece has enough of its finger within this
 _PAPER_MARGIN_MM = 5
 _TIDY_EVERY_S = 0.09
 _LEARN_EVERY_S = 0.3
@@ -23,6 +23,7 @@ _ABSORB_ANYTHING_S = 12.0  # a bag that was put down, or a patch of sun, must no
 _MIN_LOOSE_PX, _MAX_LOOSE_PX = 30, 6000  # areas, from half a die to a sheet of paper
 _CLEAR_SHARE = 0.05
 _IN_PLACE = 0.85  # the correlation of a piece with itself, shifted by about 2 mm
+_SAMPLES_OF_A_PIECE = 149  # about every other pixel of a tile
 _HALO_PX = 3
 _ARM_SURROUND_PX = 10  # a hand's shadow, its thumb, and a piece that it has pushed
 
@@ -52,8 +53,9 @@ class Watch:
         self._backdrop.printed = self.overhead.mask_of(pieces, _PAPER_MARGIN_MM)
         self.stops.zone = self.overhead.mask_of(pieces, _ZONE_MARGIN_MM)
         pixels = [np.flatnonzero(self.overhead.mask_of([outline]).view(np.bool_)) for outline in pieces]
-        self._piece_pixels, self._areas = np.concatenate(pixels), np.array([len(piece) for piece in pixels])
-        self._owners = np.repeat(np.arange(len(pieces)), self._areas)
+        pixels = [piece if len(piece) else np.zeros(1, np.intp) for piece in pixels]  # one outside the view
+        picks = np.linspace(0, 1, _SAMPLES_OF_A_PIECE, endpoint=False)
+        self._samples = np.array([piece[(picks * len(piece)).astype(int)] for piece in pixels])
         self.covered = np.zeros(len(pieces))
         """The share of each piece that does not look like itself."""
         self.in_place = np.ones(len(pieces), bool)
@@ -68,7 +70,7 @@ class Watch:
     def see(self, frame: Frame) -> None:
         sight = self.sight = self._backdrop.see(self.overhead.of(frame.pixels), frame.time)
         self.begun, self.arrived = self.stops.see(sight), None
-        if not sight.repeats:
+        if sight.compared:
             self.covered = self.share_of_each_piece(sight.covered)
             self.in_place = self._likenesses(sight.levels[0]) > _IN_PLACE
         self.clear_at[self.covered < _CLEAR_SHARE] = frame.time
@@ -83,19 +85,13 @@ class Watch:
             stay.still_at = stay.left_by = stay.landed_at
 
     def share_of_each_piece(self, mask: Pixels) -> Floats:
-        return self._means(mask.ravel()[self._piece_pixels]) / 255
+        return np.asarray(mask.ravel()[self._samples].mean(1) / 255)
 
     def _likenesses(self, brightness: Levels) -> Floats:
         """Each piece's correlation with the backdrop. A knock shifts every edge, which passes for noise elsewhere."""
-        now, known = (
-            plane.ravel()[self._piece_pixels].astype(np.float64)
-            for plane in (brightness, self._backdrop.table.levels[0])
-        )
-        now, known = (samples - self._means(samples)[self._owners] for samples in (now, known))
-        return np.asarray(self._means(now * known) / np.sqrt(self._means(now**2) * self._means(known**2) + 1))
-
-    def _means(self, samples: NDArray[np.number]) -> Floats:
-        return np.asarray(np.bincount(self._owners, samples, len(self._areas)) / np.maximum(self._areas, 1))
+        now, known = (plane.ravel()[self._samples] for plane in (brightness, self._backdrop.table.levels[0]))
+        now, known = (samples - samples.mean(1, keepdims=True) for samples in (now, known))
+        return np.asarray((now * known).mean(1) / np.sqrt((now**2).mean(1) * (known**2).mean(1) + 1))
 
     def _tidy(self, sight: Sight) -> None:
         still_for, arms = self.stops.still_for, np.zeros_like(self._rim)

@@ -36,7 +36,6 @@ _MAX_TILES_NAMED = 4  # a longer list helps nobody
 
 
 class Cause(StrEnum):
-    FILE = "file"
     NO_GAME = "no-game"
     TILES = "tiles"
     DICE = "dice"

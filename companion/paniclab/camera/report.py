@@ -12,9 +12,8 @@ def report(pixels: Pixels, lens: Lens | None) -> Report:
     reading = read_table(pixels, lens)
 
     def marked() -> Pixels:
-        from companion.paniclab.camera.markup import (
-            mark_reading,  # fonts take longer to load than a picture to read
-        )
+        # Not at the top: fonts take longer to load than a picture to read.
+        from companion.paniclab.camera.markup import mark_reading
 
         return mark_reading(pixels, reading)
 

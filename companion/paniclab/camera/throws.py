@@ -27,6 +27,7 @@ _SEARCH_AGAIN_S = 0.4
 _SEARCH_AGAIN_FOR_S = 8.0
 _SEARCH_MARGIN_MM = 25
 _SAME_LOOKS = 0.85  # correlation of a die with itself in another frame, shadows included
+_SIMILAR_LOOKS = 0.35  # with less it is gone or under an arm, or so unlike that it is seen to arrive
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,10 @@ class _Die:
         self.looks_due = [time + delay for delay in _LOOK_AGAIN_S]
 
     def lies_in(self, brightness: Levels) -> bool:
-        return float(self._looks @ self._sample(brightness)) > _SAME_LOOKS
+        return self.likeness(brightness) > _SAME_LOOKS
+
+    def likeness(self, brightness: Levels) -> float:
+        return float(self._looks @ self._sample(brightness))
 
     def _sample(self, brightness: Levels) -> Levels:
         levels = brightness.ravel()[self._pixels]
@@ -94,7 +98,7 @@ class DiceWatcher:
                 die.seen_at = self._now
             elif die.seen_at == before:
                 die.look_again_from(self._now)
-        self._look_again(frame)
+        self._look_again(frame, brightness)
         if self._dice and not self.in_view and self._lacking_since is None:
             # They are in a hand, and may land where they are not seen to arrive.
             self._lacking_since = self._now
@@ -107,14 +111,18 @@ class DiceWatcher:
                 self._add(_Die(face, self._watch))
         return self._throw() if self._new else None
 
-    def _look_again(self, frame: Frame) -> None:
+    def _look_again(self, frame: Frame, brightness: Levels) -> None:
         """The overhead view is too coarse to show that a die has tipped onto a similar face."""
-        due = [die for die in self._dice if die.looks_due and die.looks_due[0] <= self._now]
+        if not any(die.looks_due and die.looks_due[0] <= self._now for die in self._dice):
+            return
+        due = [die for die in self._dice if die.looks_due and die.looks_due[0] <= self._now + _AT_REST_S / 2]
+        for die in due:
+            del die.looks_due[0]
+        due = [die for die in due if die.likeness(brightness) > _SIMILAR_LOOKS]
         if not due:
             return
         faces = die_faces(Pyramid(frame.pixels), np.array([die.face.corners for die in due]))
         for die in due:
-            del die.looks_due[0]
             for face in faces:
                 changed = face.name != die.face.name or die.seen_at < self._now
                 if (

@@ -170,6 +170,7 @@ def add_photo_route(page: GamePage) -> None:
                 **views.table_view(reading.ring, reading.roll, reading.chase),
                 "refusal": reading.refusal and asdict(reading.refusal),
                 "warning": reading.warning,
+                "hands": reading.hands,
                 "size": pixels.shape[1::-1],
                 "picture": "data:image/jpeg;base64," + base64.b64encode(preview_jpeg(pixels)).decode(),
             }

@@ -76,7 +76,10 @@ async function chooseCamera() {
 }
 
 function phoneCode(lan) {
-  if (!lan?.links.length) return h("p", {}, "Stop the companion, and start it again as ", h("code", {}, "companion play --lan"), ".");
+  if (!lan?.links.length) {
+    const ways = ["double-click ", h("b", {}, "Play-with-phone"), " in its folder, or type ", h("code", {}, "companion play --lan")];
+    return h("p", {}, "Close the companion's own window, and start it again: ", ways, ".");
+  }
   const [first, ...others] = lan.codes.map((code, place) =>
     h("img", { src: code, alt: `A QR code for ${lan.links[place]}`, width: 205, height: 205 }),
   );

@@ -2,23 +2,24 @@
 
 import { byId, h, svg } from "/dom.js";
 import { post } from "/server.js";
-import { chaseMarks, layer, outlines } from "./marks.js";
+import { chaseMarks, handMarks, layer, outlines } from "./marks.js";
 import { dice, tileInWords } from "./pieces.js";
 
 function answer(table) {
   const chase = table.chase && chaseMarks(table);
+  const hands = table.hands.map(({ oclock, index, at }) => ({ player: `${oclock} o'clock`, right: chase && index === table.chase.index, at, outline: [] }));
   const picture = h(
     "div",
     { class: "picture", style: `--shape: ${table.size[0] / table.size[1]}; --tallest: 60dvh` },
     h("img", { src: table.picture, alt: "Your photo" }),
-    svg("svg", { class: "overlay" }, layer(table, chase ? chase.element : outlines(table.ring, []))),
+    svg("svg", { class: "overlay" }, layer(table, chase ? chase.element : outlines(table.ring, []), handMarks(table, hands))),
   );
   const words = chase
     ? [
         h("h2", {}, `The answer: ${tileInWords(table.ring[table.chase.index].tile)}`),
         dice(table.roll),
         h("ol", { class: "words" }, table.chase.words.map((sentence) => h("li", {}, sentence))),
-        h("p", { class: "hint" }, table.warning, " A photo cannot show whose hand was first."),
+        h("p", { class: "hint" }, table.warning ?? "A photo cannot show whose hand was first."),
       ]
     : [h("h2", {}, "I could not see"), h("p", {}, table.refusal.reason)];
   byId("answer").replaceChildren(picture, h("section", { class: "card stack" }, words));
