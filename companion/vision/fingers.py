@@ -54,7 +54,11 @@ def close_up(planes: NDArray[np.float32], point: complex, heading: complex) -> N
 
 def find_fingers(planes: NDArray[np.float32], point: complex, heading: complex) -> Fingers:
     """`planes` are the arm network's input, and `point` is roughly where it put a hand's fingers."""
-    scores, absence = run_network("finger-finder", close_up(planes, point, heading)[None])[0].astype(np.float64)
-    odds = np.exp(scores.ravel() - scores.max())
+    seen = close_up(planes, point, heading)[None]
+    # The network's errors on a picture and on its mirror image differ, so the two together are better.
+    plain, mirrored = (run_network("finger-finder", np.ascontiguousarray(seen[..., ::way]))[0] for way in (1, -1))
+    scores, absence = np.stack([plain, mirrored[..., ::-1]], 1).reshape(2, 2, -1).astype(np.float64)
+    odds = np.exp(scores - scores.max(1, keepdims=True))
+    chances = (odds / odds.sum(1, keepdims=True)).mean(0)
     presence = 1 / (1 + np.exp(absence.mean()))
-    return Fingers(point + 1j * heading * CLOSE_UP_PLACES, odds / odds.sum(), float(presence))
+    return Fingers(point + 1j * heading * CLOSE_UP_PLACES, chances, float(presence))

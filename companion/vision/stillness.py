@@ -19,7 +19,8 @@ _MIN_EDGE = 4.0  # levels to a pixel: above noise, so that a shift can be measur
 _MIN_EDGE_PIXELS = 10
 _STEEP_SHARE = 0.45  # of the steepest edges; the rest, above all on dark skin and cloth, are mostly noise
 _RESTING_PX = 0.45  # 1.5 mm: a hand that is down trembles by less
-_MOVING_PX = 0.7
+_MOVING_PX = (0.6, 0.95)  # for a fair part of its edges, and for those that face the way it came
+_MAX_SHADE = 15.0  # levels that another hand's shadow may add to all of this one's edges, or take
 _LEFT_SHARE = 0.25  # of a hand's place that is bare again once it has left
 _STIRRING_SHARE = 0.04  # of a hand's pixels; a shift of one pixel changes several times as many
 _OVERFLOWN_SHARE = 0.005  # with less of it bare, another arm may be passing over the hand
@@ -55,7 +56,7 @@ class Imprint:
 
     def rests_in(self, brightness: Levels) -> bool:
         measurable = all(len(group) >= _MIN_EDGE_PIXELS for group in self._groups)
-        return measurable and self._shift(brightness) <= _RESTING_PX
+        return measurable and self._shifts(brightness)[0] <= _RESTING_PX
 
     def holds_in(self, brightness: Levels) -> bool:
         """Whether the arm is where it was, though other arms may hide much of it."""
@@ -73,20 +74,23 @@ class Imprint:
         """The first of some views, latest first, in which the hand rests, and the last in which it surely moves."""
         landed_at = time = 0.0
         for time, brightness, covered in backwards:
-            shift = self._shift(brightness)
-            if shift <= _RESTING_PX:
+            shifts = self._shifts(brightness)
+            if shifts[0] <= _RESTING_PX:
                 landed_at = time
-            elif shift > _MOVING_PX and self._bare_share(covered) > _OVERFLOWN_SHARE:
+            elif (shifts > _MOVING_PX).all() and self._bare_share(covered) > _OVERFLOWN_SHARE:
                 break
         return landed_at, time
 
-    def _shift(self, brightness: Levels) -> float:
-        """In pixels, along the arm or across it. Beyond a pixel or so it only says "far"."""
+    def _shifts(self, brightness: Levels) -> Levels:
+        """In pixels, of all but two fifths of the edges and of all but one. Beyond a pixel they only say "far"."""
         offsets = self._offsets(brightness)
-        return max(float(np.sort(offsets[group])[len(group) * 3 // 5]) for group in self._groups)
+        ranked = [np.sort(offsets[group])[[len(group) * 3 // 5, len(group) * 4 // 5]] for group in self._groups]
+        return np.asarray(np.max(ranked, axis=0))
 
     def _offsets(self, brightness: Levels) -> Levels:
-        return np.asarray(np.abs(brightness.ravel()[self._edges] - self._levels) / self._steepness)
+        change = brightness.ravel()[self._edges] - self._levels
+        shade = np.clip(np.sort(change)[len(change) // 2], -_MAX_SHADE, _MAX_SHADE) if len(change) else 0
+        return np.asarray(np.abs(change - shade) / self._steepness)
 
     def _bare_share(self, covered: Pixels) -> float:
         return 1 - np.count_nonzero(covered.ravel()[self._hand]) / max(len(self._hand), 1)

@@ -18,7 +18,7 @@ _FINGERS_HEIGHT_MM = 12
 _ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's width beyond its sides
 _AIM_MM = 0.3 * TILE_MM  # how far from a tile's centre fingers that go for it usually come down
 _UNAIMED = 0.12  # how likely any other place is, beside a tile's centre
-_DOUBT = 0.15  # a second tile that is this likely, beside the first, may be the one that was meant
+_DOUBT = 0.06  # a reading that has this chance may be the true one
 _UNSEEN_SPREAD_MM = 30  # a hand that is placed worse than this was not itself seen
 _HAND_PX = 190 / MM_PER_PX
 
@@ -46,10 +46,16 @@ class Hand:
     def tiles(self) -> tuple[int, ...]:
         return likely_tiles(self.chances)
 
+    @property
+    def borderline(self) -> bool:
+        """It may be on a tile, and it may be beside the ring."""
+        return bool(self.chances.max() >= _DOUBT and self.chances.sum() <= 1 - 2 * _DOUBT)
+
     def stop(self) -> Stop:
+        """As if it were on a tile."""
         stay = self.stay
         times = (stay.landed_at, stay.moving_at, stay.still_at, stay.left_by)
-        return Stop(self.players, self.tiles, *times, self.at, self.outline, stay.on_top)
+        return Stop(self.players, self.tiles or (int(self.chances.argmax()),), *times, self.at, self.outline, stay.on_top)
 
 
 def place_hand(stay: Stay, watch: Watch, ring: Floats) -> Hand:
@@ -72,7 +78,7 @@ def likely_tiles(chances: Floats) -> tuple[int, ...]:
     """The tiles that a hand may be on, likeliest first. None if it more likely rests beside them."""
     if chances.sum() < 0.5:
         return ()
-    return tuple(int(tile) for tile in np.argsort(-chances)[:3] if chances[tile] >= _DOUBT * chances.max())
+    return tuple(int(tile) for tile in np.argsort(-chances)[:3] if chances[tile] >= _DOUBT)
 
 
 def point_in_picture(arm: Arm, overhead: Overhead) -> Point:

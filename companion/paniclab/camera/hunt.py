@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from companion.paniclab.camera.faces import catalogue
 from companion.paniclab.camera.hands import Hand
-from companion.paniclab.judging import WRONG_STAY_S
+from companion.paniclab.judging import WRONG_STAY_S, judge
 from companion.paniclab.rounds import RingTile, Round, Stop
 from companion.paniclab.rules import LAB_TILES, VENT, Roll, sure_chase
 from companion.paniclab.words import tile_in_words
@@ -68,7 +68,11 @@ class Hunt:
             blind = "A die turned over while a hand was on its way."
         if self._may_hide_a_claim([hand for hand in hands if not hand.tiles], stops):
             blind = "An arm lay over the ring, and the camera could not see where its hand was."
-        return Round(self.rolled_at, end, self.ring, self.roll, stops, blind, self.unread)
+        round_ = Round(self.rolled_at, end, self.ring, self.roll, stops, blind, self.unread)
+        for hand in (hand for hand in hands if hand.players and hand.borderline and not blind):
+            if _changes_the_ruling(round_, hand.stop()):
+                return replace(round_, blind=f"It is unclear whether {hand.players[0]}'s fingers reached the tile.")
+        return round_
 
     def _may_hide_a_claim(self, beside: Sequence[Hand], stops: Sequence[Stop]) -> bool:
         """An arm whose hand seems to be on no tile may have been followed only part of the way."""
@@ -82,3 +86,10 @@ class Hunt:
         return any(
             not hand.in_view or (chase.index in hand.over and hand.stay.landed_at < first) for hand in staying
         )
+
+
+def _changes_the_ruling(round_: Round, stop: Stop) -> bool:
+    """Whether it matters that the round has this stop, or that it lacks it."""
+    others = tuple(other for other in round_.stops if other != stop)
+    with_it, without = (judge(replace(round_, stops=stops)) for stops in ((*others, stop), others))
+    return (with_it.winner, set(with_it.payers)) != (without.winner, set(without.payers))

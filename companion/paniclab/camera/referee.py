@@ -103,7 +103,7 @@ class Referee:
             if hand.arm is not hand.stay.arm and len(hand.chances) == len(places):  # it was seen better
                 self._hands[index] = place_hand(hand.stay, watch, places)
         for hand in self._hands:
-            if not hand.players and hand.stay.left_by is None and hand.tiles:
+            if not hand.players and hand.stay.left_by is None and (hand.tiles or hand.borderline):
                 hand.players = self._owners(hand, watch, frame)
 
     def _owners(self, hand: Hand, watch: Watch, frame: Frame) -> tuple[str, ...]:
@@ -144,7 +144,7 @@ class Referee:
 
     def _hands_in_hunt(self) -> list[Hand]:
         since = self._hunt.rolled_at if self._hunt else self._now
-        return [hand for hand in self._hands if hand.players and hand.stay.landed_at > since]
+        return [hand for hand in self._hands if hand.players and hand.tiles and hand.stay.landed_at > since]
 
     def _decided_end(self) -> float | None:
         if not self._hunt or not self._hands:
