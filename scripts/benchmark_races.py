@@ -42,7 +42,9 @@ def scramble(pieces: Pieces, seed: int, tops: Sequence[Top]) -> Game:
     after = 0.9
     for place, player in enumerate(rng.sample(list(seats), rng.randint(2, min(count, 4)))):
         index = table.answer if not place or rng.random() < 0.6 else rng.choice(nearest_wrong)
-        game.land(player, index, after, stay=2.4 - after, pose=rng.choice([Pose.FLAT, Pose.SPREAD, Pose.POINT]))
+        game.land(
+            player, index, after, stay=2.4 - after, pose=rng.choice([Pose.FLAT, Pose.SPREAD, Pose.POINT])
+        )
         after += rng.choice([0.01, 0.1, 0.15, 0.2])
     return game
 
@@ -84,7 +86,9 @@ def main() -> None:
         for seed in range(options.seed, options.seed + options.rounds):
             game = scramble(pieces, seed, tops)
             seats = [Seat(name, hour) for name, hour in game.seats.items()]
-            ruling = next((ruled.ruling for ruled in referee_frames(frames_of(game, seed), seats).rounds), None)
+            ruling = next(
+                (ruled.ruling for ruled in referee_frames(frames_of(game, seed), seats).rounds), None
+            )
             tally[result := mark(game, ruling)] += 1
             if result != "right":
                 print(f"seed {seed}: {result}. {ruling.reason if ruling else 'No round.'}", flush=True)

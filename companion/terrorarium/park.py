@@ -162,7 +162,7 @@ def place_monster(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
 
 def equip(draft: Draft, step: Step, card: str) -> None:
     hand = plus(draft.state.keepers[step.keeper].hand, card)
-    draft.note(Happened("drew", step.keeper, card))
+    draft.note(Happened("dealt" if draft.state.phase == "set-up" else "drew", step.keeper, card))
     if len(hand) > HAND_LIMIT:  # the fourth card lies on the table until one has gone back
         draft.next(Step("put-back", step.keeper, card))
     else:

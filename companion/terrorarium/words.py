@@ -35,6 +35,7 @@ _LINES = {
     "escaped": Line("Put {monster} on {to}.", "escape", True),
     "shuffled": Line("Shuffle the {other} discards into a new deck.", "decks", True),
     "no-cards": Line("No {other} card is left to draw.", "decks"),
+    "dealt": Line("{keeper} starts with {equipment}.", "set-up", True),
     "drew": Line("{keeper} takes {equipment}.", "equipment", True),
     "put-back": Line("{keeper} shuffles {equipment} back into the deck.", "equipment", True),
     "spent": Line("{keeper} discards {equipment}.", "equipment", True),

@@ -83,7 +83,9 @@ def find_arms(levels: Levels, table: Levels, shown: Pixels) -> list[Arm]:
         hand, own, upper_arm = hands[number], owners == number, upper_arms[number]
         if np.count_nonzero(own) >= _MIN_VOTERS:
             root, root_heading = _root(cells, upper_arm if upper_arm.any() else own, hand.heading)
-            arms.append(Arm(fingers[number], fingers[number].likeliest, hand.heading, root, root_heading, own_mask))
+            arms.append(
+                Arm(fingers[number], fingers[number].likeliest, hand.heading, root, root_heading, own_mask)
+            )
     return arms
 
 
@@ -172,18 +174,14 @@ def _upper_arm(hand: _Hand, cells: Cells, own: Flags, free: Flags) -> Flags:
     if np.count_nonzero(free) < _MIN_UPPER_ARM or not own.any():
         return none
     elbow, _ = _root(cells, own, hand.heading)
-    free = (
-        free & (cells.nearness < 0.5) & (_askew(cells.headings, hand.heading) < _BENT_ELBOW_DEGREES)
-    )
+    free = free & (cells.nearness < 0.5) & (_askew(cells.headings, hand.heading) < _BENT_ELBOW_DEGREES)
     beside = free & (np.abs(cells.places - elbow) < _HALF_HAND_PX)
     if not beside.any():
         return none
     heading = _mean_heading(cells.headings[beside], hand.heading)
     places = (cells.places - cells.places[beside].mean()) / heading
     upper_arm = (
-        free
-        & (np.abs(places.imag) < _HALF_SLEEVE_PX)
-        & (_askew(cells.headings, heading) < _STRAIGHT_DEGREES)
+        free & (np.abs(places.imag) < _HALF_SLEEVE_PX) & (_askew(cells.headings, heading) < _STRAIGHT_DEGREES)
     )
     # Another's arm that only passes by goes on ahead too.
     passes = np.count_nonzero(upper_arm & (places.real > _HAND_PX)) > _MIN_VOTERS / 2

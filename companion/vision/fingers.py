@@ -56,7 +56,9 @@ def find_fingers(planes: NDArray[np.float32], point: complex, heading: complex) 
     """`planes` are the arm network's input, and `point` is roughly where it put a hand's fingers."""
     seen = close_up(planes, point, heading)[None]
     # The network's errors on a picture and on its mirror image differ, so the two together are better.
-    plain, mirrored = (run_network("finger-finder", np.ascontiguousarray(seen[..., ::way]))[0] for way in (1, -1))
+    plain, mirrored = (
+        run_network("finger-finder", np.ascontiguousarray(seen[..., ::way]))[0] for way in (1, -1)
+    )
     scores, absence = np.stack([plain, mirrored[..., ::-1]], 1).reshape(2, 2, -1).astype(np.float64)
     odds = np.exp(scores - scores.max(1, keepdims=True))
     chances = (odds / odds.sum(1, keepdims=True)).mean(0)

@@ -1,6 +1,6 @@
 """Measures whether an arm that was found in one view lay in the same place in another."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,10 +29,9 @@ _OVERFLOWN_SHARE = 0.005  # with less of it bare, another arm may be passing ove
 class Imprint:
     """The edges that an arm brought into a view, and the place that its hand took."""
 
-    def __init__(
-        self, arm: Arm, brightness: Levels, scenery: Levels, covered: Pixels, others: Pixels
-    ) -> None:
+    def __init__(self, arm: Arm, glimpse: Glimpse, scenery: Levels, others: Sequence[Arm] = ()) -> None:
         """`others` are the arms that may have edges of their own among this one's."""
+        _, brightness, covered = glimpse
         height, width = arm.mask.shape
         ys, xs = masks.pixels_in(masks.grown(arm.mask, 1))
         ys, xs = ys.clip(1, height - 2), xs.clip(1, width - 2)
@@ -43,7 +42,8 @@ class Imprint:
         slope = _slopes(brightness, pixels)
         steepness = np.abs(slope)
         own = (steepness > _MIN_EDGE) & (np.abs(slope - _slopes(scenery, pixels)) > 0.7 * steepness)
-        own &= others.ravel()[pixels] == 0
+        for other in others:
+            own &= masks.grown(other.mask, 2).ravel()[pixels] == 0
         # A bare arm that slides along itself shows it only on the edges that face ahead.
         ahead = np.abs((slope / arm.heading).real) > 0.6 * steepness
         groups = [
@@ -54,13 +54,19 @@ class Imprint:
         self._levels = brightness.ravel()[self._edges]
         self._groups = [np.flatnonzero(group[own]) for group in groups[:2]]
 
-    def rests_in(self, brightness: Levels) -> bool:
-        measurable = all(len(group) >= _MIN_EDGE_PIXELS for group in self._groups)
-        return measurable and self._shifts(brightness)[0] <= _RESTING_PX
+    @property
+    def measurable(self) -> bool:
+        return all(len(group) >= _MIN_EDGE_PIXELS for group in self._groups)
 
-    def holds_in(self, brightness: Levels) -> bool:
+    def rests_in(self, glimpse: Glimpse) -> bool:
+        return self.measurable and self._shifts(glimpse)[0] <= _RESTING_PX
+
+    def holds_in(self, glimpse: Glimpse) -> bool:
         """Whether the arm is where it was, though other arms may hide much of it."""
-        return 2 * int(np.count_nonzero(self._offsets(brightness) < _RESTING_PX)) > len(self._edges)
+        in_place = self._offsets(glimpse) < _RESTING_PX
+        ahead = in_place[self._groups[0]]
+        slid = np.count_nonzero(ahead) < _LEFT_SHARE * len(ahead) and self.has_left(glimpse[2])
+        return 2 * int(np.count_nonzero(in_place)) > len(in_place) and not slid
 
     def undisturbed(self, covered: Pixels, moved: Pixels) -> bool:
         """Whether the hand's place is still covered and quiet, as when it creeps too slowly to be seen moving."""
@@ -73,24 +79,28 @@ class Imprint:
     def landing(self, backwards: Iterable[Glimpse]) -> tuple[float, float]:
         """The first of some views, latest first, in which the hand rests, and the last in which it surely moves."""
         landed_at = time = 0.0
-        for time, brightness, covered in backwards:
-            shifts = self._shifts(brightness)
+        for glimpse in backwards:
+            (time, _, covered), shifts = glimpse, self._shifts(glimpse)
             if shifts[0] <= _RESTING_PX:
                 landed_at = time
             elif (shifts > _MOVING_PX).all() and self._bare_share(covered) > _OVERFLOWN_SHARE:
                 break
         return landed_at, time
 
-    def _shifts(self, brightness: Levels) -> Levels:
+    def _shifts(self, glimpse: Glimpse) -> Levels:
         """In pixels, of all but two fifths of the edges and of all but one. Beyond a pixel they only say "far"."""
-        offsets = self._offsets(brightness)
-        ranked = [np.sort(offsets[group])[[len(group) * 3 // 5, len(group) * 4 // 5]] for group in self._groups]
+        offsets = self._offsets(glimpse)
+        ranked = [
+            np.sort(offsets[group])[[len(group) * 3 // 5, len(group) * 4 // 5]] for group in self._groups
+        ]
         return np.asarray(np.max(ranked, axis=0))
 
-    def _offsets(self, brightness: Levels) -> Levels:
+    def _offsets(self, glimpse: Glimpse) -> Levels:
+        _, brightness, covered = glimpse
         change = brightness.ravel()[self._edges] - self._levels
-        shade = np.clip(np.sort(change)[len(change) // 2], -_MAX_SHADE, _MAX_SHADE) if len(change) else 0
-        return np.asarray(np.abs(change - shade) / self._steepness)
+        if len(change) and not self.has_left(covered):
+            change -= np.clip(np.sort(change)[len(change) // 2], -_MAX_SHADE, _MAX_SHADE)
+        return np.asarray(np.abs(change) / self._steepness)
 
     def _bare_share(self, covered: Pixels) -> float:
         return 1 - np.count_nonzero(covered.ravel()[self._hand]) / max(len(self._hand), 1)

@@ -25,6 +25,7 @@ _MIN_NEWS_PX = 14  # a fingertip
 _MIN_NEW_LEVEL = 10  # by which a hand differs from the resting one that it lands on
 _SAME_ARM_PX = 50 / MM_PER_PX
 _SAME_PLACE_PX = 25 / MM_PER_PX
+_UNMOVED_PX = 8 / MM_PER_PX
 _BETTER_SIGHT = 0.75  # of the spread with which a hand was placed before
 _FINGERS_PX = 110 / MM_PER_PX
 _MIN_OVERLAP_PX = 60  # two fingers' worth
@@ -55,10 +56,14 @@ class StopWatcher:
         self.resting: list[Stay] = []
         self.still_for = np.full(zone.shape, _SETTLING_S, np.float32)
         """For how long each pixel's neighbourhood has been still, in seconds."""
+        self.untimed: list[Arm] = []
+        """Arms that the last view showed to be still, with edges too faint to say since when."""
+        self._faint: list[tuple[float, complex]] = []
         self._looked_at = -np.inf
 
     def see(self, sight: Sight) -> list[Stay]:
         """The stays that begin with this view. Each is kept up to date until its arm leaves."""
+        self.untimed = []
         before, brightness, covered_before = (
             self.history[-1] if self.history else (sight.time, None, sight.covered)
         )
@@ -74,17 +79,23 @@ class StopWatcher:
 
         for stay in self.resting:
             quiet = stay.still_at == before and stay.imprint.undisturbed(sight.covered, sight.moved)
-            if quiet or stay.imprint.holds_in(brightness):
+            if quiet or stay.imprint.holds_in(self.history[-1]):
                 stay.still_at = sight.time
             elif stay.imprint.has_left(sight.covered):
                 stay.left_by = sight.time
         self.resting = [stay for stay in self.resting if stay.left_by is None]
-        if sight.repeats > _QUIET_VIEWS or len(self.history) < 2 or sight.time - self._looked_at < _LOOK_EVERY_S:
+        if (
+            sight.repeats > _QUIET_VIEWS
+            or len(self.history) < 2
+            or sight.time - self._looked_at < _LOOK_EVERY_S
+        ):
             return []
         # In the view before, any arm that is still on its way had come less far.
         covered = sight.covered & covered_before
         settling = (
-            masks.of((self.still_for > _STILL_S) & (self.still_for < _SETTLING_S + step)) & covered & self.zone
+            masks.of((self.still_for > _STILL_S) & (self.still_for < _SETTLING_S + step))
+            & covered
+            & self.zone
         )
         # The inside of a plain sleeve looks still while it moves, but its outline does not.
         rim = settling & ~masks.shrunk(sight.covered | covered_before, 1)
@@ -105,12 +116,23 @@ class StopWatcher:
         ]
         begun = []
         for arm in arms:
-            others = np.bitwise_or.reduce([known & 0, *(other.mask for other in arms if other is not arm)])
-            imprint = Imprint(arm, sight.levels[0], scenery, sight.covered, masks.grown(others, 2))
-            if imprint.rests_in(self.history[-2][1]) and (stay := self._stay_of(arm, imprint, sight, known)):
+            imprint = Imprint(arm, self.history[-1], scenery, [other for other in arms if other is not arm])
+            if not imprint.measurable:
+                self._note_faint(arm, sight.time)
+            elif imprint.rests_in(self.history[-2]) and (stay := self._stay_of(arm, imprint, sight, known)):
                 begun.append(stay)
         self.resting = [stay for stay in self.resting if stay.left_by is None] + begun
         return begun
+
+    def _note_faint(self, arm: Arm, time: float) -> None:
+        self._faint = [(at, point) for at, point in self._faint if time - at < _SETTLING_S] + [
+            (time, arm.point)
+        ]
+        if any(
+            time - at > 2 * _LOOK_EVERY_S and abs(arm.point - point) < _UNMOVED_PX
+            for at, point in self._faint
+        ):
+            self.untimed.append(arm)
 
     def _is_resting(self, arm: Arm, sight: Sight) -> bool:
         """Whether an arm has a stay already. That keeps the best sight of it."""
@@ -127,9 +149,7 @@ class StopWatcher:
         for stay in self.resting:
             if _same_arm(stay.arm, arm):
                 if abs(arm.point - stay.arm.point) < _SAME_PLACE_PX:
-                    stay.imprint = Imprint(
-                        arm, brightness, self._backdrop.table.levels[0], sight.covered, known & 0
-                    )
+                    stay.imprint = Imprint(arm, self.history[-1], self._backdrop.table.levels[0])
                     stay.brightness, stay.still_at = brightness, sight.time
                     return None
                 stay.left_by, known = sight.time, known & ~stay.arm.mask

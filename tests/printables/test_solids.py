@@ -25,9 +25,8 @@ def test_the_printed_side_ends_up_outside(solid, count):
         a, b, c = np.array(solid.vertices)[list(face)]
         assert np.cross(b - a, c - a) @ a < 0  # clockwise from outside
         p, q, r = (complex(*corner) for corner in flat)
-        assert (r - p) / (q - p) == pytest.approx(
-            np.exp(1j * np.pi / 3)
-        )  # and on the page, where y runs down
+        # And on the page, where y runs down.
+        assert (r - p) / (q - p) == pytest.approx(np.exp(1j * np.pi / 3))
 
 
 @SOLIDS

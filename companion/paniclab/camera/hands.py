@@ -55,7 +55,14 @@ class Hand:
         """As if it were on a tile."""
         stay = self.stay
         times = (stay.landed_at, stay.moving_at, stay.still_at, stay.left_by)
-        return Stop(self.players, self.tiles or (int(self.chances.argmax()),), *times, self.at, self.outline, stay.on_top)
+        return Stop(
+            self.players,
+            self.tiles or (int(self.chances.argmax()),),
+            *times,
+            self.at,
+            self.outline,
+            stay.on_top,
+        )
 
 
 def place_hand(stay: Stay, watch: Watch, ring: Floats) -> Hand:

@@ -56,6 +56,12 @@ class Hunt:
                 where = tile_in_words(place.tile)
                 self.doubt(f"Something lay on {where}, and the camera could not follow it.", frame.time)
 
+    def note_untimed(self, tiles: Sequence[int], time: float) -> None:
+        """A hand lies on one of these tiles, and nothing says when it came."""
+        for tile in (self.ring[index].tile for index in tiles if index < len(self.ring)):
+            if tile not in (VENT, *LAB_TILES):
+                self.doubt(f"A hand on {tile_in_words(tile)} was too faint to time. More light helps.", time)
+
     def round_until(self, end: float, hands: Sequence[Hand]) -> Round:
         hands = [
             hand
@@ -71,7 +77,9 @@ class Hunt:
         round_ = Round(self.rolled_at, end, self.ring, self.roll, stops, blind, self.unread)
         for hand in (hand for hand in hands if hand.players and hand.borderline and not blind):
             if _changes_the_ruling(round_, hand.stop()):
-                return replace(round_, blind=f"It is unclear whether {hand.players[0]}'s fingers reached the tile.")
+                return replace(
+                    round_, blind=f"It is unclear whether {hand.players[0]}'s fingers reached the tile."
+                )
         return round_
 
     def _may_hide_a_claim(self, beside: Sequence[Hand], stops: Sequence[Stop]) -> bool:

@@ -15,7 +15,7 @@ from companion.web.terrorarium.session import Session
 
 View = dict[str, Any]
 _RUNE_ROLLS = ("rune", "tourists-wander")
-_EQUIPMENT_LINES = ("drew", "put-back", "spent", "gave", "decoy")
+_EQUIPMENT_LINES = ("dealt", "drew", "put-back", "spent", "gave", "decoy")
 
 
 def box() -> View:
@@ -75,9 +75,10 @@ def _news(session: Session) -> list[View]:
 def _preparation(state: State) -> list[str]:
     level, events = state.setup.level, state.setup.cards.events
     first, last = level.monsters
+    outer = [str(space.number) for space in BOARD.spaces if space.outer]
     boxed = listed([events[name].name for name in level.without if name in events])
     return [
-        f"Put 3 tourists on each of {', '.join(str(space.number) for space in BOARD.spaces if space.outer)}.",
+        f"Put 3 tourists on each of the spaces {listed(outer)}.",
         f"Shuffle the monster cards numbered {first} to {last}, and any of your own.",
         f"Shuffle the equipment, and the events{f' without {boxed}' if boxed else ''}.",
     ]

@@ -101,9 +101,13 @@ def any_views(rng: Generator, props: Props, count: int) -> list[View]:
 
 def _view(rng: Generator, props: Props, table: Floats, bare: Floats, tiles: Sequence[complex]) -> View:
     light, usual = _Light(rng), np.median(table[::8, ::8].reshape(-1, 3), axis=0)
+    table += light.sheen
+    bare += light.sheen
+    light.unshaded_sheen = np.full((*_SIZE, 1), light.sheen, np.float32)
     if rng.random() < 0.2:  # an arm that rested there while the backdrop was learned
         haunted = bare.copy()
         _paint_arm(rng, props, haunted, _any_reach(rng, props, _anywhere(rng), _any_way(rng)), usual, light)
+        light.unshaded_sheen[:] = light.sheen
         bare += (haunted - bare) * (1 if rng.random() < 0.6 else _blots(rng, 10, 60))
     if rng.random() < 0.3:  # compression wipes out the grain behind a moving arm
         table += _blots(rng, 8, 50) * (cv2.GaussianBlur(table, (0, 0), rng.uniform(0.6, 1.5)) - table)
@@ -224,19 +228,24 @@ class _Light:
         self._rng = rng
         self.slants = [_any_way(rng) * rng.uniform(0, 1.1) for _ in range(rng.choice([1, 1, 2]))]
         self.softness = np.exp(rng.uniform(-0.5, 2))
-        depth = rng.uniform(0.05, 0.55) if rng.random() < 0.8 else rng.uniform(0.5, 0.8)
-        self.shadow = (depth * rng.normal(1, 0.06, 3)).clip(0, 0.85).astype(np.float32)
+        depth = rng.uniform(0.05, 0.55) if rng.random() < 0.7 else rng.uniform(0.45, 0.8)
+        self.shadow = (depth * rng.normal(1, rng.choice([0.04, 0.12]), 3)).clip(0, 0.85).astype(np.float32)
+        self.sheen = rng.uniform(0, 0.16) * (rng.random() < 0.35)
+        """The lamp's reflection in a varnish. A shadow takes all of it, so dark wood changes more than pale."""
+        self.unshaded_sheen = np.zeros((*_SIZE, 1), np.float32)
         exposure = rng.uniform(0.22, 0.7) if rng.random() < 0.25 else rng.uniform(0.7, 1.15)
         tint = (1 - rng.random() ** 3 * np.array([0.55, 0.25, 0])) * rng.normal(1, 0.04, 3)
         uneven = 1 + rng.uniform(0, 0.15) * blotches(rng, 70, 190)[:SIDE_PX, :SIDE_PX]
         self._gain = (255 * exposure * tint).astype(np.float32) * uneven
         self._glare = _blots(rng, 60, 150) * rng.uniform(0, 90) if rng.random() < 0.15 else 0
+        self._crushed = rng.uniform(0, 0.13) * exposure * (rng.random() < 0.4)  # cameras deepen their blacks
         self._blur, self._noise = 0.3 + 0.55 * rng.random() ** 2, 0.4 + 4 * rng.random() ** 2.5
 
     def photograph(self, canvas: Floats, *, moving: bool) -> Pixels:
         """A backdrop is the mean of many frames, and so has less noise. It is never quite in place."""
         rng = self._rng
         seen = cv2.GaussianBlur(canvas * self._gain + self._glare, (5, 5), self._blur)
+        seen = (seen - 255 * self._crushed) * np.float32(1 / (1 - self._crushed))
         if moving:
             drift = 1 + 0.1 * rng.random() ** 3 * blotches(rng, 50, 190)[:SIDE_PX, :SIDE_PX]
             seen *= drift * (rng.normal(1, 0.025) * rng.normal(1, 0.012, 3)).astype(np.float32)
@@ -269,6 +278,9 @@ def _paint_arm(
         fall = np.outer([slant.real, slant.imag], [0, rise, height + 120 * rise]) / MM_PER_PX
         shadow = cv2.resize(reach.layers(fall)[..., 0], None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
         shadow = cv2.resize(cv2.GaussianBlur(shadow, (0, 0), light.softness / 2), _SIZE)
+        lost = shadow[..., None] * light.unshaded_sheen
+        light.unshaded_sheen -= lost
+        canvas -= lost
         canvas *= 1 - shadow[..., None] * light.shadow / len(light.slants)
 
     alpha, shade, sleeve, pattern = (layer[..., None] for layer in cv2.split(reach.layers()))
@@ -289,6 +301,7 @@ def _paint_arm(
         cv2.line(smear, *((round(6 + end.real), round(6 + end.imag)) for end in (way, -way)), 1.0)
         colours, alpha = (cv2.filter2D(layer, -1, smear / smear.sum()) for layer in (colours, alpha))
     alpha = alpha.reshape(*_SIZE, 1)
+    light.unshaded_sheen *= 1 - alpha
     canvas *= 1 - alpha
     canvas += colours
     return np.asarray(alpha[..., 0])

@@ -11,7 +11,7 @@ from companion.paniclab.simulated.game import Game
 from companion.paniclab.simulated.table import lay_table
 from companion.simulation.anatomy import Look, Pose
 from companion.simulation.camera import Camera, Light
-from companion.simulation.tabletop import wood
+from companion.simulation.tabletop import cloth, wood
 
 SEATS = {"Ana": 9, "Bo": 1, "Cy": 5}
 
@@ -89,10 +89,8 @@ def test_without_seats_players_are_named_after_their_arms(pieces):
 def test_cuffs_tell_ten_players_apart(pieces):
     seats = {f"Player {number}": 1.2 * number for number in range(1, 11)}
     game = new_game(pieces, 6, seats, camera=Camera((1920, 1080)), cuffs=True)
-    game.seats["Player 3"], game.seats["Player 4"] = (
-        seats["Player 4"],
-        seats["Player 3"],
-    )  # only cuffs can tell
+    # They are said to sit in each other's seats, so only the cuffs can tell.
+    game.seats |= {"Player 3": seats["Player 4"], "Player 4": seats["Player 3"]}
     game.land("Player 3", game.table.answer, 1.0)
     game.land("Player 8", game.table.wrong[0], 1.3)
     assert outcomes(refereed(game)) == [("Player 3", "Player 8")]
@@ -126,6 +124,25 @@ def test_a_die_that_tips_onto_a_similar_face_is_read_again(pieces):
     game.land("Bo", tipped.answer, 1.0)
     (ruled,) = refereed(game).rounds
     assert (ruled.round.roll, ruled.ruling.winner) == (tipped.roll, "Bo")
+
+
+def test_a_slight_knock_in_dim_light_is_no_throw(pieces):
+    game = new_game(pieces, 14, top=cloth((60, 60, 150), check_mm=30))
+    game.film.tables[0] = (0.0, game.table.seen(light=Light(0.4, warmth=0.6)))
+    table = game.throw("Ana").table
+    game.change(table.seen(table.room.camera.knocked((9, 5), 0)), after=1.0)
+    game.land("Bo", table.answer, 2.2)
+    match = refereed(game)
+    assert outcomes(match) == [("Bo",)]
+    assert match.rounds[0].round.rolled_at == pytest.approx(game.rounds[0].rolled_at, abs=0.2)
+
+
+def test_hands_that_land_head_on_are_two(pieces):
+    game = new_game(pieces, 15, {"Ana": 9, "Bo": 3}, fps=30)
+    game.land("Ana", game.table.answer, 1.0)
+    game.land("Bo", game.table.answer, 1.01)
+    (ruled,) = refereed(game).rounds
+    assert set(ruled.ruling.tied) == {"Ana", "Bo"}
 
 
 def knock(game):

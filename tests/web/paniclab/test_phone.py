@@ -60,7 +60,10 @@ def test_one_photo_gets_the_answer_without_https(page, running, browser, pieces,
     table = lay_table(pieces, seed=4, camera=Camera((1600, 1200)))
     on_its_side = Image.Exif()
     on_its_side[ExifTags.Base.Orientation] = 6
-    for name, shown in (("good.jpg", table.with_hand(table.answer, 3)), ("no die.jpg", table.with_die("shape", None))):
+    for name, shown in (
+        ("good.jpg", table.with_hand(table.answer, 3)),
+        ("no die.jpg", table.with_die("shape", None)),
+    ):
         Image.fromarray(np.rot90(shown.picture()[..., ::-1])).save(
             tmp_path / name, exif=on_its_side, quality=90
         )
@@ -75,7 +78,7 @@ def test_one_photo_gets_the_answer_without_https(page, running, browser, pieces,
             chooser.value.set_files(tmp_path / name)
             expect(phone.locator("#answer")).to_contain_text(words)
         assert phone.url.startswith("http://")
-        expect(phone.locator(".hand text:not(.edge)")).to_have_text("✓ 3 o'clock")
+        expect(phone.locator(".hand text:not(.edge)")).to_have_text("✓ from 3 o'clock")
         mark = phone.locator(".answer .line")
         assert [float(mark.get_attribute(axis)) for axis in ("cx", "cy")] == pytest.approx(
             table.pixel(table.answer), abs=5

@@ -57,9 +57,8 @@ class Family:
         far = next(space for space, steps in steps_from(here).items() if steps == pace + 1)
         self.show(state, "avatar:big-bruno", here, far)
         expect(self.remarks).to_contain_text(f"That is {pace + 1} steps, and Big Bruno's speed is {pace}.")
-        expect(self.page.locator("#camera polygon.fault")).to_have_count(
-            3
-        )  # the marker, its space, and a line
+        # The marker, its space, and a line.
+        expect(self.page.locator("#camera polygon.fault")).to_have_count(3)
         assert self.session.state is state
         self.watch(self.film.lay_out(markers_for(state)))
         expect(self.remarks).to_have_text(MATCHES)

@@ -51,7 +51,7 @@ def test_a_whole_game_with_an_undo_and_a_restart(page, serve):
     expect(page.locator("#board title")).to_have_text(board)
 
     page.get_by_label(APP_ROLLS).last.check()
-    tap(page, button(page, "Play on to our next choice").click)
+    tap(page, button(page, "Roll and draw for us").click)
     # The last choice on the page is to stay put, pass or give up, so the tourists are soon eaten.
     while not master.session.state.outcome:
         tap(page, lambda: page.locator("#controls [data-do]").last.dispatch_event("click"))
@@ -96,6 +96,8 @@ def test_own_cards_and_hints_by_keyboard_on_a_phone(page, serve):
     server = serve()
     page.set_viewport_size({"width": 360, "height": 740})
     page.goto(f"{server.url}terrorarium/")
+    expect(button(page, "Open the park")).to_be_visible()
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
     text = OWN_CARDS.read_text("utf-8").replace("Zoë", "<b>Zoë</b>")
     for content, shown in ((text.replace("speed = 4", "speed = 44"), "line 7"), (text, "With the cards in")):
         file = {"name": "ours.toml", "mimeType": "text/plain", "buffer": content.encode()}
@@ -107,7 +109,7 @@ def test_own_cards_and_hints_by_keyboard_on_a_phone(page, serve):
         master.session.play(Roll((7,)), Roll((8,)))
     expect(page.locator("#prompt")).to_contain_text("Draw equipment")
 
-    expect(button(page, "Play on to our next choice")).to_be_focused()
+    expect(button(page, "Roll and draw for us")).to_be_focused()
     tap(page, lambda: page.keyboard.press("Enter"))
     button(page, "Hint").press("Enter")
     expect(page.locator(".advice button")).to_be_focused()

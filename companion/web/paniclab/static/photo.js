@@ -7,7 +7,7 @@ import { dice, tileInWords } from "./pieces.js";
 
 function answer(table) {
   const chase = table.chase && chaseMarks(table);
-  const hands = table.hands.map(({ oclock, index, at }) => ({ player: `${oclock} o'clock`, right: chase && index === table.chase.index, at, outline: [] }));
+  const hands = table.hands.map(({ oclock, index, at }) => ({ player: `from ${oclock} o'clock`, right: chase && index === table.chase.index, at, outline: [] }));
   const picture = h(
     "div",
     { class: "picture", style: `--shape: ${table.size[0] / table.size[1]}; --tallest: 60dvh` },

@@ -49,8 +49,8 @@ function offerButton(offer, { play }) {
 function appButtons(verb, { rollForUs }) {
   return block(
     "row",
-    h("button", { class: "go", onclick: () => rollForUs("all") }, "Play on to our next choice"),
-    h("button", { onclick: () => rollForUs("one") }, `${verb} this one for us`),
+    h("button", { class: "go", onclick: () => rollForUs("all") }, "Roll and draw for us"),
+    h("button", { onclick: () => rollForUs("one") }, `${verb} only this one`),
   );
 }
 
