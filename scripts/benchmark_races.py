@@ -38,7 +38,7 @@ def scramble(pieces: Pieces, seed: int, tops: Sequence[Top]) -> Game:
     table = lay_table(pieces, seed, camera=camera, light=light, top=rng.choice(tops))
     looks = {name: replace(Look.numbered(rng.randrange(60)), scale=rng.uniform(0.75, 1.1)) for name in seats}
     game = Game(table, seats, fps=rng.choice([15, 30, 30]), looks=looks)
-    nearest_wrong = sorted(table.wrong, key=lambda index: abs(index - table.answer))[:4]
+    nearest_wrong = table.wrong[-4:]
     after = 0.9
     for place, player in enumerate(rng.sample(list(seats), rng.randint(2, min(count, 4)))):
         index = table.answer if not place or rng.random() < 0.6 else rng.choice(nearest_wrong)

@@ -3,7 +3,8 @@
     pip install torch onnx
     python -m scripts.training.arms.train_arms
 
-It takes about 40 minutes of one core and 3 GB, and replaces companion/vision/models/arm-finder.onnx.
+It takes about 50 minutes of one core and 3 GB, and replaces companion/vision/models/arm-finder.onnx. The
+one there now took these steps in two runs, so measure a new one before keeping it.
 """
 
 from collections import deque
@@ -20,7 +21,7 @@ from companion.vision.arm_network import ANSWERS, INPUTS, SPREAD_UNIT_PX, WAY_UN
 from scripts.training.arms.views import Props, View, any_props, any_views, recoloured_input
 from scripts.training.learning import begin, convolution, export, train
 
-LIMBS, STEPS = 1200, 13000
+LIMBS, STEPS = 1200, 17500
 _VIEWS_A_STEP, _VIEWS_KEPT = 12, 8000
 
 

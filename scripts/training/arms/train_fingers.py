@@ -3,7 +3,8 @@
     pip install torch onnx
     python -m scripts.training.arms.train_fingers
 
-It takes about 12 minutes of one core and 3 GB, and replaces companion/vision/models/finger-finder.onnx.
+It takes about 15 minutes of one core and 3 GB, and replaces companion/vision/models/finger-finder.onnx. The
+one there now took these steps in two runs, so measure a new one before keeping it.
 """
 
 import cmath
@@ -20,7 +21,7 @@ from companion.vision.fingers import CLOSE_UP_PLACES, CLOSE_UP_PX, close_up
 from scripts.training.arms.views import SIDE_PX, Props, View, any_props, any_views, recoloured_input
 from scripts.training.learning import begin, convolution, export, train
 
-LIMBS, STEPS = 1000, 6000
+LIMBS, STEPS = 1000, 9500
 _VIEWS_A_STEP, _VIEWS_KEPT = 12, 6000
 _TRUTH_BLUR_PX = 1.7
 _SAME_HAND_RADIANS, _OTHER_HAND_RADIANS = 0.2, 0.4
