@@ -10,6 +10,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.vision import masks
 from companion.vision.frame import Pixels
 from companion.vision.levels import MIDDLE_GREY, Levels, detail_of
 from companion.vision.networks import run_network
@@ -66,7 +67,7 @@ def look_for_arms(planes: NDArray[np.float32], shown: Pixels) -> tuple[Pixels, C
     answers = run_network("arm-finder", np.pad(planes, padding)[None])[0]
     quarters = answers[:4]
     odds = quarters.reshape(2, 2, *answers.shape[1:]).transpose(2, 0, 3, 1).reshape(2 * answers.shape[1], -1)
-    mask = np.asarray(cv2.compare(cv2.resize(odds, None, fx=2, fy=2), (0,), cv2.CMP_GT), np.uint8)
+    mask = masks.above(cv2.resize(odds, None, fx=2, fy=2), 0)
 
     rows, columns = np.nonzero(quarters.sum(0)[: -(-height // CELL_PX), : -(-width // CELL_PX)] > 0)
     near, way_x, way_y, heading_x, heading_y, spread, axis_x, axis_y = answers[4:, rows, columns]

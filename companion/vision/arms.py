@@ -65,7 +65,7 @@ def find_arms(levels: Levels, table: Levels, shown: Pixels) -> list[Arm]:
     planes = as_input(levels, table, shown)
     mask, cells = look_for_arms(planes, shown)
     seen = [(hand, find_fingers(planes, hand.point, hand.heading)) for hand in _hands(cells)]
-    hands, fingers = [], []
+    hands, fingers = list[_Hand](), list[Fingers]()
     for hand, found in sorted(seen, key=lambda pair: pair[1].spread_px):
         plausible = found.presence > _MIN_PRESENCE and _is_shown(found.likeliest, shown)
         if plausible and not any(_lies_along(hand, other, cells) for other in hands):

@@ -141,7 +141,9 @@ class Backdrop:
             masks.majority(covered, 3) & self._shown,
             self._above_noise(depth, _MIN_SHADE, noise) & self._shown,
         )
-        real = ~self._ghosts((covered | shaded) & self.cluttered, levels)
+        if not cv2.countNonZero(suspect := (covered | shaded) & self.cluttered):
+            return covered, shaded & ~covered
+        real = ~self._ghosts(suspect, levels)
         return covered & real, shaded & ~covered & real
 
     def learn(self, sight: Sight, blended: Pixels, seconds: float, taken: Pixels) -> None:

@@ -91,12 +91,10 @@ class StopWatcher:
         ):
             return []
         # In the view before, any arm that is still on its way had come less far.
-        covered = sight.covered & covered_before
-        settling = (
-            masks.of((self.still_for > _STILL_S) & (self.still_for < _SETTLING_S + step))
-            & covered
-            & self.zone
-        )
+        covered = sight.covered & covered_before & self.zone
+        if cv2.countNonZero(covered) < _MIN_SETTLED_RIM_PX:
+            return []
+        settling = masks.of((self.still_for > _STILL_S) & (self.still_for < _SETTLING_S + step)) & covered
         # The inside of a plain sleeve looks still while it moves, but its outline does not.
         rim = settling & ~masks.shrunk(sight.covered | covered_before, 1)
         return self._look_for_arms(sight, settling) if cv2.countNonZero(rim) >= _MIN_SETTLED_RIM_PX else []
@@ -119,8 +117,8 @@ class StopWatcher:
             imprint = Imprint(arm, self.history[-1], scenery, [other for other in arms if other is not arm])
             if not imprint.measurable:
                 self._note_faint(arm, sight.time)
-            elif imprint.rests_in(self.history[-2]) and (stay := self._stay_of(arm, imprint, sight, known)):
-                begun.append(stay)
+            elif imprint.rests_in(self.history[-2]) and (new := self._stay_of(arm, imprint, sight, known)):
+                begun.append(new)
         self.resting = [stay for stay in self.resting if stay.left_by is None] + begun
         return begun
 

@@ -97,7 +97,9 @@ class Watch:
         still_for, arms = self.stops.still_for, np.zeros_like(self._rim)
         for stay in self.stops.resting:
             arms |= stay.arm.mask
-        strange = sight.covered & ~masks.grown(arms, _ARM_SURROUND_PX)
+        strange = (
+            sight.covered & ~masks.grown(arms, _ARM_SURROUND_PX) if self.stops.resting else sight.covered
+        )
         stirring = masks.below(still_for, _UNEXPLAINED_S)
         self.unexplained = self.share_of_each_piece(masks.apart_from(strange, stirring) & ~stirring)
 

@@ -88,10 +88,16 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
     return found
 
 
-def find_dice_in(pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats) -> list[Face]:
-    """The dice in a box on the table, but for any on the quadrilaterals that are `taken`."""
+def find_dice_in(pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats, *, expected: bool) -> list[Face]:
+    """The dice in a box on the table, but for any on the quadrilaterals that are `taken`.
+
+    It looks harder if a die is `expected` there, or once it has found one.
+    """
     quads = search_quads(pyramid, plane, box, DIE_FRAME_MM, DIE_MM, 24, taken)
-    return die_tops(pyramid, plane, die_faces(pyramid, _with_shifts(quads)))
+    faces = [] if expected else die_faces(pyramid, quads)
+    if expected or faces:
+        faces = die_faces(pyramid, _with_shifts(quads))
+    return die_tops(pyramid, plane, faces)
 
 
 def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face]:

@@ -19,6 +19,7 @@ _ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's wid
 _AIM_MM = 0.3 * TILE_MM  # how far from a tile's centre fingers that go for it usually come down
 _UNAIMED = 0.12  # how likely any other place is, beside a tile's centre
 _DOUBT = 0.06  # a reading that has this chance may be the true one
+_TOUCHED_SHARE = 0.02  # of a tile: a fingertip on its middle hides five times as much
 _UNSEEN_SPREAD_MM = 30  # a hand that is placed worse than this was not itself seen
 _HAND_PX = 190 / MM_PER_PX
 
@@ -69,8 +70,13 @@ def place_hand(stay: Stay, watch: Watch, ring: Floats) -> Hand:
     """The tiles lie at `ring` on the table."""
     arm, overhead = stay.arm, watch.overhead
     over = tuple(watch.share_of_each_piece(arm.mask).nonzero()[0].tolist())
-    chances = tile_chances(arm, overhead, ring)
+    chances = watched_chances(arm, watch, ring)
     return Hand(stay, arm, chances, point_in_picture(arm, overhead), _outline(arm, overhead), over)
+
+
+def watched_chances(arm: Arm, watch: Watch, ring: Floats) -> Floats:
+    """No hand is on a tile that still looks like itself, whatever a shadow beside it may pass for."""
+    return np.asarray(tile_chances(arm, watch.overhead, ring) * (watch.covered > _TOUCHED_SHARE))
 
 
 def tile_chances(arm: Arm, overhead: Overhead, ring: Floats) -> Floats:
@@ -78,7 +84,8 @@ def tile_chances(arm: Arm, overhead: Overhead, ring: Floats) -> Floats:
     distances = np.linalg.norm(fingers[:, None] - ring, axis=2)
     nearest = distances.min(1)
     weights = arm.fingers.chances * (_UNAIMED + np.exp(-0.5 * np.square(nearest / _AIM_MM)))
-    return np.bincount(distances.argmin(1), weights * (nearest < _ON_TILE_MM), len(ring)) / weights.sum()
+    on_each = np.bincount(distances.argmin(1), weights * (nearest < _ON_TILE_MM), len(ring))
+    return np.asarray(on_each / weights.sum())
 
 
 def likely_tiles(chances: Floats) -> tuple[int, ...]:

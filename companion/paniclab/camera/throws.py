@@ -107,7 +107,8 @@ class DiceWatcher:
         if (box := self._where_to_search()) is not None:
             self._searched_at = self._now
             taken = np.reshape([*tiles_in_view, *(face.corners for face in self.in_view)], (-1, 4, 2))
-            for face in find_dice_in(Pyramid(frame.pixels), self._watch.overhead.plane, box, taken):
+            plane, expected = self._watch.overhead.plane, bool(self.in_view) or box is not self._area
+            for face in find_dice_in(Pyramid(frame.pixels), plane, box, taken, expected=expected):
                 self._add(_Die(face, self._watch))
         return self._throw() if self._new else None
 
