@@ -61,7 +61,7 @@ def test_one_photo_gets_the_answer_without_https(page, running, browser, pieces,
     on_its_side = Image.Exif()
     on_its_side[ExifTags.Base.Orientation] = 6
     for name, shown in (
-        ("good.jpg", table.with_hand(table.answer, 3)),
+        ("good.jpg", table.with_hand(table.answer, 12)),
         ("no die.jpg", table.with_die("shape", None)),
     ):
         Image.fromarray(np.rot90(shown.picture()[..., ::-1])).save(
@@ -78,7 +78,7 @@ def test_one_photo_gets_the_answer_without_https(page, running, browser, pieces,
             chooser.value.set_files(tmp_path / name)
             expect(phone.locator("#answer")).to_contain_text(words)
         assert phone.url.startswith("http://")
-        expect(phone.locator(".hand text:not(.edge)")).to_have_text("✓ from 3 o'clock")
+        expect(phone.locator(".hand text:not(.edge)")).to_have_text("✓ from 12 o'clock")
         mark = phone.locator(".answer .line")
         assert [float(mark.get_attribute(axis)) for axis in ("cx", "cy")] == pytest.approx(
             table.pixel(table.answer), abs=5
