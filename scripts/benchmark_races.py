@@ -1,7 +1,8 @@
 """Referees random scrambles on the project's own simulated tables, and counts right, unsure and wrong rounds.
 
 Each has up to four hands from up to six seats, piled on the answer or on wrong tiles beside it, within half a
-second. A third of the cameras give 15 frames a second, and a third lose frames in bursts.
+second. A third of the cameras give 15 frames a second, and a third lose frames in bursts. With --at-edge, the
+answer lies at the picture's edge and the first hand comes from behind it, so that little more than fingers show.
 """
 
 import argparse
@@ -13,12 +14,15 @@ from dataclasses import replace
 from pathlib import Path
 
 import cv2
+import numpy as np
 
 from companion.paniclab.camera.match import referee_frames
 from companion.paniclab.kit import write_kit
 from companion.paniclab.rounds import Ruling, Seat, Verdict
+from companion.paniclab.rules import ROLLS
+from companion.paniclab.seats import oclock
 from companion.paniclab.simulated.game import Game
-from companion.paniclab.simulated.table import lay_table
+from companion.paniclab.simulated.table import Table, lay_table
 from companion.simulation.anatomy import Look, Pose
 from companion.simulation.camera import Camera, Light
 from companion.simulation.paper import Pieces
@@ -29,18 +33,34 @@ from companion.vision.pictures import load_picture, picture_files
 PHOTO_FINISH_S = 0.045
 
 
-def scramble(pieces: Pieces, seed: int, tops: Sequence[Top]) -> Game:
+def with_answer_at_edge(table: Table, rng: random.Random) -> Table:
+    height = table.room.camera.size[1]
+
+    def from_edge(rolled: Table) -> float:
+        return height / 2 - abs(rolled.pixel(rolled.answer)[1] - height / 2)
+
+    return min((table.rolled(roll, rng) for roll in rng.sample(ROLLS, 12)), key=from_edge)
+
+
+def scramble(pieces: Pieces, seed: int, tops: Sequence[Top], *, at_edge: bool = False) -> Game:
     rng = random.Random(seed)
     count, first = rng.randint(2, 6), rng.uniform(0, 12)
-    seats = {f"Player {n + 1}": (first + 12 * n / count + rng.uniform(-0.2, 0.2)) % 12 for n in range(count)}
+    hours = [12 * n / count + rng.uniform(-0.2, 0.2) for n in range(count)]
     camera = Camera((1100, 720), tilt=rng.choice([0, 10, 20, 35]))
     light = Light(rng.uniform(0.5, 1), warmth=rng.uniform(0, 0.6))
     table = lay_table(pieces, seed, camera=camera, light=light, top=rng.choice(tops))
+    if at_edge:
+        table = with_answer_at_edge(table, rng)
+        first = oclock(np.array(table.tiles[table.answer].at)) + rng.uniform(-1.5, 1.5)
+    seats = {f"Player {n + 1}": (first + hour) % 12 for n, hour in enumerate(hours)}
     looks = {name: replace(Look.numbered(rng.randrange(60)), scale=rng.uniform(0.75, 1.1)) for name in seats}
     game = Game(table, seats, fps=rng.choice([15, 30, 30]), looks=looks)
     nearest_wrong = table.wrong[-4:]
+    players = rng.sample(list(seats), rng.randint(2, min(count, 4)))
+    if at_edge:
+        players = ["Player 1", *(player for player in players[1:] if player != "Player 1")]
     after = 0.9
-    for place, player in enumerate(rng.sample(list(seats), rng.randint(2, min(count, 4)))):
+    for place, player in enumerate(players):
         index = table.answer if not place or rng.random() < 0.6 else rng.choice(nearest_wrong)
         game.land(
             player, index, after, stay=2.4 - after, pose=rng.choice([Pose.FLAT, Pose.SPREAD, Pose.POINT])
@@ -76,6 +96,7 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=100)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--tops", type=Path, metavar="FOLDER", help="pictures of table tops")
+    parser.add_argument("--at-edge", action="store_true")
     options = parser.parse_args()
     cv2.setNumThreads(1)
     tops = [wood(), cloth(), plain(), cloth(check_mm=30)]
@@ -84,7 +105,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         pieces, tally = Pieces(write_kit(Path(folder)).parent), Counter[str]()
         for seed in range(options.seed, options.seed + options.rounds):
-            game = scramble(pieces, seed, tops)
+            game = scramble(pieces, seed, tops, at_edge=options.at_edge)
             seats = [Seat(name, hour) for name, hour in game.seats.items()]
             ruling = next(
                 (ruled.ruling for ruled in referee_frames(frames_of(game, seed), seats).rounds), None

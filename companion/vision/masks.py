@@ -44,6 +44,13 @@ def pixels_in(mask: Pixels) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     return np.divmod(np.flatnonzero(mask.view(np.bool_)), mask.shape[1])
 
 
+def share_along(mask: Pixels, start: complex, end: complex) -> float:
+    """How much of a line lies in a mask."""
+    line = np.zeros_like(mask)
+    cv2.line(line, (round(start.real), round(start.imag)), (round(end.real), round(end.imag)), 255)
+    return cv2.countNonZero(line & mask) / max(cv2.countNonZero(line), 1)
+
+
 def parts(mask: Pixels) -> list[NDArray[np.int32]]:
     """The outline of each connected part."""
     return [

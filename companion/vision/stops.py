@@ -117,7 +117,9 @@ class StopWatcher:
             imprint = Imprint(arm, self.history[-1], scenery, [other for other in arms if other is not arm])
             if not imprint.measurable:
                 self._note_faint(arm, sight.time)
-            elif imprint.rests_in(self.history[-2]) and (new := self._stay_of(arm, imprint, sight, known)):
+            elif imprint.rests_in(self.history[-2]) and (
+                new := self._stay_of(arm, imprint, sight, known, news)
+            ):
                 begun.append(new)
         self.resting = [stay for stay in self.resting if stay.left_by is None] + begun
         return begun
@@ -141,7 +143,7 @@ class StopWatcher:
                 return True
         return False
 
-    def _stay_of(self, arm: Arm, imprint: Imprint, sight: Sight, known: Pixels) -> Stay | None:
+    def _stay_of(self, arm: Arm, imprint: Imprint, sight: Sight, known: Pixels, news: Pixels) -> Stay | None:
         """A new stay, unless the arm only shifted its weight."""
         brightness = self.history[-1][1]
         for stay in self.resting:
@@ -151,7 +153,8 @@ class StopWatcher:
                     stay.brightness, stay.still_at = brightness, sight.time
                     return None
                 stay.left_by, known = sight.time, known & ~stay.arm.mask
-        ys, xs = masks.pixels_in(arm.mask & masks.shrunk(known, 2))
+        # A hand that was there first, and was taken for part of the other, has changed nothing.
+        ys, xs = masks.pixels_in(arm.mask & masks.shrunk(known, 2) & news)
         on_top = bool(np.count_nonzero(arm.places(xs, ys).real > -_FINGERS_PX) > _MIN_OVERLAP_PX)
         return Stay(arm, *imprint.landing(reversed(self.history)), sight.time, on_top, brightness, imprint)
 

@@ -8,6 +8,7 @@ from calibration.plane import Floats, Plane
 from companion.vision import masks
 from companion.vision.backdrop import Backdrop, Sight
 from companion.vision.frame import Frame, Pixels
+from companion.vision.intruders import EdgeWatcher, Intruder
 from companion.vision.levels import Levels
 from companion.vision.overhead import Overhead
 from companion.vision.stops import Stay, StopWatcher
@@ -39,11 +40,14 @@ class Watch:
         shown, printed = self.overhead.shown, self.overhead.mask_of(pieces, _PAPER_MARGIN_MM)
         self._backdrop = Backdrop(self.overhead.of(frame.pixels), shown, printed)
         self.stops = StopWatcher(self._backdrop, printed, shown)
+        self._edge = EdgeWatcher(shown)
         self._rim = masks.rim(shown, _HALO_PX)
         self._tidied_at = self._learned_at = frame.time
         self._examined = np.zeros_like(shown)
         self.begun: list[Stay] = []
         """The stays that began with the last frame."""
+        self.intruders: list[Intruder] = []
+        """Those that became certain with the last frame."""
         self.arrived: Floats | None = None
         """Points of the view where loose things settled with the last frame."""
         self.set_pieces(pieces)
@@ -70,6 +74,9 @@ class Watch:
     def see(self, frame: Frame) -> None:
         sight = self.sight = self._backdrop.see(self.overhead.of(frame.pixels), frame.time)
         self.begun, self.arrived = self.stops.see(sight), None
+        for stay in self.begun:
+            self._edge.suspect(stay, self.stops.history, self._backdrop.printed)
+        self.intruders = self._edge.see(sight, self.stops.resting)
         if sight.compared:
             self.covered = self.share_of_each_piece(sight.covered)
             self.in_place = self._likenesses(sight.levels[0]) > _IN_PLACE

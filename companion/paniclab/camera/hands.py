@@ -19,8 +19,13 @@ _ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's wid
 _AIM_MM = 0.3 * TILE_MM  # how far from a tile's centre fingers that go for it usually come down
 _UNAIMED = 0.12  # how likely any other place is, beside a tile's centre
 _DOUBT = 0.06  # a reading that has this chance may be the true one
+_DOUBT_OFF_ANSWER = 0.18  # players go for the answer several times as often as for the tile beside it
 _TOUCHED_SHARE = 0.02  # of a tile: a fingertip on its middle hides five times as much
 _UNSEEN_SPREAD_MM = 30  # a hand that is placed worse than this was not itself seen
+_HIDDEN_SPREAD_MM = 14  # nine hands in ten are placed better, and the rest lie partly under another
+_FURTHER_PX = 90 / MM_PER_PX  # a nearer tile gets its chance from the network
+_OFF_LINE_PX, _OFF_LINE_SHARE = 40 / MM_PER_PX, 0.08  # a heading is a few degrees out
+_HIDDEN_SHARE = 0.9
 _HAND_PX = 190 / MM_PER_PX
 
 
@@ -37,6 +42,8 @@ class Hand:
     outline: tuple[Point, ...]
     over: tuple[int, ...]
     """The tiles that any part of the arm lies over."""
+    beyond: tuple[int, ...]
+    """The tiles that it could reach unseen, if it goes on under another arm."""
     players: tuple[str, ...] = ()
 
     @property
@@ -52,18 +59,13 @@ class Hand:
         """It may be on a tile, and it may be beside the ring."""
         return bool(self.chances.max() >= _DOUBT and self.chances.sum() <= 1 - 2 * _DOUBT)
 
-    def stop(self) -> Stop:
+    def stop(self, answer: int | None) -> Stop:
         """As if it were on a tile."""
-        stay = self.stay
+        stay, tiles = self.stay, self.tiles or (int(self.chances.argmax()),)
+        if tiles[0] == answer:
+            tiles = tuple(tile for tile in tiles if tile == answer or self.chances[tile] >= _DOUBT_OFF_ANSWER)
         times = (stay.landed_at, stay.moving_at, stay.still_at, stay.left_by)
-        return Stop(
-            self.players,
-            self.tiles or (int(self.chances.argmax()),),
-            *times,
-            self.at,
-            self.outline,
-            stay.on_top,
-        )
+        return Stop(self.players, tiles, *times, self.at, self.outline, stay.on_top)
 
 
 def place_hand(stay: Stay, watch: Watch, ring: Floats) -> Hand:
@@ -71,7 +73,24 @@ def place_hand(stay: Stay, watch: Watch, ring: Floats) -> Hand:
     arm, overhead = stay.arm, watch.overhead
     over = tuple(watch.share_of_each_piece(arm.mask).nonzero()[0].tolist())
     chances = watched_chances(arm, watch, ring)
-    return Hand(stay, arm, chances, point_in_picture(arm, overhead), _outline(arm, overhead), over)
+    at, beyond = point_in_picture(arm, overhead), _hidden_ahead(arm, watch, ring)
+    return Hand(stay, arm, chances, at, _outline(arm, overhead), over, beyond)
+
+
+def _hidden_ahead(arm: Arm, watch: Watch, ring: Floats) -> tuple[int, ...]:
+    """A forearm that slides under another arm passes for a hand that ends there."""
+    if arm.fingers.spread_px * MM_PER_PX < _HIDDEN_SPREAD_MM:
+        return ()
+    tiles = watch.overhead.from_table(ring) @ (1, 1j)
+    places = (tiles - arm.point) / arm.heading
+    in_line = (places.real > _FURTHER_PX) & (
+        np.abs(places.imag) < _OFF_LINE_PX + _OFF_LINE_SHARE * places.real
+    )
+    return tuple(
+        tile
+        for tile in np.flatnonzero(in_line).tolist()
+        if masks.share_along(watch.sight.covered, arm.point, tiles[tile]) > _HIDDEN_SHARE
+    )
 
 
 def watched_chances(arm: Arm, watch: Watch, ring: Floats) -> Floats:
@@ -93,6 +112,10 @@ def likely_tiles(chances: Floats) -> tuple[int, ...]:
     if chances.sum() < 0.5:
         return ()
     return tuple(int(tile) for tile in np.argsort(-chances)[:3] if chances[tile] >= _DOUBT)
+
+
+def nearest_tile(point: complex, overhead: Overhead, ring: Floats) -> int:
+    return int(np.linalg.norm(ring - overhead.to_table([point.real, point.imag]), axis=1).argmin())
 
 
 def point_in_picture(arm: Arm, overhead: Overhead) -> Point:

@@ -62,38 +62,43 @@ class Hunt:
             if tile not in (VENT, *LAB_TILES):
                 self.doubt(f"A hand on {tile_in_words(tile)} was too faint to time. More light helps.", time)
 
+    def note_intruder(self, tile: str | None, seen_at: float) -> None:
+        if seen_at > self.rolled_at and tile not in (VENT, *LAB_TILES):
+            where = tile_in_words(tile)
+            self.doubt(f"A hand on {where} was mostly out of the picture. Move the camera back.", seen_at)
+
     def round_until(self, end: float, hands: Sequence[Hand]) -> Round:
         hands = [
             hand
             for hand in hands
             if self.rolled_at < hand.stay.landed_at <= end and len(hand.chances) == len(self.ring)
         ]
-        stops = tuple(hand.stop() for hand in hands if hand.players and hand.tiles)
+        chase = sure_chase([place.tile for place in self.ring], self.roll) if hands and self.roll else None
+        answer = chase.index if chase else None
+        stops = tuple(hand.stop(answer) for hand in hands if hand.players and hand.tiles)
         blind = next((reason for reason, since in self.doubts.items() if since < end), None)
         if self.turned_over and any(stop.landed_at - self.rolled_at < _QUICKEST_CHASE_S for stop in stops):
             blind = "A die turned over while a hand was on its way."
-        if self._may_hide_a_claim([hand for hand in hands if not hand.tiles], stops):
+        if answer is not None and any(_may_hide_a_claim(hand, answer, stops) for hand in hands):
             blind = "An arm lay over the ring, and the camera could not see where its hand was."
         round_ = Round(self.rolled_at, end, self.ring, self.roll, stops, blind, self.unread)
         for hand in (hand for hand in hands if hand.players and hand.borderline and not blind):
-            if _changes_the_ruling(round_, hand.stop()):
+            if _changes_the_ruling(round_, hand.stop(answer)):
                 return replace(
                     round_, blind=f"It is unclear whether {hand.players[0]}'s fingers reached the tile."
                 )
         return round_
 
-    def _may_hide_a_claim(self, beside: Sequence[Hand], stops: Sequence[Stop]) -> bool:
-        """An arm whose hand seems to be on no tile may have been followed only part of the way."""
-        staying = [
-            hand for hand in beside if hand.over and hand.stay.still_at - hand.stay.landed_at > WRONG_STAY_S
-        ]
-        chase = sure_chase([place.tile for place in self.ring], self.roll) if staying and self.roll else None
-        if chase is None:
-            return False
-        first = min((stop.landed_at for stop in stops if chase.index in stop.tiles), default=math.inf)
-        return any(
-            not hand.in_view or (chase.index in hand.over and hand.stay.landed_at < first) for hand in staying
-        )
+
+def _may_hide_a_claim(hand: Hand, answer: int, stops: Sequence[Stop]) -> bool:
+    """An arm may have been followed only part of the way to its hand."""
+    if hand.stay.still_at - hand.stay.landed_at <= WRONG_STAY_S:
+        return False
+    first = min((stop.landed_at for stop in stops if answer in stop.tiles), default=math.inf)
+    if hand.tiles:
+        return answer in hand.beyond
+    unseen = bool(hand.over) and not hand.in_view
+    return unseen or (answer in (*hand.over, *hand.beyond) and hand.stay.landed_at < first)
 
 
 def _changes_the_ruling(round_: Round, stop: Stop) -> bool:

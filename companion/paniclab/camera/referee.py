@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from calibration.lens import Lens
 from companion.paniclab.camera import seating
 from companion.paniclab.camera.following import Follower
-from companion.paniclab.camera.hands import Hand, likely_tiles, place_hand, watched_chances
+from companion.paniclab.camera.hands import Hand, likely_tiles, nearest_tile, place_hand, watched_chances
 from companion.paniclab.camera.hunt import Hunt
 from companion.paniclab.camera.reading import TableReading, roll_of, with_dice
 from companion.paniclab.camera.throws import Throw
@@ -74,6 +74,9 @@ class Referee:
                 for arm in follower.watch.stops.untimed:
                     chances = watched_chances(arm, follower.watch, follower.places)
                     self._hunt.note_untimed(likely_tiles(chances), frame.time)
+                for intruder in follower.watch.intruders:
+                    nearest = nearest_tile(intruder.point, follower.watch.overhead, follower.places)
+                    self._hunt.note_intruder(follower.ring[nearest].tile, intruder.seen_at)
         events = self._after_throw(throw) if throw else []
         if (end := self._decided_end()) is not None and frame.time >= end:
             events += self._close(end)
