@@ -20,6 +20,7 @@ _TILT_DEGREES = (35, 50)  # past 45°, a die shows more of its side than of its 
 _FRAMES_A_SECOND = (24, 12)  # a claim lasts 200 ms, and it takes three frames to see that
 _RACE_MS = (90, 170)
 
+_ROOM_TILES = 1.4  # with less, only the fingers show of a hand that comes from that side
 _SHARP_PX = 1.1  # no lens does much better: if this is too soft, the tiles are too small
 _PALE_INK = 0.22  # of the paper's brightness, above the ink of the clearest tiles
 _WASHED_OUT_GREY = 130  # black ink this bright beside clipped paper is overexposed
@@ -97,6 +98,7 @@ def _judge_view(grey: NDArray[np.uint8], tiles: Points, lens: Lens | None) -> li
             f"The camera is about {tilt:.0f}° from looking straight down.",
             "The view is too slanted. Raise the camera, or move it over the table.",
         ),
+        _room(tiles, grey.shape[::-1]),
     ]
 
 
@@ -139,6 +141,15 @@ def _glare(grey: NDArray[np.uint8], tiles: Points, edges: measures.Edges) -> Fin
     summary = f"Glare pales {len(places)} place{'s' * (len(places) > 1)} among the tiles."
     advice = f"There is glare {where} of the picture. Move the lamp to one side, or aim it at the ceiling."
     return _finding("glare", len(places), "places", level, summary, advice)
+
+
+def _room(tiles: Points, size: tuple[int, ...]) -> Finding:
+    rooms = measures.room_in_tiles(tiles, size)
+    room, where = float(rooms.min()), _in_words(tiles[rooms.argmin()].mean(axis=0) / size)
+    summary = f"The nearest tile is {room:.1f} tiles from the picture's edge."
+    advice = f"Hands {where} will hardly show. Leave a hand's width of table in view around the ring."
+    level = Level.GOOD if room >= _ROOM_TILES else Level.FAIR
+    return _finding("room", round(room, 1), "tiles", level, summary, advice)
 
 
 def _judge_timing(frame_times: Sequence[float]) -> list[Finding]:

@@ -35,6 +35,13 @@ def narrowest_px(tiles: Points) -> Points:
     return np.array(np.linalg.svd(_axes(tiles), compute_uv=False)[:, 1], np.float64)
 
 
+def room_in_tiles(tiles: Points, size: tuple[int, ...]) -> Points:
+    """From each tile's centre to the nearest edge of a picture of that width and height."""
+    centres = tiles.mean(axis=1)
+    room_px = np.minimum(centres, np.subtract(size, centres))
+    return np.asarray((room_px / np.linalg.norm(_axes(tiles), axis=2)).min(axis=1), np.float64)
+
+
 def tilt_degrees(tiles: Points) -> float:
     """From how squares are squashed. Averaging the squash with its direction cancels the corners' errors."""
     axes = _axes(tiles)

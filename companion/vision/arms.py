@@ -28,6 +28,7 @@ _SPREADS = 2.5  # a vote is seldom out by more of them
 _MIN_VOTERS = 16  # cells: a quarter of a small hand and its forearm
 _MIN_UPPER_ARM = 30  # cells
 _MIN_PRESENCE = 0.3  # the first network has vouched for it already
+_PLAIN_PRESENCE = 0.75  # a piece of sleeve that passes for a hand gets less
 _MAX_SEEDS = 150
 _HAND_PX = 150 / MM_PER_PX  # from the fingers to the wrist
 _HALF_HAND_PX = 100 / MM_PER_PX  # a spread thumb stays inside
@@ -68,7 +69,10 @@ def find_arms(levels: Levels, table: Levels, shown: Pixels) -> list[Arm]:
     hands, fingers = list[_Hand](), list[Fingers]()
     for hand, found in sorted(seen, key=lambda pair: pair[1].spread_px):
         plausible = found.presence > _MIN_PRESENCE and _is_shown(found.likeliest, shown)
-        if plausible and not any(_lies_along(hand, other, cells) for other in hands):
+        # Two players who reach across the ring towards each other lay their arms side by side.
+        plain = found.presence > _PLAIN_PRESENCE
+        rivals = [other for other in hands if not (plain and (hand.heading / other.heading).real < 0)]
+        if plausible and not any(_lies_along(hand, other, cells) for other in rivals):
             hands.append(hand)
             fingers.append(found)
     if not hands:

@@ -54,6 +54,14 @@ def test_each_fault_is_named_alone_with_its_cure(pieces, camera, light, fault, a
     assert result.ok == (fault == "glare")
 
 
+def test_a_ring_close_to_the_edge_is_playable_with_advice():
+    tile = np.array([(-25, -25), (25, -25), (25, 25), (-25, 25)])
+    result = check_camera(np.full((400, 600), 200, np.uint8), [tile + at for at in ((300, 100), (300, 360))])
+    assert values(result)["room"] == 0.8
+    assert faults(result)["room"] is Level.FAIR
+    assert any("Hands at the bottom" in advice for advice in result.advice)
+
+
 @pytest.mark.parametrize("tilt", [15, 35])
 def test_the_tilt_is_measured(pieces, tilt):
     assert values(checked(pieces, replace(CAMERA, tilt=tilt, turn=20)))["tilt"] == pytest.approx(tilt, abs=3)

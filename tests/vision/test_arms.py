@@ -58,6 +58,10 @@ def test_two_hands_on_one_spot(apart):
     assert_found(Scene(CAMERA, arms=(reaching((0, 0), 20, 0), reaching((0, 0), 20 + apart, 1))), 30)
 
 
+def test_two_arms_side_by_side_from_opposite_seats():
+    assert_found(Scene(CAMERA, arms=(reaching((300, 45), 0, 0), reaching((-300, -45), 180, 1))), 25)
+
+
 def test_a_hand_under_another_arm_is_placed_by_its_wrist():
     assert_found(Scene(CAMERA, arms=(reaching((0, 0), 80, 0), reaching((330, 0), 0, 2))), 35)
 

@@ -7,6 +7,7 @@ import pytest
 
 from companion.paniclab.camera.match import referee_frames
 from companion.paniclab.rounds import Seat
+from companion.paniclab.rules import ROLLS, solve
 from companion.paniclab.simulated.game import Game
 from companion.paniclab.simulated.table import lay_table
 from companion.simulation.anatomy import Look, Pose
@@ -143,6 +144,28 @@ def test_hands_that_land_head_on_are_two(pieces):
     game.land("Bo", game.table.answer, 1.01)
     (ruled,) = refereed(game).rounds
     assert set(ruled.ruling.tied) == {"Ana", "Bo"}
+
+
+def with_answer(table, pick):
+    """`pick` is `min` for the top of the picture, and `max` for its bottom."""
+    roll = pick(ROLLS, key=lambda roll: table.pixel(solve(table.ring, roll).index)[1])
+    return table.rolled(roll, random.Random(table.seed))
+
+
+def test_arms_that_pass_each_other_across_the_ring_are_two(pieces):
+    table = with_answer(lay_table(pieces, 21, camera=Camera((960, 720))), min)
+    game = Game(table, {"Ana": 12, "Bo": 6}, fps=15)
+    game.land("Bo", table.answer, 1.0)
+    game.land("Ana", max(table.wrong, key=lambda index: table.pixel(index)[1]), 1.02)
+    assert outcomes(refereed(game)) == [("Bo", "Ana")]
+
+
+def test_a_finger_from_the_pictures_edge_does_not_lose_to_the_hand_that_hides_it(pieces):
+    table = with_answer(lay_table(pieces, 20, camera=Camera((1100, 720), tilt=35)), max)
+    game = Game(table, {"Ana": 6, "Bo": 11})
+    game.land("Ana", table.answer, 1.0, pose=Pose.POINT)
+    game.land("Bo", table.answer, 1.15)
+    assert outcomes(refereed(game)) in ([("Ana",)], [("unclear",)])
 
 
 def knock(game):
