@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.plane import Floats, Plane
 from companion.vision import masks
@@ -25,6 +25,8 @@ _MIN_LOOSE_PX, _MAX_LOOSE_PX = 30, 6000  # areas, from half a die to a sheet of 
 _CLEAR_SHARE = 0.05
 _IN_PLACE = 0.85  # the correlation of a piece with itself, shifted by about 2 mm
 _SAMPLES_OF_A_PIECE = 149  # about every other pixel of a tile
+_MIDDLE = 0.5  # of a piece's side
+_NEAR_EDGE_MM = 100  # a pointing hand shows no more than its knuckles within this
 _HALO_PX = 3
 _ARM_SURROUND_PX = 10  # a hand's shadow, its thumb, and a piece that it has pushed
 
@@ -56,10 +58,13 @@ class Watch:
     def set_pieces(self, pieces: Floats) -> None:
         self._backdrop.printed = self.overhead.mask_of(pieces, _PAPER_MARGIN_MM)
         self.stops.zone = self.overhead.mask_of(pieces, _ZONE_MARGIN_MM)
-        pixels = [np.flatnonzero(self.overhead.mask_of([outline]).view(np.bool_)) for outline in pieces]
-        pixels = [piece if len(piece) else np.zeros(1, np.intp) for piece in pixels]  # one outside the view
-        picks = np.linspace(0, 1, _SAMPLES_OF_A_PIECE, endpoint=False)
-        self._samples = np.array([piece[(picks * len(piece)).astype(int)] for piece in pixels])
+        centres = pieces.mean(1, keepdims=True)
+        self._samples = self._samples_of(pieces)
+        self._middles = self._samples_of(centres + _MIDDLE * (pieces - centres))
+        plane, steps = self.overhead.plane, _NEAR_EDGE_MM * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+        around = plane.to_picture(plane.to_table(centres) + steps)
+        self.near_edge = ((around < 0) | (around > self.size)).any((1, 2))
+        """Whether each lies so near the picture's edge that a hand can reach it almost unseen."""
         self.covered = np.zeros(len(pieces))
         """The share of each piece that does not look like itself."""
         self.in_place = np.ones(len(pieces), bool)
@@ -68,6 +73,8 @@ class Watch:
         """When each last looked like itself."""
         self.unexplained = np.zeros(len(pieces))
         """The share of each that lies under something still, which was not made out as an arm."""
+        self.pinned = np.zeros(len(pieces))
+        """The share of each one's middle that lies under something still, arm or not."""
         self.pieces_changed = False
         """Set when something that is no arm has changed a piece's looks for good."""
 
@@ -94,6 +101,12 @@ class Watch:
     def share_of_each_piece(self, mask: Pixels) -> Floats:
         return np.asarray(mask.ravel()[self._samples].mean(1) / 255)
 
+    def _samples_of(self, outlines: Floats) -> NDArray[np.intp]:
+        pixels = [np.flatnonzero(self.overhead.mask_of([outline]).view(np.bool_)) for outline in outlines]
+        pixels = [piece if len(piece) else np.zeros(1, np.intp) for piece in pixels]  # one outside the view
+        picks = np.linspace(0, 1, _SAMPLES_OF_A_PIECE, endpoint=False)
+        return np.array([piece[(picks * len(piece)).astype(int)] for piece in pixels])
+
     def _likenesses(self, brightness: Levels) -> Floats:
         """Each piece's correlation with the backdrop. A knock shifts every edge, which passes for noise elsewhere."""
         now, known = (plane.ravel()[self._samples] for plane in (brightness, self._backdrop.table.levels[0]))
@@ -109,6 +122,7 @@ class Watch:
         )
         stirring = masks.below(still_for, _UNEXPLAINED_S)
         self.unexplained = self.share_of_each_piece(masks.apart_from(strange, stirring) & ~stirring)
+        self.pinned = (sight.covered & ~stirring).ravel()[self._middles].mean(1) / 255
 
         settled, loose = (
             masks.above(still_for, _SETTLED_S),

@@ -8,7 +8,7 @@ import numpy as np
 
 from companion.paniclab.camera.faces import catalogue
 from companion.paniclab.camera.hands import Hand
-from companion.paniclab.judging import WRONG_STAY_S, judge
+from companion.paniclab.judging import RIGHT_STAY_S, WRONG_STAY_S, claims_of, judge
 from companion.paniclab.rounds import RingTile, Round, Stop
 from companion.paniclab.rules import LAB_TILES, VENT, Roll, sure_chase
 from companion.paniclab.words import tile_in_words
@@ -20,6 +20,8 @@ from companion.vision.watch import Watch
 _QUICKEST_CHASE_S = 0.4  # a hand that lands sooner after a die has turned over was on its way already
 _UNCOVERED_SCORE = 0.92  # a tile that matches so well was only pushed
 _MYSTERY_SHARE = 0.12  # of a tile: a fingertip's worth
+_PINNED_SHARE = 0.3  # of a tile's middle: a fingertip there hides more, and a neighbour's thumb less
+_FINGER_SHARE = 0.5  # of a tile: a finger and a neighbour's thumb hide less, and an arm across it more
 
 
 @dataclass
@@ -34,6 +36,9 @@ class Hunt:
     """One die changed the roll after the others had come to rest."""
     doubts: dict[str, float] = field(default_factory=dict)
     """Each reason why a hand may have been missed, and since when."""
+    fingered: dict[int, float] = field(default_factory=dict)
+    """The tiles on which a finger may have rested, and since when."""
+    _suspect_since: dict[int, float] = field(default_factory=dict)
     _excused: set[int] = field(default_factory=set)
 
     def doubt(self, reason: str, time: float) -> None:
@@ -55,6 +60,15 @@ class Hunt:
             if not any(face.name == place.tile and face.score > _UNCOVERED_SCORE for face in faces):
                 where = tile_in_words(place.tile)
                 self.doubt(f"Something lay on {where}, and the camera could not follow it.", frame.time)
+
+    def note_fingers(self, watch: Watch, time: float) -> None:
+        """A pointing hand that touches another player's arm can pass for a part of it, or hide under it."""
+        suspect = (watch.pinned > _PINNED_SHARE) & (watch.near_edge | (watch.covered < _FINGER_SHARE))
+        tiles = np.flatnonzero(suspect & (watch.clear_at > self.rolled_at)).tolist()
+        self._suspect_since = {tile: self._suspect_since.get(tile, time) for tile in tiles}
+        for tile, since in self._suspect_since.items():
+            if time - since >= RIGHT_STAY_S:  # an arm that leaves hides as little for a moment
+                self.fingered.setdefault(tile, since)
 
     def note_untimed(self, tiles: Sequence[int], time: float) -> None:
         """A hand lies on one of these tiles, and nothing says when it came."""
@@ -82,6 +96,11 @@ class Hunt:
         if answer is not None and any(_may_hide_a_claim(hand, answer, stops) for hand in hands):
             blind = "An arm lay over the ring, and the camera could not see where its hand was."
         round_ = Round(self.rolled_at, end, self.ring, self.roll, stops, blind, self.unread)
+        fingered = answer is not None and self.fingered.get(answer, math.inf) < end
+        if fingered and not blind and not any(claim.right for claim in claims_of(round_)):
+            return replace(
+                round_, blind="A finger may have lain on the answer, but no hand was made out there."
+            )
         for hand in (hand for hand in hands if hand.players and hand.borderline and not blind):
             if _changes_the_ruling(round_, hand.stop(answer)):
                 return replace(

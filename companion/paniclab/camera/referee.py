@@ -71,6 +71,7 @@ class Referee:
             self._add_hands(follower.watch, frame)
             if self._hunt:
                 self._hunt.note_mysteries(follower.watch, frame, self._hands)
+                self._hunt.note_fingers(follower.watch, frame.time)
                 for arm in follower.watch.stops.untimed:
                     chances = watched_chances(arm, follower.watch, follower.places)
                     self._hunt.note_untimed(likely_tiles(chances), frame.time)

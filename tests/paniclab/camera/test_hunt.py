@@ -16,11 +16,13 @@ ANSWER = solve(RING, ROLL).index
 WRONG = next(index for index, tile in enumerate(RING) if tile in AMOEBAS and index != ANSWER)
 
 
-def verdict(chances, beyond=()):
+def verdict(chances, beyond=(), watch=None):
     stay = SimpleNamespace(landed_at=1.0, moving_at=0.97, still_at=2.5, left_by=None, on_top=False)
     each = np.array([chances.get(index, 0.0) for index in range(len(RING))])
     hand = Hand(stay, None, each, (0, 0), (), tuple(chances), beyond, ("Ana",))
     hunt = Hunt(0.0, ROLL, None, tuple(RingTile(tile, (0, 0), ()) for tile in RING), thrown=True)
+    for time in (1.3, 1.6) if watch else ():
+        hunt.note_fingers(watch, time)
     return judge(hunt.round_until(2.5, [hand])).verdict
 
 
@@ -33,3 +35,20 @@ def test_a_penalty_needs_more_certainty_than_a_win(on_answer, expected):
 
 def test_an_arm_that_may_go_on_unseen_to_the_answer_does_not_pay():
     assert verdict({WRONG: 1}, beyond=(ANSWER,)) == "unclear"
+
+
+@pytest.mark.parametrize(
+    ("hand_on", "covered", "near_edge", "expected"),
+    [
+        (WRONG, 0.25, False, "unclear"),
+        (WRONG, 1.0, False, "nobody-right"),
+        (WRONG, 1.0, True, "unclear"),
+        (ANSWER, 0.25, True, "won"),
+    ],
+)
+def test_nobody_is_right_only_if_no_finger_may_lie_on_the_answer(hand_on, covered, near_edge, expected):
+    answer = np.arange(len(RING)) == ANSWER
+    watch = SimpleNamespace(
+        pinned=0.6 * answer, covered=covered * answer, near_edge=near_edge, clear_at=np.full(len(RING), 0.9)
+    )
+    assert verdict({hand_on: 1}, watch=watch) == expected

@@ -168,6 +168,15 @@ def test_a_finger_from_the_pictures_edge_does_not_lose_to_the_hand_that_hides_it
     assert outcomes(refereed(game)) in ([("Ana",)], [("unclear",)])
 
 
+@pytest.mark.parametrize(("hour", "wrong"), [(4, -4), (8, -1)])
+def test_a_finger_under_an_arm_at_the_pictures_edge_is_not_overlooked(pieces, hour, wrong):
+    table = with_answer(lay_table(pieces, 20, camera=Camera((1100, 720), tilt=35)), max)
+    game = Game(table, {"Ana": 6, "Bo": hour}, fps=15)
+    game.land("Ana", table.answer, 1.0, pose=Pose.POINT)
+    game.land("Bo", table.wrong[wrong], 1.0)
+    assert outcomes(refereed(game)) in ([("Ana", "Bo")], [("unclear",)])
+
+
 def knock(game):
     game.knock_camera()
 
