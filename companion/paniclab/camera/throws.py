@@ -26,8 +26,8 @@ _WAIT_FOR_ALL_S = 1.0  # after this, dice that are still not seen are taken to b
 _SEARCH_AGAIN_S = 0.4
 _SEARCH_AGAIN_FOR_S = 8.0
 _SEARCH_MARGIN_MM = 25
+_TIPPING_MM = 2 * DIE_MM  # a die that rolls over one edge lies within this of where it lay
 _SAME_LOOKS = 0.85  # correlation of a die with itself in another frame, shadows included
-_SIMILAR_LOOKS = 0.35  # with less it is gone or under an arm, or so unlike that it is seen to arrive
 
 
 @dataclass(frozen=True)
@@ -60,10 +60,7 @@ class _Die:
         self.looks_due = [time + delay for delay in _LOOK_AGAIN_S]
 
     def lies_in(self, brightness: Levels) -> bool:
-        return self.likeness(brightness) > _SAME_LOOKS
-
-    def likeness(self, brightness: Levels) -> float:
-        return float(self._looks @ self._sample(brightness))
+        return float(self._looks @ self._sample(brightness)) > _SAME_LOOKS
 
     def _sample(self, brightness: Levels) -> Levels:
         levels = brightness.ravel()[self._pixels]
@@ -98,7 +95,7 @@ class DiceWatcher:
                 die.seen_at = self._now
             elif die.seen_at == before:
                 die.look_again_from(self._now)
-        self._look_again(frame, brightness)
+        self._look_again(frame, tiles_in_view)
         if self._dice and not self.in_view and self._lacking_since is None:
             # They are in a hand, and may land where they are not seen to arrive.
             self._lacking_since = self._now
@@ -106,21 +103,23 @@ class DiceWatcher:
             self._lacking_since = None
         if (box := self._where_to_search()) is not None:
             self._searched_at = self._now
-            taken = np.reshape([*tiles_in_view, *(face.corners for face in self.in_view)], (-1, 4, 2))
-            plane, expected = self._watch.overhead.plane, bool(self.in_view) or box is not self._area
-            for face in find_dice_in(Pyramid(frame.pixels), plane, box, taken, expected=expected):
-                self._add(_Die(face, self._watch))
+            self._search(frame, box, tiles_in_view, expected=bool(self.in_view) or box is not self._area)
         return self._throw() if self._new else None
 
-    def _look_again(self, frame: Frame, brightness: Levels) -> None:
+    def _search(self, frame: Frame, box: Floats, tiles_in_view: Floats, *, expected: bool) -> None:
+        taken = np.reshape([*tiles_in_view, *(face.corners for face in self.in_view)], (-1, 4, 2))
+        plane = self._watch.overhead.plane
+        for face in find_dice_in(Pyramid(frame.pixels), plane, box, taken, expected=expected):
+            self._add(_Die(face, self._watch))
+
+    def _look_again(self, frame: Frame, tiles_in_view: Floats) -> None:
         """The overhead view is too coarse to show that a die has tipped onto a similar face."""
         if not any(die.looks_due and die.looks_due[0] <= self._now for die in self._dice):
             return
         due = [die for die in self._dice if die.looks_due and die.looks_due[0] <= self._now + _AT_REST_S / 2]
         for die in due:
             del die.looks_due[0]
-        due = [die for die in due if die.likeness(brightness) > _SIMILAR_LOOKS]
-        if not due:
+        if not self.in_view:  # they are in a hand, and are searched for everywhere
             return
         faces = die_faces(Pyramid(frame.pixels), np.array([die.face.corners for die in due]))
         for die in due:
@@ -133,6 +132,11 @@ class DiceWatcher:
                 ):
                     die.seen_at = min(die.seen_at, self._now - _AT_REST_S)
                     self._add(_Die(face, self._watch))
+        for die in due:
+            if die in self._dice and die.seen_at < self._now and not die.looks_due:
+                # It is under an arm, or it has tipped over and was not seen to arrive.
+                box = np.array([die.place - _TIPPING_MM, die.place + _TIPPING_MM])
+                self._search(frame, box, tiles_in_view, expected=False)
 
     def _where_to_search(self) -> Floats | None:
         since = self._lacking_since
