@@ -56,7 +56,8 @@ def _other_readings(stop: Stop, stops: Sequence[Stop], chase: Chase) -> Iterator
     for twin in stops:
         first, second = sorted((stop, twin), key=lambda stop: stop.landed_at)
         at_once = second.landed_at <= min(first.still_at, first.landed_at + _AT_ONCE_S)
-        if twin is not stop and twin.players[0] == player and at_once:
+        fleeting = twin.still_at < min(twin.landed_at + RIGHT_STAY_S, stop.still_at)
+        if twin is not stop and twin.players[0] == player and at_once and not fleeting:
             gone = replace(stop, still_at=stop.landed_at, left_by=stop.landed_at)
             yield f"{player} seemed to land on two tiles at once.", gone
     if stop.tiles[0] == chase.index and stop.still_at - stop.landed_at >= TAP_S:

@@ -10,7 +10,7 @@ from companion.vision.backdrop import Backdrop, Sight
 from companion.vision.frame import Frame, Pixels
 from companion.vision.intruders import EdgeWatcher, Intruder
 from companion.vision.levels import Levels
-from companion.vision.overhead import Overhead
+from companion.vision.overhead import MM_PER_PX, Overhead
 from companion.vision.stops import Stay, StopWatcher
 
 _ZONE_MARGIN_MM = 20  # a fingertip on a piece has enough of its finger within this
@@ -27,6 +27,8 @@ _IN_PLACE = 0.85  # the correlation of a piece with itself, shifted by about 2 m
 _SAMPLES_OF_A_PIECE = 149  # about every other pixel of a tile
 _MIDDLE = 0.5  # of a piece's side
 _NEAR_EDGE_MM = 100  # a pointing hand shows no more than its knuckles within this
+_STRAY_PX = 500  # the area of a hand: a thumb or a sleeve's fold that an arm's outline lacks is less
+_FINGERTIPS_PX = 60 / MM_PER_PX  # what lies further ahead of a hand's point is another player's
 _HALO_PX = 3
 _ARM_SURROUND_PX = 10  # a hand's shadow, its thumb, and a piece that it has pushed
 
@@ -63,7 +65,7 @@ class Watch:
         self._middles = self._samples_of(centres + _MIDDLE * (pieces - centres))
         plane, steps = self.overhead.plane, _NEAR_EDGE_MM * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
         around = plane.to_picture(plane.to_table(centres) + steps)
-        self.near_edge = ((around < 0) | (around > self.size)).any((1, 2))
+        self.near_edge = np.asarray(((around < 0) | (around > self.size)).any((1, 2)))
         """Whether each lies so near the picture's edge that a hand can reach it almost unseen."""
         self.covered = np.zeros(len(pieces))
         """The share of each piece that does not look like itself."""
@@ -100,6 +102,17 @@ class Watch:
 
     def share_of_each_piece(self, mask: Pixels) -> Floats:
         return np.asarray(mask.ravel()[self._samples].mean(1) / 255)
+
+    def joins_a_lost_arm(self, piece: int) -> bool:
+        """Whether what covers a piece is joined to something large and still that is no arm at rest."""
+        _, parts = cv2.connectedComponents(masks.shrunk(self.sight.covered, 1))
+        numbers = parts.ravel()[self._middles[piece]]
+        joined = masks.of(np.isin(parts, numbers[numbers > 0]))
+        ys, xs = masks.pixels_in(joined & masks.above(self.stops.still_for, _UNEXPLAINED_S))
+        own = np.zeros(len(xs), bool)
+        for arm in (stay.arm for stay in self.stops.resting):
+            own |= (masks.grown(arm.mask, _HALO_PX)[ys, xs] > 0) & (arm.places(xs, ys).real < _FINGERTIPS_PX)
+        return int(np.count_nonzero(~own)) > _STRAY_PX
 
     def _samples_of(self, outlines: Floats) -> NDArray[np.intp]:
         pixels = [np.flatnonzero(self.overhead.mask_of([outline]).view(np.bool_)) for outline in outlines]

@@ -41,6 +41,8 @@ def ruled(*stops, handicaps=None, blind=None):
         ([stop("Ana", ANSWER, 1), stop("Ana", WRONG, 1.5)], "won", "Ana", ""),
         ([stop("Ana", WRONG, 1, 0.05), stop("Ana", ANSWER, 1.15)], "won", "Ana", ""),
         ([stop("Ana", WRONG, 1), stop("Ana", ANSWER, 1.05)], "unclear", None, ""),
+        ([stop("Ana", ANSWER, 1), stop("Ana", ANSWER, 1.2, 0.1), stop("Bo", ANSWER, 1.2)], "won", "Ana", ""),
+        ([stop("Ana", ANSWER, 1), stop("Ana", ANSWER, 1.2), stop("Bo", ANSWER, 1.2)], "unclear", None, ""),
         ([stop("Ana", ANSWER, 1), stop("Bo", WRONG, 2.4)], "won", "Ana", "Bo"),
         ([stop("Ana", ANSWER, 1), stop("Bo", WRONG, 2.6)], "won", "Ana", ""),
         ([stop("Ana", 0, 1), stop("Bo", TILES.index(VENT), 1)], "no-claim", None, ""),

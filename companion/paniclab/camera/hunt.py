@@ -22,6 +22,7 @@ _UNCOVERED_SCORE = 0.92  # a tile that matches so well was only pushed
 _MYSTERY_SHARE = 0.12  # of a tile: a fingertip's worth
 _PINNED_SHARE = 0.3  # of a tile's middle: a fingertip there hides more, and a neighbour's thumb less
 _FINGER_SHARE = 0.5  # of a tile: a finger and a neighbour's thumb hide less, and an arm across it more
+_LOOK_AGAIN_S = 0.5  # at a tile that stays covered: a claim lasts for three times as long
 
 
 @dataclass
@@ -38,7 +39,7 @@ class Hunt:
     """Each reason why a hand may have been missed, and since when."""
     fingered: dict[int, float] = field(default_factory=dict)
     """The tiles on which a finger may have rested, and since when."""
-    _suspect_since: dict[int, float] = field(default_factory=dict)
+    _look_at: dict[int, float] = field(default_factory=dict)
     _excused: set[int] = field(default_factory=set)
 
     def doubt(self, reason: str, time: float) -> None:
@@ -62,13 +63,15 @@ class Hunt:
                 self.doubt(f"Something lay on {where}, and the camera could not follow it.", frame.time)
 
     def note_fingers(self, watch: Watch, time: float) -> None:
-        """A pointing hand that touches another player's arm can pass for a part of it, or hide under it."""
-        suspect = (watch.pinned > _PINNED_SHARE) & (watch.near_edge | (watch.covered < _FINGER_SHARE))
-        tiles = np.flatnonzero(suspect & (watch.clear_at > self.rolled_at)).tolist()
-        self._suspect_since = {tile: self._suspect_since.get(tile, time) for tile in tiles}
-        for tile, since in self._suspect_since.items():
-            if time - since >= RIGHT_STAY_S:  # an arm that leaves hides as little for a moment
-                self.fingered.setdefault(tile, since)
+        """A hand that touches another player's arm can pass for a part of it, or hide under it."""
+        tiles = np.flatnonzero((watch.pinned > _PINNED_SHARE) & (watch.clear_at > self.rolled_at)).tolist()
+        self._look_at = {tile: self._look_at.get(tile, time + RIGHT_STAY_S) for tile in tiles}
+        for tile in (
+            tile for tile, due in self._look_at.items() if due <= time and tile not in self.fingered
+        ):
+            self._look_at[tile] = time + _LOOK_AGAIN_S
+            if watch.near_edge[tile] or watch.covered[tile] < _FINGER_SHARE or watch.joins_a_lost_arm(tile):
+                self.fingered[tile] = time
 
     def note_untimed(self, tiles: Sequence[int], time: float) -> None:
         """A hand lies on one of these tiles, and nothing says when it came."""

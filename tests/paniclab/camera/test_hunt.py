@@ -38,17 +38,24 @@ def test_an_arm_that_may_go_on_unseen_to_the_answer_does_not_pay():
 
 
 @pytest.mark.parametrize(
-    ("hand_on", "covered", "near_edge", "expected"),
+    ("hand_on", "covered", "near_edge", "lost_arm", "expected"),
     [
-        (WRONG, 0.25, False, "unclear"),
-        (WRONG, 1.0, False, "nobody-right"),
-        (WRONG, 1.0, True, "unclear"),
-        (ANSWER, 0.25, True, "won"),
+        (WRONG, 0.25, False, False, "unclear"),
+        (WRONG, 1.0, False, False, "nobody-right"),
+        (WRONG, 1.0, True, False, "unclear"),
+        (WRONG, 1.0, False, True, "unclear"),
+        (ANSWER, 0.25, True, True, "won"),
     ],
 )
-def test_nobody_is_right_only_if_no_finger_may_lie_on_the_answer(hand_on, covered, near_edge, expected):
+def test_nobody_is_right_only_if_no_finger_may_be_on_the_answer(
+    hand_on, covered, near_edge, lost_arm, expected
+):
     answer = np.arange(len(RING)) == ANSWER
     watch = SimpleNamespace(
-        pinned=0.6 * answer, covered=covered * answer, near_edge=near_edge, clear_at=np.full(len(RING), 0.9)
+        pinned=0.6 * answer,
+        covered=covered * answer,
+        near_edge=near_edge * answer,
+        clear_at=np.full(len(RING), 0.9),
+        joins_a_lost_arm=lambda tile: lost_arm,
     )
     assert verdict({hand_on: 1}, watch=watch) == expected

@@ -1,13 +1,16 @@
 """Filmed games, frame by frame. Small pictures at 15 frames a second keep them quick, and are the hard case."""
 
+import math
 import random
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from companion.paniclab.camera.match import referee_frames
 from companion.paniclab.rounds import Seat
 from companion.paniclab.rules import ROLLS, solve
+from companion.paniclab.seats import oclock
 from companion.paniclab.simulated.game import Game
 from companion.paniclab.simulated.table import lay_table
 from companion.simulation.anatomy import Look, Pose
@@ -116,10 +119,11 @@ def test_one_die_thrown_again_makes_one_round(pieces):
     assert match.rounds[0].round.roll == other
 
 
-def test_a_die_that_tips_onto_a_similar_face_is_read_again(pieces):
+@pytest.mark.parametrize("face", [{"lab": "red"}, {"direction": "counterclockwise"}])
+def test_a_die_that_tips_onto_another_face_is_read_again(pieces, face):
     game = new_game(pieces, 13)
     table = game.throw("Ana", replace(game.table.roll, lab="blue", direction="clockwise")).table
-    tipped = table.rolled(replace(table.roll, lab="red"), random.Random(0), ["lab"])
+    tipped = table.rolled(replace(table.roll, **face), random.Random(0), ["lab"])
     lying = replace(table.dice["lab"], top=tipped.dice["lab"].top)
     game.change(replace(tipped, dice={**table.dice, "lab": lying}), after=0.15)
     game.land("Bo", tipped.answer, 1.0)
@@ -158,6 +162,16 @@ def test_arms_that_pass_each_other_across_the_ring_are_two(pieces):
     game.land("Bo", table.answer, 1.0)
     game.land("Ana", max(table.wrong, key=lambda index: table.pixel(index)[1]), 1.02)
     assert outcomes(refereed(game)) == [("Bo", "Ana")]
+
+
+def test_a_hand_that_lies_wholly_under_the_opposite_arm_is_not_overlooked(pieces):
+    table = with_answer(lay_table(pieces, 21, camera=Camera((960, 900))), max)
+    far = max(table.wrong, key=lambda index: math.dist(table.pixel(index), table.pixel(table.answer)))
+    hours = [oclock(np.array(table.tiles[index].at)) for index in (far, table.answer)]
+    game = Game(table, dict(zip(("Ana", "Bo"), hours, strict=True)), fps=15)
+    game.land("Ana", table.answer, 1.0)
+    game.land("Bo", far, 1.1)
+    assert outcomes(refereed(game)) in ([("Ana", "Bo")], [("unclear",)])
 
 
 def test_a_finger_from_the_pictures_edge_does_not_lose_to_the_hand_that_hides_it(pieces):
