@@ -27,7 +27,8 @@ _IN_PLACE = 0.85  # the correlation of a piece with itself, shifted by about 2 m
 _SAMPLES_OF_A_PIECE = 149  # about every other pixel of a tile
 _MIDDLE = 0.5  # of a piece's side
 _NEAR_EDGE_MM = 100  # a pointing hand shows no more than its knuckles within this
-_STRAY_PX = 500  # the area of a hand: a thumb or a sleeve's fold that an arm's outline lacks is less
+_STRAY_PX = 200  # the area of four fingers: a thumb or a sleeve's fold that an arm's outline lacks is less
+_STRAY_AT_EDGE_PX = 35  # a wrist's width, in the rows along the view's edge
 _FINGERTIPS_PX = 60 / MM_PER_PX  # what lies further ahead of a hand's point is another player's
 _HALO_PX = 3
 _ARM_SURROUND_PX = 10  # a hand's shadow, its thumb, and a piece that it has pushed
@@ -112,7 +113,8 @@ class Watch:
         own = np.zeros(len(xs), bool)
         for arm in (stay.arm for stay in self.stops.resting):
             own |= (masks.grown(arm.mask, _HALO_PX)[ys, xs] > 0) & (arm.places(xs, ys).real < _FINGERTIPS_PX)
-        return int(np.count_nonzero(~own)) > _STRAY_PX
+        at_edge = np.count_nonzero(self._rim[ys, xs][~own])
+        return bool(np.count_nonzero(~own) > _STRAY_PX or at_edge > _STRAY_AT_EDGE_PX)
 
     def _samples_of(self, outlines: Floats) -> NDArray[np.intp]:
         pixels = [np.flatnonzero(self.overhead.mask_of([outline]).view(np.bool_)) for outline in outlines]

@@ -51,6 +51,10 @@ class Hand:
         return self.arm.fingers.spread_px * MM_PER_PX < _UNSEEN_SPREAD_MM
 
     @property
+    def partly_hidden(self) -> bool:
+        return self.arm.fingers.spread_px * MM_PER_PX >= _HIDDEN_SPREAD_MM
+
+    @property
     def tiles(self) -> tuple[int, ...]:
         return likely_tiles(self.chances)
 
@@ -79,8 +83,6 @@ def place_hand(stay: Stay, watch: Watch, ring: Floats) -> Hand:
 
 def _hidden_ahead(arm: Arm, watch: Watch, ring: Floats) -> tuple[int, ...]:
     """A forearm that slides under another arm passes for a hand that ends there."""
-    if arm.fingers.spread_px * MM_PER_PX < _HIDDEN_SPREAD_MM:
-        return ()
     tiles = watch.overhead.from_table(ring) @ (1, 1j)
     places = (tiles - arm.point) / arm.heading
     in_line = (places.real > _FURTHER_PX) & (

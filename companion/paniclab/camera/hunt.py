@@ -117,10 +117,12 @@ def _may_hide_a_claim(hand: Hand, answer: int, stops: Sequence[Stop]) -> bool:
     if hand.stay.still_at - hand.stay.landed_at <= WRONG_STAY_S:
         return False
     first = min((stop.landed_at for stop in stops if answer in stop.tiles), default=math.inf)
+    # Where no other hand is on the answer, even one that seems whole may be a sleeve under another's fingers.
+    goes_on = answer in hand.beyond and (hand.partly_hidden or first == math.inf)
     if hand.tiles:
-        return answer in hand.beyond
+        return goes_on
     unseen = bool(hand.over) and not hand.in_view
-    return unseen or (answer in (*hand.over, *hand.beyond) and hand.stay.landed_at < first)
+    return unseen or ((goes_on or answer in hand.over) and hand.stay.landed_at < first)
 
 
 def _changes_the_ruling(round_: Round, stop: Stop) -> bool:

@@ -19,7 +19,16 @@ WRONG = next(index for index, tile in enumerate(RING) if tile in AMOEBAS and ind
 def verdict(chances, beyond=(), watch=None):
     stay = SimpleNamespace(landed_at=1.0, moving_at=0.97, still_at=2.5, left_by=None, on_top=False)
     each = np.array([chances.get(index, 0.0) for index in range(len(RING))])
-    hand = Hand(stay, None, each, (0, 0), (), tuple(chances), beyond, ("Ana",))
+    hand = Hand(
+        stay,
+        SimpleNamespace(fingers=SimpleNamespace(spread_px=2)),
+        each,
+        (0, 0),
+        (),
+        tuple(chances),
+        beyond,
+        ("Ana",),
+    )
     hunt = Hunt(0.0, ROLL, None, tuple(RingTile(tile, (0, 0), ()) for tile in RING), thrown=True)
     for time in (1.3, 1.6) if watch else ():
         hunt.note_fingers(watch, time)

@@ -121,8 +121,8 @@ def test_one_die_thrown_again_makes_one_round(pieces):
 
 @pytest.mark.parametrize("face", [{"lab": "red"}, {"direction": "counterclockwise"}])
 def test_a_die_that_tips_onto_another_face_is_read_again(pieces, face):
-    game = new_game(pieces, 13)
-    table = game.throw("Ana", replace(game.table.roll, lab="blue", direction="clockwise")).table
+    game = new_game(pieces, 15, top=cloth(check_mm=10))
+    table = game.throw("Ana", replace(game.table.roll, lab="yellow", direction="clockwise")).table
     tipped = table.rolled(replace(table.roll, **face), random.Random(0), ["lab"])
     lying = replace(table.dice["lab"], top=tipped.dice["lab"].top)
     game.change(replace(tipped, dice={**table.dice, "lab": lying}), after=0.15)
@@ -164,13 +164,14 @@ def test_arms_that_pass_each_other_across_the_ring_are_two(pieces):
     assert outcomes(refereed(game)) == [("Bo", "Ana")]
 
 
-def test_a_hand_that_lies_wholly_under_the_opposite_arm_is_not_overlooked(pieces):
-    table = with_answer(lay_table(pieces, 21, camera=Camera((960, 900))), max)
+@pytest.mark.parametrize("seed", [23, 26])
+def test_a_hand_that_lies_under_the_opposite_arm_is_not_overlooked(pieces, seed):
+    table = with_answer(lay_table(pieces, seed, camera=Camera((960, 900))), max)
     far = max(table.wrong, key=lambda index: math.dist(table.pixel(index), table.pixel(table.answer)))
     hours = [oclock(np.array(table.tiles[index].at)) for index in (far, table.answer)]
     game = Game(table, dict(zip(("Ana", "Bo"), hours, strict=True)), fps=15)
     game.land("Ana", table.answer, 1.0)
-    game.land("Bo", far, 1.1)
+    game.land("Bo", far, 1.03)
     assert outcomes(refereed(game)) in ([("Ana", "Bo")], [("unclear",)])
 
 
