@@ -29,6 +29,7 @@ _UNMOVED_PX = 8 / MM_PER_PX
 _BETTER_SIGHT = 0.75  # of the spread with which a hand was placed before
 _FINGERS_PX = 110 / MM_PER_PX
 _MIN_OVERLAP_PX = 60  # two fingers' worth
+_GHOST_SHARE = 0.8  # of an arm: the rest may lie in another's shadow, which moves
 
 
 @dataclass(eq=False)
@@ -114,6 +115,8 @@ class StopWatcher:
         ]
         begun = []
         for arm in arms:
+            if self._is_ghost(arm, known):
+                continue
             imprint = Imprint(arm, self.history[-1], scenery, [other for other in arms if other is not arm])
             if not imprint.measurable:
                 self._note_faint(arm, sight.time)
@@ -123,6 +126,12 @@ class StopWatcher:
                 begun.append(new)
         self.resting = [stay for stay in self.resting if stay.left_by is None] + begun
         return begun
+
+    def _is_ghost(self, arm: Arm, known: Pixels) -> bool:
+        """The place where an arm lay in the first view can pass for one that reaches under a resting hand."""
+        own = self.still_for[(arm.mask & ~masks.grown(known, 2)) > 0]
+        unmoved = np.count_nonzero(own > _HISTORY_S) > max(_GHOST_SHARE * len(own), _MIN_OVERLAP_PX)
+        return bool(unmoved and cv2.countNonZero(arm.mask & known))
 
     def _note_faint(self, arm: Arm, time: float) -> None:
         self._faint = [(at, point) for at, point in self._faint if time - at < _SETTLING_S] + [
