@@ -66,9 +66,9 @@ class Hunt:
         """A hand that touches another player's arm can pass for a part of it, or hide under it."""
         tiles = np.flatnonzero((watch.pinned > _PINNED_SHARE) & (watch.clear_at > self.rolled_at)).tolist()
         self._look_at = {tile: self._look_at.get(tile, time + RIGHT_STAY_S) for tile in tiles}
-        for tile in (
-            tile for tile, due in self._look_at.items() if due <= time and tile not in self.fingered
-        ):
+        for tile in tiles:
+            if tile in self.fingered or self._look_at[tile] > time:
+                continue
             self._look_at[tile] = time + _LOOK_AGAIN_S
             if watch.near_edge[tile] or watch.covered[tile] < _FINGER_SHARE or watch.joins_a_lost_arm(tile):
                 self.fingered[tile] = time

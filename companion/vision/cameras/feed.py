@@ -15,9 +15,7 @@ from companion.errors import InputError
 from companion.vision.cameras.source import CameraLost, Source
 from companion.vision.frame import Frame, Pixels
 
-MAX_WAITING_FRAMES = (
-    15  # half a second rides out a reading of the whole table; beyond it the oldest is dropped
-)
+MAX_WAITING_FRAMES = 15  # rides out one reading of the whole table; beyond it the oldest is dropped
 MAX_SIDE_PX = 1920  # larger frames cost time and memory, and show nothing more that matters
 RETRY_S = 1.0
 _GAP_S = 1.0  # the least jump in time after a break, so that nobody takes it for the next frame

@@ -119,10 +119,17 @@ def test_one_die_thrown_again_makes_one_round(pieces):
     assert match.rounds[0].round.roll == other
 
 
-@pytest.mark.parametrize("face", [{"lab": "red"}, {"direction": "counterclockwise"}])
-def test_a_die_that_tips_onto_another_face_is_read_again(pieces, face):
-    game = new_game(pieces, 15, top=cloth(check_mm=10))
-    table = game.throw("Ana", replace(game.table.roll, lab="yellow", direction="clockwise")).table
+@pytest.mark.parametrize(
+    ("seed", "checked_cloth", "lab", "face"),
+    [
+        (13, False, "blue", {"lab": "red"}),
+        (15, True, "yellow", {"lab": "red"}),
+        (15, True, "yellow", {"direction": "counterclockwise"}),
+    ],
+)
+def test_a_die_that_tips_onto_another_face_is_read_again(pieces, seed, checked_cloth, lab, face):
+    game = new_game(pieces, seed, top=cloth(check_mm=10) if checked_cloth else None)
+    table = game.throw("Ana", replace(game.table.roll, lab=lab, direction="clockwise")).table
     tipped = table.rolled(replace(table.roll, **face), random.Random(0), ["lab"])
     lying = replace(table.dice["lab"], top=tipped.dice["lab"].top)
     game.change(replace(tipped, dice={**table.dice, "lab": lying}), after=0.15)
