@@ -1,6 +1,7 @@
 """The `companion` program: its commands, and how a refusal reaches the user."""
 
 import io
+import os
 import sys
 
 import typer
@@ -44,6 +45,8 @@ app.command("replay-disputes")(disputes.replay_disputes)
 
 
 def main() -> None:
+    # Our matrices are too small to share out, and NumPy's idle threads would spin between them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show a name must not stop us.
