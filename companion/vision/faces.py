@@ -72,6 +72,8 @@ def match_faces(pyramid: Pyramid, quads: Floats, catalogue: Catalogue) -> list[F
         quads, fits = _align(quads, patches, catalogue, blurs, faces)
         hopeful = np.flatnonzero(fits > _MIN_FIT * (1 + step / 2))
         kept = _first_at_each_place(quads, hopeful, scores, 0.06)
+        if not len(kept):
+            return []
         quads, blurs, rows = quads[kept], blurs[kept], rows[kept]
 
     patches = sample_faces(pyramid, quads)
@@ -167,7 +169,7 @@ def _classify(art: Samples, catalogue: Catalogue, blurs: Indices) -> tuple[Indic
     rows, scores, margins = np.zeros(len(art), np.intp), *np.zeros((2, len(art)), np.float32)
     for blur in set(blurs):
         group, templates = blurs == blur, catalogue.at_blur(blur)
-        fits = art[group] @ templates.art.T
+        fits = (templates.art @ art[group].T).T  # this way round is quicker for a few patches
         best = fits.argmax(1)
         leads = (fits.max(1, keepdims=True) - fits) / np.maximum(1 - templates.likeness[best // POSES], 0.02)
         leads[np.arange(fits.shape[1]) // POSES == (best // POSES)[:, None]] = 1

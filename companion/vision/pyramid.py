@@ -17,6 +17,18 @@ class Pyramid:
         self._levels = [np.asarray(grey, np.uint8)]
         self.size = (grey.shape[1], grey.shape[0])
 
+    @classmethod
+    def around(cls, pixels: Pixels, points: NDArray[np.floating], margin_px: float) -> "Pyramid":
+        """Black but for the box around some points (n, 2), which saves turning a whole frame grey."""
+        low, high = (
+            np.clip(edge, 0, pixels.shape[1::-1]).astype(int)
+            for edge in (points.min(0) - margin_px, points.max(0) + margin_px)
+        )
+        grey, box = np.zeros(pixels.shape[:2], np.uint8), np.s_[low[1] : high[1], low[0] : high[0]]
+        if (high > low).all():
+            grey[box] = cls(pixels[box])[0]
+        return cls(grey)
+
     def __getitem__(self, level: int) -> Pixels:
         while len(self._levels) <= level:
             self._levels.append(np.asarray(cv2.pyrDown(self._levels[-1]), np.uint8))

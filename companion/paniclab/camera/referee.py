@@ -154,7 +154,7 @@ class Referee:
         return [hand for hand in self._hands if hand.players and hand.tiles and hand.stay.landed_at > since]
 
     def _decided_end(self) -> float | None:
-        if not self._hunt or not self._hands:
+        if not self._hunt or all(self._now < hand.stay.landed_at + ROUND_TAIL_S for hand in self._hands):
             return None
         right = [claim for claim in claims_of(self._hunt.round_until(self._now, self._hands)) if claim.right]
         return right[0].stop.landed_at + ROUND_TAIL_S if right else None

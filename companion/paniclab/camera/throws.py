@@ -27,6 +27,7 @@ _SEARCH_AGAIN_S = 0.4
 _SEARCH_AGAIN_FOR_S = 8.0
 _SEARCH_MARGIN_MM = 25
 _TIPPING_MM = 2 * DIE_MM  # a die that rolls over one edge lies within this of where it lay
+_IN_SIGHT_MM = 3 * DIE_MM  # around a searched box: a die at its edge, with the side that faces the camera
 _SAME_LOOKS = 0.85  # correlation of a die with itself in another frame, shadows included
 
 
@@ -109,7 +110,10 @@ class DiceWatcher:
     def _search(self, frame: Frame, box: Floats, tiles_in_view: Floats, *, expected: bool) -> None:
         taken = np.reshape([*tiles_in_view, *(face.corners for face in self.in_view)], (-1, 4, 2))
         plane = self._watch.overhead.plane
-        for face in find_dice_in(Pyramid(frame.pixels), plane, box, taken, expected=expected):
+        (left, top), (right, bottom) = box[0] - _IN_SIGHT_MM, box[1] + _IN_SIGHT_MM
+        outline = np.stack(np.meshgrid(np.linspace(left, right, 3), np.linspace(top, bottom, 3)), -1)
+        pyramid = Pyramid.around(frame.pixels, plane.to_picture(outline.reshape(-1, 2), DIE_MM), 0)
+        for face in find_dice_in(pyramid, plane, box, taken, expected=expected):
             self._add(_Die(face, self._watch))
 
     def _look_again(self, frame: Frame, tiles_in_view: Floats) -> None:
@@ -121,7 +125,8 @@ class DiceWatcher:
             del die.looks_due[0]
         if not self.in_view:  # they are in a hand, and are searched for everywhere
             return
-        faces = die_faces(Pyramid(frame.pixels), np.array([die.face.corners for die in due]))
+        quads = np.array([die.face.corners for die in due])
+        faces = die_faces(Pyramid.around(frame.pixels, quads.reshape(-1, 2), due[0].face.side_px), quads)
         for die in due:
             for face in faces:
                 changed = face.name != die.face.name or die.seen_at < self._now
