@@ -13,6 +13,7 @@ from pathlib import Path
 import cv2
 import psutil
 import zxingcpp
+from threadpoolctl import threadpool_limits
 
 from companion.paniclab.camera.reading import read_table
 from companion.paniclab.camera.referee import Referee
@@ -30,6 +31,7 @@ from companion.vision.qr import decode_codes
 from companion.vision.videos import Video
 
 TAGS = {str(tile_tag(tile)) for tile in TILES}
+PEER_EVERY = 30  # frames of play between two timings of pyzbar
 SEATS = {"Ana": 9, "Bo": 1, "Cy": 5}
 
 
@@ -54,8 +56,7 @@ READERS: dict[str, Callable[[Pixels], int]] = {
 }
 
 
-def first_reads(pieces: Pieces, count: int) -> float:
-    """Prints each reader's figures, and returns pyzbar's seconds."""
+def first_reads(pieces: Pieces, count: int) -> None:
     tops = [wood(), cloth(), plain(), cloth(check_mm=30)]
     pictures = [
         lay_table(
@@ -76,7 +77,6 @@ def first_reads(pieces: Pieces, count: int) -> float:
         print(
             f"{name:20} {tiles[name] / count:4.1f} tiles {1000 * seconds[name] / count:6.1f} ms {share:5.2f} of pyzbar"
         )
-    return seconds["pyzbar"] / count
 
 
 def film(pieces: Pieces, path: Path) -> None:
@@ -96,31 +96,37 @@ def repeated(video: Video, times: int) -> Iterator[Frame]:
         start += frame.time + 1 / 30
 
 
-def play(video: Video, times: int, pyzbar_s: float) -> None:
+def play(video: Video, times: int) -> None:
     referee, process = Referee(), psutil.Process()
-    seconds, rounds, peak = [], 0, 0
-    for frame in repeated(video, times):
+    seconds, pyzbar_seconds, rounds, peak = [], [], 0, 0
+    for number, frame in enumerate(repeated(video, times)):
         start = time.thread_time()
         rounds += sum(isinstance(event, Round) for event in referee.see(frame))
         seconds.append(time.thread_time() - start)
         peak = max(peak, process.memory_info().rss)
-    mean = statistics.mean(seconds)
-    print(
-        f"{frame.time:4.0f} s of play, {rounds:2} rounds: {sum(seconds):5.1f} s in all, "
-        f"{1000 * mean:.1f} ms a frame ({mean / pyzbar_s:.3f} of pyzbar), at most {peak / 2**20:.0f} MB"
-    )
+        if number % PEER_EVERY == 0:
+            start = time.thread_time()
+            READERS["pyzbar"](frame.pixels)
+            pyzbar_seconds.append(time.thread_time() - start)
+    print(f"{frame.time:.0f} s of play, {rounds} rounds: {sum(seconds):.1f} s, at most {peak / 2**20:.0f} MB")
+    for average in (statistics.mean, statistics.median):
+        own_s, pyzbar_s = average(seconds), average(pyzbar_seconds)
+        print(
+            f"  the {average.__name__} frame: {1000 * own_s:.1f} ms, "
+            f"{own_s / pyzbar_s:.3f} of pyzbar's {1000 * pyzbar_s:.1f} ms"
+        )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pictures", type=int, default=12)
     cv2.setNumThreads(1)
-    with tempfile.TemporaryDirectory() as folder:
+    with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
         pieces = Pieces(write_kit(Path(folder)).parent)
-        pyzbar_s = first_reads(pieces, parser.parse_args().pictures)
+        first_reads(pieces, parser.parse_args().pictures)
         film(pieces, Path(folder, "game.mp4"))
         for times in (1, 10):
-            play(Video(Path(folder, "game.mp4")), times, pyzbar_s)
+            play(Video(Path(folder, "game.mp4")), times)
 
 
 if __name__ == "__main__":
