@@ -63,7 +63,7 @@ class Played:
         """From the dice's rest to each right hand's landing, where the round counts."""
         if self.void or (self.ruling.verdict is Verdict.UNCLEAR and not self.overruled):
             return {}
-        right = (claim for claim in self.ruling.claims if claim.right and claim.player not in self.payers)
+        right = (claim for claim in self.ruling.credited if claim.right and claim.player not in self.payers)
         return {claim.player: round(claim.stop.landed_at - self.round.rolled_at, 3) for claim in right}
 
     def corrected(self, tiles: Sequence[str | None], roll: Roll) -> Corrected:

@@ -107,12 +107,14 @@ def _rule(claims: tuple[Claim, ...], chase: Chase, handicaps_ms: Mapping[str, in
         first_at = first.stop.landed_at + delay(first) - delay(claim)
         return claim.stop.moving_at + _TICK_S >= first_at and claim.stop.landed_at - first_at >= MIN_LEAD_S
 
-    tied = (first.player, *(claim.player for claim in later if not surely_later(claim)))
-    if len(tied) > 1:
-        reason = f"{listed(tied)} landed too close together for the camera to tell."
+    close = [claim.stop for claim in (first, *later) if claim is first or not surely_later(claim)]
+    if len(close) > 1:
+        names = [stop.whose if len(stop.players) == 1 else f"either {stop.whose}" for stop in close]
+        reason = f"{listed(names)} landed too close together for the camera to tell."
+        tied = tuple(dict.fromkeys(player for stop in close for player in stop.players))
         return Ruling(Verdict.TOO_CLOSE, reason, chase, claims, tied=tied)
     second = later[0]
     margin_ms = round(1000 * (second.stop.landed_at + delay(second) - first.stop.landed_at - delay(first)))
     counting = ", counting handicaps" if delay(first) != delay(second) else ""
-    reason = f"{first.player} landed {margin_ms} ms before {second.player}{counting}."
+    reason = f"{first.player} landed {margin_ms} ms before {second.stop.whose}{counting}."
     return Ruling(Verdict.WON, reason, chase, claims, first.player, margin_ms)

@@ -45,6 +45,10 @@ class Stop:
     on_top: bool = False
     """It was seen to come down on a hand that already lay there."""
 
+    @property
+    def whose(self) -> str:
+        return " or ".join(self.players)
+
 
 @dataclass(frozen=True)
 class Round:
@@ -96,3 +100,9 @@ class Ruling:
         if self.verdict is Verdict.UNCLEAR:
             return ()
         return tuple(claim.player for claim in self.claims if not claim.right)
+
+    @property
+    def credited(self) -> tuple[Claim, ...]:
+        """The claims, but for those of an arm between two seats that neither wins nor pays."""
+        named = (self.winner, *self.payers)
+        return tuple(claim for claim in self.claims if len(claim.stop.players) == 1 or claim.player in named)

@@ -8,6 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import InputError
+from companion.paniclab.camera.match import RuledRound
 from companion.paniclab.events import (
     EVENTS,
     Configured,
@@ -16,6 +17,7 @@ from companion.paniclab.events import (
     Overruled,
     Player,
     Revealed,
+    Ruled,
     Seated,
     Started,
     Voided,
@@ -23,9 +25,10 @@ from companion.paniclab.events import (
 )
 from companion.paniclab.game import Game, apply, check, replay
 from companion.paniclab.history import LoggedGame, personal_best, rows
+from companion.paniclab.judging import judge
 from companion.paniclab.rules import Variant
 from companion.records.log import DATABASE_NAME, Records
-from tests.paniclab.recorded import ANSWER, OTHER_ROLL, ROLL, TILES, ruled
+from tests.paniclab.recorded import ANSWER, OTHER_ROLL, ROLL, SIZE, TILES, ruled, seen
 
 ANA, BO, CY = Player("Ana", 9, 1), Player("Bo", 3, 2), Player("Cy", 6, 3)
 OPENING = [Seated(ANA), Seated(BO), Started("Bo")]
@@ -46,6 +49,16 @@ def test_tokens_and_the_roller_follow_the_rounds():
     game = apply(game, ruled(wrong=["Ana"]))
     assert (game.tokens, game.roller) == ({"Ana": 0, "Bo": 0}, "Ana")
     assert apply(game, Left("Ana")).roller == "Bo"
+
+
+def test_an_arm_from_between_two_seats_gets_no_reaction_time_and_no_claim_in_the_json():
+    round_ = seen({"Ana": 1, "Bo": 1.2})
+    first, second = round_.stops
+    round_ = replace(round_, stops=(first, replace(second, players=("Bo", "Cy"))))
+    game = replay([*OPENING, Ruled(round_, judge(round_), SIZE)])
+    assert game.rounds[0].reactions_s == {"Ana": 1}
+    claims = RuledRound(round_, judge(round_), {}).to_json()["claims"]
+    assert [claim["player"] for claim in claims] == ["Ana"]
 
 
 def test_an_overrule_can_take_a_win_away_and_an_undo_gives_it_back(log):

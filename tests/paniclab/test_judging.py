@@ -65,6 +65,18 @@ def test_a_handicap_is_added_to_the_landing():
     assert ruled(*stops, handicaps={"Ana": 500}).reason == "Bo landed 200 ms before Ana, counting handicaps."
 
 
+def test_a_second_hand_from_between_two_seats_is_credited_to_neither():
+    ruling = ruled(stop("Ana", ANSWER, 1), stop("Cy Bo", ANSWER, 1.1), stop("Dee", WRONG, 1.2))
+    assert (ruling.winner, ruling.reason) == ("Ana", "Ana landed 100 ms before Cy or Bo.")
+    assert [claim.player for claim in ruling.credited] == ["Ana", "Dee"]
+
+
+def test_a_tie_with_a_hand_from_between_two_seats_offers_both():
+    ruling = ruled(stop("Ana", ANSWER, 1), stop("Cy Bo", ANSWER, 1 + FRAME_S))
+    assert (ruling.verdict, ruling.tied) == (Verdict.TOO_CLOSE, ("Ana", "Cy", "Bo"))
+    assert ruling.reason.startswith("Ana and either Cy or Bo landed too close")
+
+
 def test_a_blind_camera_moves_no_token():
     ruling = ruled(stop("Ana", ANSWER, 1), stop("Bo", WRONG, 1), blind="Too dark.")
     assert (ruling.verdict, ruling.reason, ruling.winner, ruling.payers) == (
@@ -80,7 +92,7 @@ def test_a_blind_camera_moves_no_token():
     st.lists(
         st.builds(
             stop,
-            st.sampled_from(["Ana", "Bo", "Cy"]),
+            st.sampled_from(["Ana", "Bo", "Cy", "Ana Bo", "Cy Bo"]),
             st.sampled_from([0, ANSWER, WRONG]),
             st.integers(1, 120).map(lambda frame: frame * FRAME_S),
             st.none() | st.floats(0, 2),
@@ -96,6 +108,7 @@ def test_the_winner_made_the_first_right_claim_and_nobody_claims_twice(stops):
     if ruling.winner:
         assert ruling.winner == next(claim.player for claim in ruling.claims if claim.right)
         assert ruling.winner not in ruling.payers
+    assert {ruling.winner, *ruling.payers} - {None} <= {claim.player for claim in ruling.credited}
 
 
 def test_seats_as_people_type_them():

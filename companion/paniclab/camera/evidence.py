@@ -50,7 +50,7 @@ def _moments(match: Match) -> Iterator[tuple[float, str, RuledRound, int | str]]
 
 def _marked(frame: Frame, ruled: RuledRound, kind: int | str) -> Pixels:
     if isinstance(kind, int):
-        title = f"{ruled.ruling.claims[kind].player} lands at {frame.time:.3f} s"
+        title = f"{ruled.ruling.claims[kind].stop.whose} lands at {frame.time:.3f} s"
         return mark_hands(frame.pixels, frame.time, ruled.round, ruled.ruling, title)
     if kind == "chase":
         return mark_chase(frame.pixels, ruled.round, ruled.ruling)

@@ -56,7 +56,8 @@ def mark_hands(
 
 
 def _claim_in_words(claim: Claim, round_: Round) -> str:
-    return f"{claim.player}: {'right' if claim.right else 'wrong'}, {claim.stop.landed_at - round_.rolled_at:.2f} s"
+    after_s = claim.stop.landed_at - round_.rolled_at
+    return f"{claim.stop.whose}: {'right' if claim.right else 'wrong'}, {after_s:.2f} s"
 
 
 def _wrist(claim: Claim) -> np.ndarray:

@@ -34,7 +34,7 @@ class RuledRound:
             "reason": self.ruling.reason,
             "claims": [
                 {"player": claim.player, "right": claim.right, "landed_at": round(claim.stop.landed_at, 3)}
-                for claim in self.ruling.claims
+                for claim in self.ruling.credited
             ],
         }
 

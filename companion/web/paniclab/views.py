@@ -64,7 +64,7 @@ def evidence(game: Game, played: Played) -> dict[str, object]:
     round_, claims = played.round, {claim.stop: claim.right for claim in played.ruling.claims}
     hands = [
         {
-            "player": " or ".join(stop.players),
+            "player": stop.whose,
             "right": claims.get(stop),
             "tile": round_.ring[stop.tiles[0]].tile,
             "landed_at": stop.landed_at,
