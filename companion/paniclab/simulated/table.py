@@ -66,10 +66,6 @@ class Table:
         """Where a tile's centre is in the picture."""
         return self.room.camera.pixel(self.tiles[index].at)
 
-    def die_pixel(self, die: str) -> Point:
-        x, y, height = self.dice[die].top_centre
-        return self.room.camera.pixel((x, y), height)
-
     def seen(self, camera: Camera | None = None, light: Light | None = None) -> "Table":
         room = replace(self.room, camera=camera or self.room.camera, light=light or self.room.light)
         return replace(self, room=room)
