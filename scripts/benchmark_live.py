@@ -61,10 +61,12 @@ def measure(folder: Path, seconds: float) -> None:
             seen = remote.get("api/camera")["frames_seen"]
             return seen, app.sent, sum(process.cpu_times()[:2]), time.time()
 
-        before, memory_mb = counters(), []
+        renderers = [child for child in psutil.Process().children(recursive=True) if is_renderer(child)]
+        before, memory_mb, page_mb = counters(), [], []
         while time.time() - before[-1] < seconds:
             page.wait_for_timeout(1000 * SAMPLE_EVERY_S)
             memory_mb.append(process.memory_info().rss / 1e6)
+            page_mb.append(max(each.memory_info().rss for each in renderers if each.is_running()) / 1e6)
         seen, sent, cpu_s, wall_s = (after - start for start, after in zip(before, counters(), strict=True))
         winners = [(name, at - app.started_at) for name, at in page.evaluate("winners")]
 
@@ -76,10 +78,19 @@ def measure(folder: Path, seconds: float) -> None:
         for true in game.rounds
     ]
     report_delays([end for end in ends if end[1] < wall_s], winners)
+    report_memory("the companion", memory_mb)
+    report_memory("the page", page_mb)
+
+
+def is_renderer(process: psutil.Process) -> bool:
+    return "--type=renderer" in " ".join(process.cmdline())
+
+
+def report_memory(whose: str, memory_mb: list[float]) -> None:
     quarter = max(1, len(memory_mb) // 4)
     quarters = [statistics.median(memory_mb[n : n + quarter]) for n in range(0, len(memory_mb), quarter)][:4]
     print(
-        f"memory: {max(memory_mb):.0f} MB at most; by quarter {', '.join(f'{mb:.0f}' for mb in quarters)} MB"
+        f"memory of {whose}: {max(memory_mb):.0f} MB at most; by quarter {', '.join(f'{mb:.0f}' for mb in quarters)} MB"
     )
 
 

@@ -10,7 +10,8 @@ const PICTURE_EVERY_MS = 100;
  * `offers` are more buttons to show while there is no camera.
  */
 export function livePicture(...offers) {
-  const image = h("img", { alt: "The table, as the camera sees it", hidden: true });
+  // Not an <img>: the browser would cache half a gigabyte of decoded frames.
+  const image = h("canvas", { role: "img", "aria-label": "The table, as the camera sees it", hidden: true });
   const overlay = svg("svg", { class: "overlay" });
   const message = h("div", { class: "no-picture" });
   const element = h("div", { class: "picture" }, image, overlay, message);
@@ -20,11 +21,12 @@ export function livePicture(...offers) {
     if (hasPicture && element.offsetParent && !document.hidden) {
       const response = await fetch("/api/camera/picture.jpg").catch(() => null);
       const jpeg = response?.status === 200 && (await response.blob().catch(() => null));
-      if (jpeg) {
-        const old = image.src;
-        image.src = URL.createObjectURL(jpeg);
-        await image.decode().catch(() => {});
-        URL.revokeObjectURL(old);
+      const frame = jpeg && (await createImageBitmap(jpeg).catch(() => null));
+      if (frame) {
+        const { width, height } = frame;
+        if (image.width !== width || image.height !== height) Object.assign(image, { width, height });
+        image.getContext("2d", { alpha: false }).drawImage(frame, 0, 0);
+        frame.close();
         image.hidden = false;
       }
     }

@@ -109,7 +109,12 @@ def test_with_no_camera_the_demo_is_offered_and_plays(page, running):
     expect(page.get_by_role("alert")).to_contain_text("two players or more")
     press(page, "Watch the demo game")
     expect(page.locator("#scores h2")).to_have_text(["Ana", "Bo", "Cleo"])
-    expect(page.get_by_alt_text("The table, as the camera sees it")).to_have_js_property("naturalWidth", 960)
+    picture = page.get_by_role("img", name="The table, as the camera sees it")
+    expect(picture).to_have_js_property("width", 960)
+    assert (
+        picture.evaluate("canvas => new Set(canvas.getContext('2d').getImageData(0, 0, 960, 400).data).size")
+        > 99
+    )
 
 
 def test_advice_until_all_is_well_and_joining_by_card(page, serve, tmp_path):
