@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import av
 import cv2
@@ -31,6 +31,8 @@ _FRAMES_AHEAD = 4  # enough to ride out a key frame; each is 6 MB at 1080p
 _MAX_DECODER_THREADS = 4  # each holds frames of its own
 _USUAL_RATE = 30
 _SLOWED_FROM_RATE = 100  # Android films slow motion at 120 frames a second or more, and stores it at 30
+# Before PyAV 19, a tag that is not UTF-8 stops the file from opening. That release dropped the argument.
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
 
 # The signs of a display matrix's a, b, c and d, and the EXIF orientation that does the same.
 _ORIENTATIONS = {
@@ -65,7 +67,7 @@ class Video:
             first = next(self._decode(container), None)
             if first is None:
                 raise InputError(self.warning or f"{path} has no frames that can be read.")
-            self._stored_size = _with_square_pixels(first, stream.sample_aspect_ratio)
+            self._stored_size = _with_square_pixels(first, float(stream.sample_aspect_ratio or 1))
             self._refuse_if_too_large(*self._stored_size)
             self._orientation = _orientation(first)
             self._slowed = _slowed_by(container, stream)
@@ -92,12 +94,12 @@ class Video:
 
     def _timed(self, container: InputContainer) -> Iterator[tuple[av.VideoFrame, float]]:
         stream = self._stream(container)
-        step = 1 / Fraction(stream.guessed_rate or _USUAL_RATE)
+        step = 1 / _rate(stream)
         in_decoding_order = container.format.name == "avi"  # which stores no presentation times
         time, origin = -step, None
         for picture in self._decode(container):
             ticks = picture.dts if in_decoding_order else picture.pts
-            if ticks is None or stream.time_base is None:
+            if ticks is None or not stream.time_base:
                 time += step
             else:
                 stamp = ticks * stream.time_base
@@ -144,7 +146,7 @@ class Video:
             return av.open(
                 f"file:{self.path}",  # or a colon in the name would be taken for a protocol's
                 container_options={"format_whitelist": _CONTAINERS},
-                metadata_errors="replace",
+                **_ANY_TAGS,
             )
         except av.FFmpegError:
             if self.warning:
@@ -180,10 +182,11 @@ class VideoWriter:
         options = {"crf": str(crf), "preset": preset, "g": str(_USUAL_RATE), "bf": "0"}
         self._stream = self._container.add_stream("libx264", _USUAL_RATE, options, time_base=self._TICK)
         self._size = size
-        self._stream.width, self._stream.height = (side + side % 2 for side in size)
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.colorspace = Colorspace.ITU601  # what OpenCV converts to; browsers would assume 709
-        self._stream.color_range = ColorRange.MPEG
+        encoder = self._stream.codec_context
+        encoder.width, encoder.height = (side + side % 2 for side in size)
+        encoder.pix_fmt = "yuv420p"
+        encoder.colorspace = Colorspace.ITU601  # what OpenCV converts to; browsers would assume 709
+        encoder.color_range = ColorRange.MPEG
         self._start: float | None = None
         self._ticks = -1
 
@@ -247,8 +250,14 @@ def _inspect(path: Path) -> bool:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
 
 
-def _with_square_pixels(picture: av.VideoFrame, pixel_aspect: Fraction | None) -> tuple[int, int]:
-    return max(1, round(picture.width * (pixel_aspect or 1))), picture.height
+def _with_square_pixels(picture: av.VideoFrame, pixel_aspect: float) -> tuple[int, int]:
+    return max(1, round(picture.width * pixel_aspect)), picture.height
+
+
+def _rate(stream: av.VideoStream) -> Fraction:
+    """PyAV 19 gives a type of its own, which cannot be rounded."""
+    rate = stream.guessed_rate or _USUAL_RATE
+    return Fraction(rate.numerator, rate.denominator)
 
 
 def _orientation(picture: av.VideoFrame) -> int:
@@ -267,7 +276,7 @@ def _slowed_by(container: InputContainer, stream: av.VideoStream) -> float:
         filmed_at = float(container.metadata.get("com.android.capture.fps", 0))
     except ValueError:
         return 1
-    stored_at = round(stream.guessed_rate or _USUAL_RATE)
+    stored_at = round(_rate(stream))
     return (
         filmed_at / stored_at
         if 0 < stored_at <= _USUAL_RATE and _SLOWED_FROM_RATE <= filmed_at < 10_000

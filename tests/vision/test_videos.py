@@ -111,6 +111,12 @@ def test_slow_motion_is_timed_as_it_was_filmed(tmp_path, stored_at, filmed_at):
     assert Video(path).duration == pytest.approx(12 / filmed_at, abs=0.005)
 
 
+def test_a_title_that_is_not_utf8_is_no_obstacle(tmp_path):
+    path = film(tmp_path / "a.mp4", tags={"title": "Zoe's table"})
+    path.write_bytes(path.read_bytes().replace(b"Zoe's", "Zoë's".encode("latin-1")))
+    assert_plays(path, STEADY)
+
+
 def cut(path):
     path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
     return path
@@ -205,5 +211,5 @@ def test_the_writer_keeps_times_and_colours_in_a_form_that_browsers_play(tmp_pat
     assert_plays(path, UNEVEN)
     with av.open(str(path)) as container:
         stream = container.streams.video[0]
-        assert (stream.codec_context.name, stream.pix_fmt) == ("h264", "yuv420p")
+        assert (stream.codec_context.name, stream.codec_context.pix_fmt) == ("h264", "yuv420p")
     assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
