@@ -18,7 +18,7 @@ import psutil
 from live_rig import SEATS, CameraApp, Jpegs, Remote, as_jpegs, filmed_game, playing
 from playwright.sync_api import sync_playwright
 
-from companion.paniclab.judging import ROUND_TAIL_S
+from companion.paniclab.readings import ROUND_TAIL_S
 
 FPS = 30
 WARM_UP_S = 3.0  # opening the stream is no part of play

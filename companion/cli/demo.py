@@ -7,11 +7,12 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import AsJson
+from companion.cli.options import AsJson, HandModels
 
 
 def demo(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for its files.")] = Path("demo"),
+    hand_models: HandModels = None,
     as_json: AsJson = False,
 ) -> None:
     """Referee a simulated game, with no camera or printer.
@@ -26,8 +27,10 @@ def demo(
     from companion.paniclab.rounds import Seat
     from companion.paniclab.simulated.demo_files import VERDICTS, VIDEO, claim_folder, film_demo
     from companion.paniclab.simulated.demo_game import SEATS
+    from companion.vision.hands.model_files import models_folder
     from companion.vision.videos import Video
 
+    models_folder()  # if they cannot be had, that is better known before the wait
     claim_folder(out)
     print("Printing the kit, and filming four rounds on a simulated table...", file=sys.stderr)
     script = film_demo(out)

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import AsJson, DataFolder
+from companion.cli.options import AsJson, DataFolder, HandModels
 from companion.errors import InputError
 
 
@@ -56,6 +56,7 @@ def save_dispute(
 
 def replay_disputes(
     paths: Annotated[list[Path], typer.Argument(metavar="FOLDER|FILE...", help="Saved disputes.")],
+    hand_models: HandModels = None,
     as_json: AsJson = False,
 ) -> None:
     """Referee saved disputes again.
@@ -67,7 +68,9 @@ def replay_disputes(
       companion replay-disputes disputes
     """
     from companion.paniclab.disputes import Agreement, dispute_files, retry
+    from companion.vision.hands.model_files import models_folder
 
+    models_folder()  # or every file would be refused for the lack of them
     tally = dict.fromkeys([*Agreement, "refused"], 0)
     for path in dispute_files(paths):
         try:

@@ -1,5 +1,6 @@
 """Options that several commands share."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
@@ -21,6 +22,24 @@ LensFile = Annotated[
 ]
 CardFile = Annotated[
     Path | None, typer.Option("--cards", metavar="FILE", help="A file of your own Terrorarium cards, to add.")
+]
+
+
+def _use_hand_models(folder: Path | None) -> None:
+    if folder:
+        from companion.vision.hands.model_files import FOLDER_VARIABLE
+
+        os.environ[FOLDER_VARIABLE] = str(folder)
+
+
+HandModels = Annotated[
+    Path | None,
+    typer.Option(
+        "--hand-models",
+        metavar="DIR",
+        callback=_use_hand_models,
+        help="A folder with MediaPipe's two hand models. Default: they are fetched once.",
+    ),
 ]
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import DataFolder, LensFile
+from companion.cli.options import DataFolder, HandModels, LensFile
 
 
 def play(
@@ -21,6 +21,7 @@ def play(
     data: DataFolder = None,
     lan: Annotated[bool, typer.Option("--lan", help="Let a phone on your Wi-Fi be the camera.")] = False,
     lens_file: LensFile = None,
+    hand_models: HandModels = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
     """Open the camera and the page, and referee until Ctrl+C.

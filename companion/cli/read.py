@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.options import AsJson, CardFile, LensFile, one_of
+from companion.cli.options import AsJson, CardFile, LensFile, HandModels, one_of
 
 if TYPE_CHECKING:
     from companion.cli.reading import Reporter
@@ -22,6 +22,7 @@ def read(
     cards: CardFile = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save marked-up pictures here.")] = None,
     lens_file: LensFile = None,
+    hand_models: HandModels = None,
     as_json: AsJson = False,
 ) -> None:
     """Read the table in each picture, and give the answer.

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import AsJson, LensFile
+from companion.cli.options import AsJson, LensFile, HandModels
 from companion.errors import InputError
 
 
@@ -19,7 +19,11 @@ def referee(
         ),
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each round's evidence here.")] = None,
+    stages: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save a picture of each stage of seeing hands, 5 a second.")
+    ] = None,
     lens_file: LensFile = None,
+    hand_models: HandModels = None,
     as_json: AsJson = False,
 ) -> None:
     """Rule on every round of a filmed game of Panic Lab.
@@ -35,7 +39,7 @@ def referee(
 
     seated = parse_seats(seats or ())
     source = Video(video)
-    match = referee_video(source, seated, lens_for(lens_file, source.size), out)
+    match = referee_video(source, seated, lens_for(lens_file, source.size), out, stages)
     if as_json:
         print(json.dumps({**match.to_json(), **({"warning": source.warning} if source.warning else {})}))
     elif match.rounds:

@@ -18,13 +18,13 @@ from companion.phrases import listed
 from companion.vision.videos import Video
 
 
-def referee_video(video: Video, seats: Sequence[Seat], lens: Lens | None, out: Path | None) -> Match:
+def referee_video(video: Video, seats: Sequence[Seat], lens: Lens | None, out: Path | None, stages: Path | None = None) -> Match:
     if out:
         out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made is better known before the wait
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("Refereeing", total=video.duration)
         match = referee_frames(
-            video.frames(), seats, lens, lambda seconds: progress.update(task, completed=seconds)
+            video.frames(), seats, lens, lambda seconds: progress.update(task, completed=seconds), stages
         )
         if out and match.rounds:
             progress.update(progress.add_task("Saving the evidence"), total=None)

@@ -1,91 +1,148 @@
-"""From the stops that the camera saw to a ruling. Pure, so that a corrected round can be judged again."""
+"""From the stops that the camera saw to a ruling. Pure, so that a corrected round can be judged again.
 
-from collections.abc import Iterator, Mapping, Sequence
+It rules on every story of the round, and settles the winner and each payer by the chance of those that agree.
+"""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from companion.paniclab.rounds import Claim, Round, Ruling, Stop, Verdict
-from companion.paniclab.rules import AMOEBAS, ROOMS, Chase, Ring, sure_chase
+from companion.paniclab.readings import (
+    MIN_LEAD_S,
+    RIGHT_STAY_S,
+    TICK_S,
+    WRONG_STAY_S,
+    Reading,
+    Story,
+    in_order,
+    stories_of,
+)
+from companion.paniclab.rounds import Claim, Doubt, DoubtCause, Round, Ruling, Stop, Veil, Verdict
+from companion.paniclab.rules import Chase, sure_chase
 from companion.phrases import listed
 
-RIGHT_STAY_S = 0.2
-WRONG_STAY_S = 0.7
-ROUND_TAIL_S = 1.5  # from the first right claim to the end of the round
-TAP_S = 0.13  # a stop on the answer from this long to a claim's length may have been meant
-MIN_LEAD_S = 0.045  # two hands' ways of slowing down, and a rolling shutter, differ by up to a frame
-_AT_ONCE_S = 0.4  # a piece of sleeve that passes for a second hand seems to land up to this much sooner
-_TICK_S = 1e-3  # timestamps are rounded to this in some containers
+SURE = 0.9  # a wrong verdict is taken to be nine times as bad as none
+_ARRIVING_S = 0.15  # before it lands, a hand hides whatever lies on its tile
+
+_VEILED = {
+    Veil.SMALL: "Something lay on the answer, and the camera could not make out a hand.",
+    Veil.LARGE: "A head or an arm hid the answer, and a hand may have lain there unseen.",
+    Veil.LOST: "The camera lost sight of the table during the round. Keep it steady, and the light on.",
+}
 
 
 def judge(round_: Round, handicaps_ms: Mapping[str, int] | None = None) -> Ruling:
     """Rules on a round. A player's handicap is added to their landing."""
-    ring = [place.tile for place in round_.ring]
     if round_.roll is None:
-        return Ruling(Verdict.UNCLEAR, round_.unread or "The dice could not be read.", None)
-    chase = sure_chase(ring, round_.roll)
-    if chase is None:
-        return Ruling(Verdict.UNCLEAR, "The tiles in view do not fix the answer. Check the ring.", None)
+        return _unclear(Doubt(DoubtCause.DICE, (), round_.unread or "The dice could not be read."))
+    if (chase := _chase_of(round_)) is None:
+        return _unclear(Doubt(DoubtCause.RING, (), "The tiles in view do not fix the answer. Check the ring."))
+    told = [(story, _rule(story.claims, chase, handicaps_ms or {})) for story in stories_of(round_, chase.index)]
+    chances = Counter[object]()
+    for story, ruling in told:
+        chances[_outcome(ruling)] += story.chance  # type: ignore[assignment]
+    ((outcome, chance),) = chances.most_common(1)
+    agreeing = [(story, ruling) for story, ruling in told if _outcome(ruling) == outcome]
+    (best, ruling), stops = agreeing[0], in_order(round_.stops)
+    if doubt := _blindness(round_, ruling, chase):
+        return _unclear(doubt, ruling)
+    if chance < SURE:
+        rival = next(story for story, other in told if _outcome(other) != outcome)
+        return _unclear(_doubt_between(best, rival, stops), ruling)
+    return _with_sure_payers(ruling, agreeing, stops)
 
-    def rule(stops: Sequence[Stop]) -> Ruling:
-        return _rule(_claims(stops, ring, chase, round_.ended_at), chase, handicaps_ms or {})
 
-    ruling = rule(round_.stops)
+def first_right_claim(round_: Round) -> Claim | None:
+    """On the likeliest story. It starts the round's last moments."""
+    return next((claim for claim in likely_claims(round_) if claim.right), None)
+
+
+def likely_claims(round_: Round) -> tuple[Claim, ...]:
+    chase = _chase_of(round_)
+    return stories_of(round_, chase.index)[0].claims if chase else ()
+
+
+def _chase_of(round_: Round) -> Chase | None:
+    return sure_chase([place.tile for place in round_.ring], round_.roll) if round_.roll else None
+
+
+def _outcome(ruling: Ruling) -> object:
+    return ruling.winner, ruling.verdict is Verdict.TOO_CLOSE
+
+
+def _unclear(doubt: Doubt, likeliest: Ruling | None = None) -> Ruling:
+    chase, claims = (likeliest.chase, likeliest.claims) if likeliest else (None, ())
+    return Ruling(Verdict.UNCLEAR, doubt.reason, chase, claims, doubts=(doubt,))
+
+
+def _blindness(round_: Round, ruling: Ruling, chase: Chase) -> Doubt | None:
+    """Whether a claim could have been made on the answer unseen, before the first that was seen.
+
+    Who claims keeps their hand down, so a head that left the answer bare again is taken to have hidden none.
+    """
     if round_.blind:
-        return Ruling(Verdict.UNCLEAR, round_.blind, chase, ruling.claims)
-    for place, stop in enumerate(round_.stops):
-        for doubt, other in _other_readings(stop, round_.stops, chase):
-            second = rule([*round_.stops[:place], other, *round_.stops[place + 1 :]])
-            if (second.winner, set(second.payers)) != (ruling.winner, set(ruling.payers)):
-                return Ruling(Verdict.UNCLEAR, doubt, chase, ruling.claims)
-    return ruling
+        return Doubt(DoubtCause.SIGHT, (), round_.blind)
+    right = [claim.stop for claim in ruling.claims if claim.right]
+    first_at = min((stop.moving_at for stop in right), default=round_.ended_at)
+    for unseen in (unseen for unseen in round_.unseen if chase.index in unseen.tiles):
+        before_s = min(unseen.until, first_at) - max(unseen.since, round_.rolled_at)
+        if right and unseen.until >= first_at - _ARRIVING_S:
+            matters = before_s > (MIN_LEAD_S if unseen.veil is Veil.LOST else 0.02)
+        elif unseen.veil is Veil.SMALL:
+            matters = before_s > RIGHT_STAY_S
+        else:  # a hand needs time to come and to go, as well as to stay
+            matters = before_s > WRONG_STAY_S and not (right and unseen.veil is Veil.LARGE)
+        if matters:
+            return Doubt(DoubtCause.SIGHT if unseen.veil is Veil.LOST else DoubtCause.HIDDEN, (), _VEILED[unseen.veil])
+    return None
 
 
-def claims_of(round_: Round) -> tuple[Claim, ...]:
-    """The claims on the likeliest reading of each stop."""
-    ring = [place.tile for place in round_.ring]
-    chase = sure_chase(ring, round_.roll) if round_.roll else None
-    return _claims(round_.stops, ring, chase, round_.ended_at) if chase else ()
+def _with_sure_payers(ruling: Ruling, told: Sequence[tuple[Story, Ruling]], stops: Sequence[Stop]) -> Ruling:
+    """`told` are the stories that agree on the winner, and the first is the ruling's own."""
+    total, doubts = sum(story.chance for story, _ in told), []
+    likely = [other for story, other in told if story.chance > (1 - SURE) * total]
+    tied = tuple(dict.fromkeys(player for other in (ruling, *likely) for player in other.tied))
+    for player in dict.fromkeys(player for _, other in told for player in other.payers):
+        pays = [story for story, other in told if player in other.payers]
+        if 1 - SURE < sum(story.chance for story in pays) / total < SURE:
+            spared = next(story for story, other in told if player not in other.payers)
+            doubts.append(replace(_doubt_between(pays[0], spared, stops, player), players=(player,)))
+    in_doubt = {doubt.players[0] for doubt in doubts}
+    claims = tuple(claim for claim in ruling.claims if claim.player not in in_doubt or claim.player in (ruling.winner, *tied))
+    if ruling.verdict is Verdict.NO_CLAIM and doubts:
+        ruling = replace(ruling, verdict=Verdict.NOBODY_RIGHT, reason=_NOBODY_RIGHT)
+    reasons = dict.fromkeys([ruling.reason, *(doubt.reason for doubt in doubts)])
+    return replace(ruling, reason=" ".join(reasons), claims=claims, tied=tied, doubts=tuple(doubts))
 
 
-def _other_readings(stop: Stop, stops: Sequence[Stop], chase: Chase) -> Iterator[tuple[str, Stop]]:
-    """Each thing that the stop may have been instead, with the doubt in words."""
-    player = stop.players[0]
-    for other in stop.players[1:]:
-        yield f"An arm came from between {player} and {other}.", replace(stop, players=(other,))
-    for index in stop.tiles[1:]:
-        yield f"{player}'s hand lay between two tiles.", replace(stop, tiles=(index,))
-    for twin in stops:
-        first, second = sorted((stop, twin), key=lambda stop: stop.landed_at)
-        at_once = second.landed_at <= min(first.still_at, first.landed_at + _AT_ONCE_S)
-        fleeting = twin.still_at < min(twin.landed_at + RIGHT_STAY_S, stop.still_at)
-        if twin is not stop and twin.players[0] == player and at_once and not fleeting:
-            gone = replace(stop, still_at=stop.landed_at, left_by=stop.landed_at)
-            yield f"{player} seemed to land on two tiles at once.", gone
-    if stop.tiles[0] == chase.index and stop.still_at - stop.landed_at >= TAP_S:
-        longer = max(stop.still_at, stop.landed_at + RIGHT_STAY_S)
-        yield f"{player} only tapped the answer.", replace(stop, still_at=longer)
-    if stop.left_by is not None and stop.tiles[0] != chase.index:
-        yield (
-            f"It is unclear how long {player}'s hand stayed on a wrong tile.",
-            replace(stop, still_at=stop.left_by),
-        )
+def _doubt_between(story: Story, rival: Story, stops: Sequence[Stop], player: str | None = None) -> Doubt:
+    """The first stop that makes a claim in one story and not the same claim in the other."""
+    claims = [
+        {id(claim.stop): (claim.player, claim.right) for claim in each.claims if player in (None, claim.player)}
+        for each in (story, rival)
+    ]
+    differing = [n for n, stop in enumerate(stops) if claims[0].get(id(stop)) != claims[1].get(id(stop))]
+    deciding = [n for n in differing if any(each.get(id(stops[n]), ("", False))[1] for each in claims)]
+    place = next(n for n in (*deciding, *range(len(stops))) if story.readings[n] != rival.readings[n]) if not player else next((n for n in differing if story.readings[n] != rival.readings[n]), differing[0])
+    return _doubt(stops[place], story.readings[place], rival.readings[place])
 
 
-def _claims(stops: Sequence[Stop], ring: Ring, chase: Chase, ended_at: float) -> tuple[Claim, ...]:
-    claims: dict[str, Claim] = {}
-    for stop in sorted(stops, key=lambda stop: (stop.landed_at, stop.on_top)):
-        player, index = stop.players[0], stop.tiles[0]
-        if player in claims or stop.landed_at > ended_at:
-            continue
-        stayed = min(stop.still_at, ended_at) - stop.landed_at + _TICK_S
-        if index == chase.index:
-            if stayed >= RIGHT_STAY_S:
-                claims[player] = Claim(player, True, index, stop)
-                ended_at = min(ended_at, stop.landed_at + ROUND_TAIL_S)
-        elif ring[index] in (*AMOEBAS, *ROOMS):
-            lay_at_end = stop.left_by is None or stop.still_at >= ended_at
-            if stayed >= WRONG_STAY_S or lay_at_end:
-                claims[player] = Claim(player, False, index, stop)
-    return tuple(claims.values())
+def _doubt(stop: Stop, one: Reading | None, other: Reading | None) -> Doubt:
+    whose = stop.players[0] if stop.players else "Somebody"
+    if one and other and one.player != other.player:
+        names = tuple(filter(None, (one.player, other.player)))
+        between = f"A hand came from between {listed(names)}."
+        nobody = f"A hand may be {names[0]}'s, or that of somebody with no seat."
+        return Doubt(DoubtCause.OWNER, names, between if len(names) > 1 else nobody)
+    if one and other and one.down != other.down:
+        return Doubt(DoubtCause.HOVER, stop.players[:1], f"{whose}'s hand may not have touched.")
+    if one and other and one.tile != other.tile:
+        where = "at the edge of a tile" if None in (one.tile, other.tile) else "between two tiles"
+        return Doubt(DoubtCause.TILE, stop.players[:1], f"{whose}'s hand lay {where}.")
+    return Doubt(DoubtCause.STAY, stop.players[:1], f"{whose}'s hand may not have stayed long enough.")
+
+
+_NOBODY_RIGHT = "No hand was on the right tile."
 
 
 def _rule(claims: tuple[Claim, ...], chase: Chase, handicaps_ms: Mapping[str, int]) -> Ruling:
@@ -96,25 +153,30 @@ def _rule(claims: tuple[Claim, ...], chase: Chase, handicaps_ms: Mapping[str, in
     if not claims:
         return Ruling(Verdict.NO_CLAIM, "Nobody claimed a tile.", chase)
     if not right:
-        return Ruling(Verdict.NOBODY_RIGHT, "No hand was on the right tile.", chase, claims)
+        return Ruling(Verdict.NOBODY_RIGHT, _NOBODY_RIGHT, chase, claims)
     first, *later = right
     if not later:
         return Ruling(Verdict.WON, f"Only {first.player} found the right tile.", chase, claims, first.player)
 
-    def surely_later(claim: Claim) -> bool:
-        if claim.stop.on_top and not first.stop.on_top and delay(claim) >= delay(first):
-            return True
-        first_at = first.stop.landed_at + delay(first) - delay(claim)
-        return claim.stop.moving_at + _TICK_S >= first_at and claim.stop.landed_at - first_at >= MIN_LEAD_S
+    def lead_s(claim: Claim) -> float:
+        return claim.stop.landed_at + delay(claim) - first.stop.landed_at - delay(first)
 
-    close = [claim.stop for claim in (first, *later) if claim is first or not surely_later(claim)]
+    def timed_later(claim: Claim) -> bool:
+        return lead_s(claim) >= max(MIN_LEAD_S, claim.stop.landed_at - claim.stop.moving_at - TICK_S)
+
+    def piled_later(claim: Claim) -> bool:
+        return claim.stop.on_top and not first.stop.on_top and delay(claim) >= delay(first)
+
+    close = [first, *(claim for claim in later if not (timed_later(claim) or piled_later(claim)))]
     if len(close) > 1:
-        names = [stop.whose if len(stop.players) == 1 else f"either {stop.whose}" for stop in close]
+        names = [c.player if len(c.stop.players) == 1 else f"either {c.stop.whose}" for c in close]
         reason = f"{listed(names)} landed too close together for the camera to tell."
-        tied = tuple(dict.fromkeys(player for stop in close for player in stop.players))
-        return Ruling(Verdict.TOO_CLOSE, reason, chase, claims, tied=tied)
+        return Ruling(Verdict.TOO_CLOSE, reason, chase, claims, tied=tuple(claim.player for claim in close))
     second = later[0]
-    margin_ms = round(1000 * (second.stop.landed_at + delay(second) - first.stop.landed_at - delay(first)))
+    rival = " or ".join(name for name in second.stop.players if name != first.player)
+    if not timed_later(second):
+        return Ruling(Verdict.WON, f"{first.player}'s hand lay under {rival}'s.", chase, claims, first.player)
+    margin_ms = round(1000 * lead_s(second))
     counting = ", counting handicaps" if delay(first) != delay(second) else ""
-    reason = f"{first.player} landed {margin_ms} ms before {second.stop.whose}{counting}."
+    reason = f"{first.player} landed {margin_ms} ms before {rival}{counting}."
     return Ruling(Verdict.WON, reason, chase, claims, first.player, margin_ms)

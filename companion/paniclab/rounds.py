@@ -29,10 +29,11 @@ class Stop:
     """A hand at rest on a tile. Where the camera is in doubt, it lists every reading, likeliest first."""
 
     players: tuple[str, ...]
+    """Empty if the hand is surely nobody's."""
     tiles: tuple[int, ...]
     """Places in the ring."""
     landed_at: float
-    """The first frame of the stop, in seconds."""
+    """When it had surely landed, in seconds."""
     moving_at: float
     """The last moment at which the hand had surely not landed."""
     still_at: float
@@ -44,10 +45,39 @@ class Stop:
     outline: tuple[Point, ...] = ()
     on_top: bool = False
     """It was seen to come down on a hand that already lay there."""
+    player_chances: tuple[float, ...] = ()
+    """Of each of `players`. What is lacking from 1 is the chance that it is somebody with no seat."""
+    tile_chances: tuple[float, ...] = ()
+    """Of each of `tiles`. What is lacking from 1 is the chance that it is beside the ring."""
+    down: float = 1.0
+    """The chance that it touched, and did not hover."""
+    fingers: tuple[tuple[Point, ...], ...] = ()
+    """Each from the wrist to its tip."""
+    path: tuple[Point, ...] = ()
+    """The way that it came."""
 
     @property
     def whose(self) -> str:
-        return " or ".join(self.players)
+        return " or ".join(self.players) or "Somebody with no seat"
+
+
+class Veil(StrEnum):
+    """What kept the camera from seeing a tile."""
+
+    SMALL = "small"
+    """Something as small as a hand, which was not made out as one."""
+    LARGE = "large"
+    """A head, a shoulder or a cat."""
+    LOST = "lost"
+    """Lost frames, a knock or the dark."""
+
+
+@dataclass(frozen=True)
+class Unseen:
+    tiles: tuple[int, ...]
+    since: float
+    until: float
+    veil: Veil
 
 
 @dataclass(frozen=True)
@@ -63,6 +93,8 @@ class Round:
     """Why the camera could not follow the hands, if it could not."""
     unread: str | None = None
     """Why `roll` is None."""
+    unseen: tuple[Unseen, ...] = ()
+    """Where and when a hand could have lain without being followed."""
 
 
 class Verdict(StrEnum):
@@ -71,6 +103,24 @@ class Verdict(StrEnum):
     NOBODY_RIGHT = "nobody-right"
     NO_CLAIM = "no-claim"
     UNCLEAR = "unclear"
+
+
+class DoubtCause(StrEnum):
+    HOVER = "hover"
+    TILE = "tile"
+    OWNER = "owner"
+    STAY = "stay"
+    HIDDEN = "hidden"
+    SIGHT = "sight"
+    DICE = "dice"
+    RING = "ring"
+
+
+@dataclass(frozen=True)
+class Doubt:
+    cause: DoubtCause
+    players: tuple[str, ...]
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -93,6 +143,8 @@ class Ruling:
     """The winner's lead over the next right hand, if there was one."""
     tied: tuple[str, ...] = ()
     """The players between whom a too-close round lies."""
+    doubts: tuple[Doubt, ...] = ()
+    """In an unclear round, what made it so. In any other, about who pays: those players keep their tokens."""
 
     @property
     def payers(self) -> tuple[str, ...]:

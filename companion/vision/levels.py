@@ -16,8 +16,12 @@ _LOGARITHM = (100 * np.log(np.arange(256) + _BLACK)).astype(np.float32)
 MIDDLE_GREY = float(_LOGARITHM[128])
 
 
+def logarithm_of(pixels: cv2.typing.MatLike) -> Levels:
+    return np.asarray(cv2.LUT(pixels, _LOGARITHM), np.float32)
+
+
 def brightness_of(view: Pixels) -> Levels:
-    return np.asarray(cv2.LUT(cv2.cvtColor(view, cv2.COLOR_BGR2GRAY), _LOGARITHM), np.float32)
+    return logarithm_of(view if view.ndim == 2 else cv2.cvtColor(view, cv2.COLOR_BGR2GRAY))
 
 
 def levels_of(view: Pixels, brightness: Levels | None = None) -> Levels:

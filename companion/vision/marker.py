@@ -24,12 +24,17 @@ class Marker:
         picture = cv2.resize(pixels, None, fx=self._scale, fy=self._scale, interpolation=cv2.INTER_AREA)
         self._picture = picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR)
         self._unit = max(1, round(max(picture.shape) / 640))
-        self._labels: list[tuple[str, tuple[int, int], Colour]] = []
+        self._labels: list[tuple[str, tuple[int, int], Colour, bool]] = []
 
     def outline(self, corners: ArrayLike, colour: Colour, *, bold: bool = False) -> None:
         for ink, rim in ((_INK, 2), (colour, 0)):
             width = self._unit * 3 if bold else max(1, self._unit - 1)
             cv2.polylines(self._picture, [self._pixels(corners)], True, ink, width + rim, cv2.LINE_AA)
+
+    def stroke(self, points: ArrayLike, colour: Colour, *, bold: bool = False) -> None:
+        for ink, rim in ((_INK, 2), (colour, 0)):
+            width = self._unit + 1 if bold else max(1, self._unit // 2)
+            cv2.polylines(self._picture, [self._pixels(points)], False, ink, width + rim, cv2.LINE_AA)
 
     def line(self, start: ArrayLike, end: ArrayLike, colour: Colour, *, dotted: bool = False) -> None:
         if dotted:
@@ -64,9 +69,9 @@ class Marker:
                 cv2.LINE_AA,
             )
 
-    def label(self, text: str, at: ArrayLike, colour: Colour) -> None:
+    def label(self, text: str, at: ArrayLike, colour: Colour, *, large: bool = False) -> None:
         x, y = self._pixels(at)[0].tolist()
-        self._labels.append((text, (x, y), colour))
+        self._labels.append((text, (x, y), colour, large))
 
     def with_caption(self, title: str, text: str) -> Pixels:
         """The finished picture, with words on a band below it."""
@@ -84,15 +89,16 @@ class Marker:
         self._draw_labels(draw, size)
         return np.array(page)
 
-    def _draw_labels(self, draw: ImageDraw.ImageDraw, size: int) -> None:
+    def _draw_labels(self, draw: ImageDraw.ImageDraw, usual_size: int) -> None:
         height, width = self._picture.shape[:2]
-        font = ImageFont.truetype(Font.BOLD.file, size)
         taken: list[tuple[float, float, float]] = []
-        for text, at, colour in self._labels:
+        for text, at, colour, large in sorted(self._labels, key=lambda label: not label[3]):
+            size = round(1.5 * usual_size) if large else usual_size
+            font = ImageFont.truetype(Font.BOLD.file, size)
             half = font.getlength(text) / 2 + size / 3
             x, y = min(max(at[0], half), width - half), min(max(at[1], size), height - size)
             step = 1.7 * size * (1 if y < height / 2 else -1)
-            while any(abs(x - x2) < half + half2 and abs(y - y2) < 1.6 * size for x2, y2, half2 in taken):
+            while any(abs(x - x2) < half + half2 and abs(y - y2) < 2 * usual_size for x2, y2, half2 in taken):
                 y += round(step)
             taken.append((x, y, half))
             draw.rounded_rectangle(

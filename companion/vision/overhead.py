@@ -9,6 +9,7 @@ from companion.vision import masks
 from companion.vision.frame import Pixels
 
 MM_PER_PX = 3.5  # a child's finger is four pixels wide
+_CUT_OUT_MM_PER_PX = 1.3  # the landmark network's own crop is about this fine
 
 
 class Overhead:
@@ -28,28 +29,26 @@ class Overhead:
         """255 where the camera sees the table."""
         pixels = pixels[y : y + height, x : x + width]
         step_px = float(np.median(np.linalg.norm(np.diff(pixels[::8], axis=1), axis=2)))
-        self._halvings = max(0, round(np.log2(step_px / 1.5)))
-        scale = 2**self._halvings
         inside = pixels[self.shown > 0]
-        first = np.maximum(inside.min(0) - scale, 0).astype(int)
-        last = first + (np.minimum(inside.max(0) + 2 * scale, size).astype(int) - first) // scale * scale
-        self._crop = np.s_[first[1] : last[1], first[0] : last[0]]
-        halved = ((pixels - first + 0.5) / scale - 0.5).astype(np.float32)
-        self._maps = halved[..., 0].copy(), halved[..., 1].copy()
+        self._first, last = np.maximum(inside.min(0) - 2, 0).astype(int), np.minimum(inside.max(0) + 3, size).astype(int)
+        self._box = np.s_[self._first[1] : last[1], self._first[0] : last[0]]
+        shrink = min(1, MM_PER_PX / _CUT_OUT_MM_PER_PX / step_px)
+        self._cut_out_size = np.rint((last - self._first) * shrink).astype(int)
+        self._shrink = self._cut_out_size / (last - self._first)
+        self._map = (((pixels - self._first + 0.5) * self._shrink) / 2 - 0.5).astype(np.float32)
 
-    def of(self, pixels: Pixels) -> Pixels:
-        """The view of a frame, in BGR."""
-        picture: cv2.typing.MatLike = pixels[self._crop]
-        if self._halvings:
-            # At a quarter this averages four pixels of sixteen: enough against noise, and far quicker than all.
-            shrink = 0.5 ** min(self._halvings, 2)
-            picture = cv2.resize(picture, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_LINEAR)
-        for _ in range(self._halvings - 2):
-            picture = cv2.resize(picture, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        # OpenCV remaps four channels in half the time of three.
-        picture = cv2.cvtColor(picture, cv2.COLOR_BGR2BGRA if picture.ndim == 3 else cv2.COLOR_GRAY2BGRA)
-        view = cv2.remap(picture, *self._maps, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
-        return np.asarray(cv2.cvtColor(view, cv2.COLOR_BGRA2BGR), np.uint8)
+    def cut_out(self, pixels: Pixels) -> Pixels:
+        """The part of a frame that shows the box, in BGR, and no finer than hands need."""
+        picture = cv2.resize(pixels[self._box], self._cut_out_size.tolist())
+        return np.asarray(picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR), np.uint8)
+
+    def from_above(self, cut_out: Pixels) -> Pixels:
+        """The view, in grey."""
+        halved = cv2.resize(cv2.cvtColor(cut_out, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+        return np.asarray(cv2.remap(halved, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.uint8)
+
+    def to_cut_out(self, places: ArrayLike) -> Floats:
+        return np.asarray((self.plane.to_picture(places) - self._first + 0.5) * self._shrink - 0.5)
 
     def from_table(self, places: ArrayLike) -> Floats:
         return np.asarray((np.asarray(places) - self._origin) / MM_PER_PX)

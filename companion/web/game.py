@@ -70,6 +70,10 @@ class GamePage(ABC):
         finally:
             self.table.changed()
 
+    def notices(self) -> Sequence[str]:
+        """What keeps this game from working as it should."""
+        return ()
+
     @abstractmethod
     def view(self) -> Mapping[str, object]:
         """All that the page shows. Called at every change and about once a second, so keep it quick."""

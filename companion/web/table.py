@@ -77,7 +77,7 @@ class Table:
     def state(self, game: GamePage) -> dict[str, object]:
         with game.lock:
             view = game.view()
-        return {"game": view, "camera": self.camera(), "notices": self._notices()}
+        return {"game": view, "camera": self.camera(), "notices": [*self._notices(), *game.notices()]}
 
     def camera(self) -> dict[str, object]:
         source, status, frame, fps = self.feed.source, self.feed.status, self.feed.latest, self.feed.fps

@@ -7,26 +7,28 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats
+from companion.paniclab.camera.faces import catalogue
 from companion.paniclab.camera.finding import find_dice, outlined_faces
 from companion.paniclab.camera.reading import TableReading, read_ring
 from companion.paniclab.camera.throws import WHOLE_THROW_DICE, DiceWatcher, Throw
 from companion.paniclab.rounds import RingTile
-from companion.vision.faces import Face
+from companion.paniclab.rules import TILES
+from companion.vision.faces import Face, match_faces
 from companion.vision.frame import Frame
+from companion.vision.hands.cover import TOUCHED_SHARE
+from companion.vision.hands.watch import HandWatch
 from companion.vision.pyramid import Pyramid
-from companion.vision.watch import Watch
 
-_VIEW_MARGIN_MM = 300  # around the ring: enough of each arm to follow its line
+_VIEW_MARGIN_MM = 300  # around the ring: enough to see where hands rest
 _DICE_MARGIN_MM = 150
 _READ_EVERY_S = 0.3
 _LOOK_FOR_A_GAME_EVERY_S = 0.6  # a picture with no ring in it is the slowest to read
 _IDLE_S = 2.0
-_LOST_SHARE = 0.65  # of the tiles: ten arms do not cover so many, but a knock or a dark room does
-_LOST_FOR_GOOD_S = 1.5
+_LOST_SHARE = 0.85  # of the tiles: heads and arms do not hide so many, but a knock or a dark room does
 _KNOCK_SIDES = 0.03  # of a tile's side, by which most tiles have moved in the picture
-_SAME_DIE_SIDES = 0.5
-_TILE_HIDDEN_SHARE = 0.15
-_LONGEST_GAP_S = 0.6  # a whole claim could fit in a longer gap between frames
+_SAME_PLACE_SIDES = 0.5
+_TOUCHED_SCORE_DROP = 0.04  # a fingertip costs a tile more of its match than this
+_LONGEST_STEP_S = 0.25  # between frames: a whole claim could fit in a longer one
 
 
 class Follower:
@@ -38,57 +40,70 @@ class Follower:
         """The latest, whole or not."""
         self.ring: tuple[RingTile, ...] = ()
         """The last whole ring, with what earlier frames showed of tiles that are hidden now."""
-        self.places: Floats = np.empty((0, 2))
-        self.watch: Watch | None = None
+        self.watch: HandWatch | None = None
         self.dice: DiceWatcher | None = None
-        self.lost_since: float | None = None
-        """Since when hands cannot be followed."""
+        self.unseen_since: float | None = None
+        """Set if the table was not seen from then until the last frame."""
         self.rearranged = False
         """Whether the last frame showed that the ring's order has changed."""
-        self._hands_down = False
+        self._lost = True
         self._corners: Floats = np.empty((0, 4, 2))
-        self._seen = self._never_seen = np.zeros(0, bool)  # in the last reading, and since the watch began
-        self._read_at = self._seen_at = -np.inf
+        self._scores: Floats = np.empty(0)
+        self._read_at = self._checked_at = self._seen_at = -np.inf
 
-    def see(self, frame: Frame, *, hands_down: bool) -> Throw | None:
-        """With `hands_down`, hands are being followed, and must not be taken for the table."""
-        self.rearranged, self._hands_down = False, hands_down
-        unbroken = 0 < frame.time - self._seen_at < _LONGEST_GAP_S
-        if self.watch and unbroken and self.watch.size == frame.pixels.shape[1::-1]:
-            self.watch.see(frame)
+    def see(self, frame: Frame, hands_since: float) -> Throw | None:
+        """Hands are looked for from `hands_since` on."""
+        self.rearranged, step_s = False, frame.time - self._seen_at
+        if not self._lost:
+            self.unseen_since = self._seen_at if step_s > _LONGEST_STEP_S else None
+        if self.watch and step_s > 0 and self.watch.size == frame.pixels.shape[1::-1]:
+            self.watch.see(frame, np.inf if self._lost else hands_since)
         else:
             self.watch = None
-        if self.watch and np.mean(~self.watch.in_place) < _LOST_SHARE:
-            self.lost_since = None
-        elif self.lost_since is None:
-            self.lost_since = max(0.0, min(self._seen_at, frame.time))
+        self._lost = not self.watch or np.mean(self.watch.cover.hidden > 2 * TOUCHED_SHARE) > _LOST_SHARE
+        if self._lost and self.unseen_since is None:
+            self.unseen_since = max(0.0, min(self._seen_at, frame.time))
         self._seen_at = frame.time
 
-        throw, pause = None, self._pause()
-        if self.watch and self.dice and self.lost_since is None:
-            in_view = self._seen & (self.watch.covered < _TILE_HIDDEN_SHARE)
-            throw = self.dice.see(frame, self._corners[in_view])
-            if throw and (self.watch.pieces_changed or self.watch.unexplained.max() > _TILE_HIDDEN_SHARE):
-                pause = 0  # the round must start from the ring as it lies now
-        if abs(frame.time - self._read_at) >= pause:
-            return self._read(frame) or throw
+        if self._lost or not (self.watch and self.dice):
+            pause = _READ_EVERY_S if self.reading and self.reading.tiles else _LOOK_FOR_A_GAME_EVERY_S
+            return self._read(frame) if abs(frame.time - self._read_at) >= pause else None
+        throw = self.dice.see(frame, self._corners[self.watch.cover.hidden < TOUCHED_SHARE])
+        # At a throw, the round must start from the ring as it lies now.
+        if throw or frame.time - self._checked_at >= _READ_EVERY_S:
+            if self._ring_has_changed(frame, self.watch, urgent=bool(throw)):
+                return self._read(frame) or throw
         return throw
 
-    def _pause(self) -> float:
-        """How long the last reading of the ring stays good."""
-        if not (self.reading and self.reading.tiles):
-            return _LOOK_FOR_A_GAME_EVERY_S
-        if self.lost_since is not None or not self.watch:
-            return _READ_EVERY_S
-        if self.watch.pieces_changed:  # a ring with an arm over it is slow to read, and reads badly
-            return _READ_EVERY_S if self.watch.covered.max() < _TILE_HIDDEN_SHARE else np.inf
-        if self._never_seen.any():  # read again when something has moved there
-            return (
-                _READ_EVERY_S
-                if (self.watch.covered[self._never_seen] > _TILE_HIDDEN_SHARE).any()
-                else _IDLE_S
-            )
-        return np.inf if self.reading.whole else _IDLE_S
+    def _ring_has_changed(self, frame: Frame, watch: HandWatch, *, urgent: bool) -> bool:
+        """A tile that differs and is still may have been nudged or swapped, and not hidden."""
+        self._checked_at, cover = frame.time, watch.cover
+        differing = np.flatnonzero((cover.hidden >= TOUCHED_SHARE) & (cover.settled > 0.9 * cover.hidden))
+        names = self._take_whole_tiles(frame, watch, differing)
+        if any(name != self.ring[index].tile for index, name in names.items()):
+            return True
+        # One that was pushed too far to be matched in its place stays hidden between bare neighbours.
+        bare = cover.hidden < TOUCHED_SHARE
+        pushed = (np.roll(bare, 1) | np.roll(bare, -1)) & (frame.time - cover.bare_at > (1 if urgent else 2) * _IDLE_S / 2)
+        due = urgent or (frame.time - self._read_at > _IDLE_S and not watch.tracker.live)
+        loose = (~bare).sum() <= 4 and any(pushed[index] and index not in names for index in differing)
+        return due and (loose or not self._scores.all())
+
+    def _take_whole_tiles(self, frame: Frame, watch: HandWatch, indices: np.ndarray) -> dict[int, str]:
+        """Names the tiles that show, and tells the watch how those look that show as well as they ever did."""
+        if not len(indices):
+            return {}
+        quads, names = self._corners[indices], {}
+        side_px = float(np.linalg.norm(quads[:, 0] - quads[:, 1], axis=1).max())
+        for face in match_faces(Pyramid.around(frame.pixels, quads.reshape(-1, 2), side_px), quads, catalogue()):
+            apart = np.linalg.norm(quads.mean(1) - face.at, axis=1)
+            index = int(indices[apart.argmin()])
+            if face.sure and face.name in TILES and apart.min() < _SAME_PLACE_SIDES * side_px:
+                names[index] = face.name
+                if face.name == self.ring[index].tile and face.score > self._scores[index] - _TOUCHED_SCORE_DROP:
+                    self._corners[index], self._scores[index] = face.corners, max(face.score, self._scores[index])
+                    watch.take_as_bare(index, watch.overhead.plane.to_table(face.corners))
+        return names
 
     def _read(self, frame: Frame) -> Throw | None:
         self._read_at = frame.time
@@ -100,46 +115,31 @@ class Follower:
         before, before_corners = self.ring, self._corners
         now = _turned_like(before, reading.ring)
         self.rearranged = bool(before) and now is None
-        self._seen = np.array([place.tile is not None for place in now or reading.ring])
-        self._set_ring(_filled_in(before, now) if now else reading.ring)
-
-        lost_for_good = self.lost_since is not None and frame.time - self.lost_since > _LOST_FOR_GOOD_S
-        if self.watch and self.dice and not lost_for_good and not _knocked(before_corners, self._corners):
-            if now:  # where a hidden tile lay is better than a guess at it
-                self._set_ring(
-                    tuple(
-                        new if seen else old
-                        for old, new, seen in zip(before, self.ring, self._seen, strict=True)
-                    )
-                )
-            self._carry_on(self.watch, self.dice)
+        ring = _filled_in(before, now) if now else reading.ring
+        corners = np.array([place.corners for place in ring])
+        if self.watch and now and not _knocked(before_corners, corners):
+            # Where a hidden tile lay is better than a guess at it.
+            self._set_ring(tuple(new if new.tile else old for old, new in zip(before, now, strict=True)))
+            self._scores[:] = np.minimum(self._scores, np.median([face.score for face in reading.tiles.faces]))
+            self._take_whole_tiles(frame, self.watch, np.arange(len(ring)))
             return None
 
-        known = self.dice.known if self.dice and now else []
-        self.places, self._never_seen = reading.tiles.plane.to_table(self._corners.mean(1)), ~self._seen
-        self.watch = Watch(frame, reading.tiles.plane, self._around(_VIEW_MARGIN_MM), self._corners)
+        self._set_ring(ring)
+        self._scores, plane = np.zeros(len(ring)), reading.tiles.plane
+        outlines = plane.to_table(corners)
+        low, high = outlines.mean(1).min(0), outlines.mean(1).max(0)
+        view = np.array([low - _VIEW_MARGIN_MM, high + _VIEW_MARGIN_MM])
+        self.watch = HandWatch(frame, plane, view, outlines, self.unseen_since or frame.time)
+        self._take_whole_tiles(frame, self.watch, np.arange(len(ring)))
+        known = self.dice.known if self.dice else []
         lying = find_dice(pyramid, reading.tiles, outlined)
-        self.dice = DiceWatcher(self.watch, lying, self._around(_DICE_MARGIN_MM))
-        moved = [die for die in lying if not _is_among(die, known, before_corners, self._corners)]
+        self.dice = DiceWatcher(self.watch, lying, np.array([low - _DICE_MARGIN_MM, high + _DICE_MARGIN_MM]))
+        moved = [die for die in lying if not _is_among(die, known, before_corners, self._corners if now else before_corners)]
         whole = bool(known) and len(moved) >= WHOLE_THROW_DICE
-        return Throw(tuple(lying), frame.time, self.lost_since or frame.time, whole) if moved else None
+        return Throw(tuple(lying), frame.time, self.unseen_since or frame.time, whole) if moved else None
 
     def _set_ring(self, ring: tuple[RingTile, ...]) -> None:
         self.ring, self._corners = ring, np.array([place.corners for place in ring])
-
-    def _carry_on(self, watch: Watch, dice: DiceWatcher) -> None:
-        self.places = watch.overhead.plane.to_table(self._corners.mean(1))
-        watch.set_pieces(self._corners)
-        if self._never_seen.sum() > (~self._seen).sum() and (self._seen.all() or not self._hands_down):
-            # An arm lay over the ring when the watch began, and has left.
-            watch.take_as_bare()
-            dice.search_everywhere()
-            self._never_seen = ~self._seen
-        elif self.rearranged:
-            self._never_seen = np.zeros_like(self._seen)
-
-    def _around(self, margin: float) -> Floats:
-        return np.array([self.places.min(0) - margin, self.places.max(0) + margin])
 
 
 def _turned_like(before: tuple[RingTile, ...], now: tuple[RingTile, ...]) -> tuple[RingTile, ...] | None:
@@ -170,5 +170,5 @@ def _is_among(die: Face, known: list[Face], before: Floats, now: Floats) -> bool
     warp, _ = cv2.findHomography(now.mean(1), before.mean(1), cv2.LMEDS)
     at = cv2.perspectiveTransform(np.array([[die.at]]), warp)[0, 0]
     return any(
-        old.name == die.name and np.linalg.norm(at - old.at) < _SAME_DIE_SIDES * old.side_px for old in known
+        old.name == die.name and np.linalg.norm(at - old.at) < _SAME_PLACE_SIDES * old.side_px for old in known
     )

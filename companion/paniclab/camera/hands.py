@@ -1,135 +1,102 @@
-"""Turns an arm at rest into a stop on a tile."""
+"""The hands of a round: from the tracks of the camera to the stops and veils that the judge is given."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 
-from calibration.plane import Floats
-from companion.paniclab.format import TILE_MM
-from companion.paniclab.rounds import Point, Stop
-from companion.vision import masks
-from companion.vision.arms import Arm
-from companion.vision.overhead import MM_PER_PX, Overhead
-from companion.vision.stops import Stay
-from companion.vision.watch import Watch
+from companion.paniclab.camera.aiming import tile_chances
+from companion.paniclab.camera.seating import Bearing, bearing_of, cuff_on, owner_chances, seat_for_stranger
+from companion.paniclab.camera.stops import hands_beneath, stop_of
+from companion.paniclab.camera.veils import Veils
+from companion.paniclab.readings import TAP_S
+from companion.paniclab.rounds import Seat, Stop, Unseen
+from companion.vision.frame import Frame
+from companion.vision.hands.contacts import Contact, contacts_of, distinct
+from companion.vision.hands.cover import TOUCHED_SHARE, Cover
+from companion.vision.hands.tracks import Track
+from companion.vision.hands.watch import HandWatch
 
-_FINGERS_HEIGHT_MM = 12
-_ON_TILE_MM = 0.78 * TILE_MM  # from its centre: its corners, and a finger's width beyond its sides
-_AIM_MM = 0.3 * TILE_MM  # how far from a tile's centre fingers that go for it usually come down
-_UNAIMED = 0.12  # how likely any other place is, beside a tile's centre
-_DOUBT = 0.06  # a reading that has this chance may be the true one
-_DOUBT_OFF_ANSWER = 0.18  # players go for the answer several times as often as for the tile beside it
-_TOUCHED_SHARE = 0.02  # of a tile: a fingertip on its middle hides five times as much
-_UNSEEN_SPREAD_MM = 30  # a hand that is placed worse than this was not itself seen
-_HIDDEN_SPREAD_MM = 14  # nine hands in ten are placed better, and the rest lie partly under another
-_FURTHER_PX = 90 / MM_PER_PX  # a nearer tile gets its chance from the network
-_OFF_LINE_PX, _OFF_LINE_SHARE = 40 / MM_PER_PX, 0.08  # a heading is a few degrees out
-_HIDDEN_SHARE = 0.9
-_HAND_PX = 190 / MM_PER_PX
+_CUFF_SOUGHT_S, _CUFF_EVERY_S = 1.0, 0.3  # after a landing: another hand may hide it at first
 
 
 @dataclass
-class Hand:
-    """A stay, where it lies, and what is known of its owner."""
+class _Followed:
+    """A track, and what was noted of it while the frames were at hand."""
 
-    stay: Stay
-    arm: Arm
-    """The sight of it that the rest is worked out from."""
-    chances: Floats
-    """That its fingers are on each tile of the ring."""
-    at: Point
-    outline: tuple[Point, ...]
-    over: tuple[int, ...]
-    """The tiles that any part of the arm lies over."""
-    beyond: tuple[int, ...]
-    """The tiles that it could reach unseen, if it goes on under another arm."""
-    players: tuple[str, ...] = ()
-
-    @property
-    def in_view(self) -> bool:
-        return self.arm.fingers.spread_px * MM_PER_PX < _UNSEEN_SPREAD_MM
-
-    @property
-    def partly_hidden(self) -> bool:
-        return self.arm.fingers.spread_px * MM_PER_PX >= _HIDDEN_SPREAD_MM
-
-    @property
-    def tiles(self) -> tuple[int, ...]:
-        return likely_tiles(self.chances)
-
-    @property
-    def borderline(self) -> bool:
-        """It may be on a tile, and it may be beside the ring."""
-        return bool(self.chances.max() >= _DOUBT and self.chances.sum() <= 1 - 2 * _DOUBT)
-
-    def stop(self, answer: int | None) -> Stop:
-        """As if it were on a tile."""
-        stay, tiles = self.stay, self.tiles or (int(self.chances.argmax()),)
-        if tiles[0] == answer:
-            tiles = tuple(tile for tile in tiles if tile == answer or self.chances[tile] >= _DOUBT_OFF_ANSWER)
-        times = (stay.landed_at, stay.moving_at, stay.still_at, stay.left_by)
-        return Stop(self.players, tiles, *times, self.at, self.outline, stay.on_top)
+    watch: HandWatch
+    covers: dict[float, Cover]
+    """For the start of each contact, the cover soon after it."""
+    cuff: int | None = None
+    cuff_sought_at: float = -np.inf
+    contacts: Sequence[Contact] = ()
+    settled: bool = False
+    """The track has ended, and `contacts` are final."""
 
 
-def place_hand(stay: Stay, watch: Watch, ring: Floats) -> Hand:
-    """The tiles lie at `ring` on the table."""
-    arm, overhead = stay.arm, watch.overhead
-    over = tuple(watch.share_of_each_piece(arm.mask).nonzero()[0].tolist())
-    chances = watched_chances(arm, watch, ring)
-    at, beyond = point_in_picture(arm, overhead), _hidden_ahead(arm, watch, ring)
-    return Hand(stay, arm, chances, at, _outline(arm, overhead), over, beyond)
+class Hands:
+    def __init__(self) -> None:
+        self.strangers: list[Seat] = []
+        """Where no seats are given, one for each place that hands have come from."""
+        self.veils = Veils()
+        self._followed: dict[Track, _Followed] = {}
+
+    def see(self, watch: HandWatch, frame: Frame, seats: Sequence[Seat]) -> None:
+        self.veils.see(watch.cover)
+        for track in watch.tracker.tracks:
+            self._followed.setdefault(track, _Followed(watch, {}))
+        for track, followed in self._followed.items():
+            if followed.watch is not watch and track.ended_at is None:
+                track.ended_at = followed.watch.view.time
+            if not (followed.settled and track.ended_at is not None):
+                contacts = contacts_of(track, frame.time)
+                followed.contacts = [c for c in contacts if c.still_at - c.landed_at >= TAP_S / 2]
+                followed.settled = track.ended_at is not None
+                for contact in followed.contacts:
+                    followed.covers.setdefault(contact.rested_at, followed.watch.cover_at(contact.rested_at))
+                self._look_for_cuff(track, followed, frame, seats)
+
+    def forget(self, before: float) -> None:
+        self.veils.forget(before)
+        self._followed = {
+            track: followed for track, followed in self._followed.items() if (track.ended_at or np.inf) > before
+        }
+
+    def landed_between(self, since: float, until: float) -> bool:
+        return any(since < c.landed_at <= until for each in self._followed.values() for c in each.contacts)
+
+    def stops(self, since: float, until: float, seats: Sequence[Seat]) -> tuple[Stop, ...]:
+        contacts, stops = distinct(c for each in self._followed.values() for c in each.contacts), []
+        for contact in contacts:
+            followed = self._followed[contact.track]
+            if not since < contact.landed_at <= until:
+                continue
+            plane, tiles = followed.watch.overhead.plane, followed.watch.tracker.pieces
+            cover, layer = followed.covers[contact.rested_at], hands_beneath(contact, contacts)
+            on_tiles = tile_chances(contact.hand, plane, tiles, layer) * (cover.hidden > TOUCHED_SHARE)
+            # A hand that was never seen to come may have lain there since its tile last showed.
+            moving_at = contact.moving_at or min(contact.landed_at, float(cover.bare_at[on_tiles.argmax()]))
+            bearing = bearing_of(contact.hand, contact.approach, tiles)
+            if not seats and on_tiles.sum() > 0.5 and (stranger := seat_for_stranger(bearing, self.strangers)):
+                self.strangers.append(stranger)
+            owners = _owners(bearing, followed.cuff, seats or self.strangers)
+            if stop := stop_of(contact, moving_at, on_tiles, owners, plane):
+                stops.append(replace(stop, on_top=layer > 0))
+        return tuple(stops)
+
+    def unseen(self, since: float, until: float, watch: HandWatch | None) -> tuple[Unseen, ...]:
+        veils = self.veils.unexplained(list(self._followed), watch.tracker.pieces if watch else np.empty(0, complex))
+        return tuple(unseen for unseen in veils if unseen.until > since and unseen.since < until)
+
+    def _look_for_cuff(self, track: Track, followed: _Followed, frame: Frame, seats: Sequence[Seat]) -> None:
+        watch, landings = followed.watch, [c.landed_at for c in followed.contacts if c.left_by is None]
+        due = landings and followed.cuff_sought_at + _CUFF_EVERY_S < frame.time < landings[0] + _CUFF_SOUGHT_S
+        if due and not followed.cuff and any(seat.cuff for seat in seats):
+            followed.cuff, followed.cuff_sought_at = cuff_on(track.hand, watch.overhead.plane, frame.pixels), frame.time
 
 
-def _hidden_ahead(arm: Arm, watch: Watch, ring: Floats) -> tuple[int, ...]:
-    """A forearm that slides under another arm passes for a hand that ends there."""
-    tiles = watch.overhead.from_table(ring) @ (1, 1j)
-    places = (tiles - arm.point) / arm.heading
-    in_line = (places.real > _FURTHER_PX) & (
-        np.abs(places.imag) < _OFF_LINE_PX + _OFF_LINE_SHARE * places.real
-    )
-    return tuple(
-        tile
-        for tile in np.flatnonzero(in_line).tolist()
-        if masks.share_along(watch.sight.covered, arm.point, tiles[tile]) > _HIDDEN_SHARE
-    )
-
-
-def watched_chances(arm: Arm, watch: Watch, ring: Floats) -> Floats:
-    """No hand is on a tile that still looks like itself, whatever a shadow beside it may pass for."""
-    return np.asarray(tile_chances(arm, watch.overhead, ring) * (watch.covered > _TOUCHED_SHARE))
-
-
-def tile_chances(arm: Arm, overhead: Overhead, ring: Floats) -> Floats:
-    fingers = overhead.to_table(arm.fingers.places.view(np.float64).reshape(-1, 2), _FINGERS_HEIGHT_MM)
-    distances = np.linalg.norm(fingers[:, None] - ring, axis=2)
-    nearest = distances.min(1)
-    weights = arm.fingers.chances * (_UNAIMED + np.exp(-0.5 * np.square(nearest / _AIM_MM)))
-    on_each = np.bincount(distances.argmin(1), weights * (nearest < _ON_TILE_MM), len(ring))
-    return np.asarray(on_each / weights.sum())
-
-
-def likely_tiles(chances: Floats) -> tuple[int, ...]:
-    """The tiles that a hand may be on, likeliest first. None if it more likely rests beside them."""
-    if chances.sum() < 0.5:
-        return ()
-    return tuple(int(tile) for tile in np.argsort(-chances)[:3] if chances[tile] >= _DOUBT)
-
-
-def nearest_tile(point: complex, overhead: Overhead, ring: Floats) -> int:
-    return int(np.linalg.norm(ring - overhead.to_table([point.real, point.imag]), axis=1).argmin())
-
-
-def point_in_picture(arm: Arm, overhead: Overhead) -> Point:
-    return _points(overhead.to_picture([[arm.point.real, arm.point.imag]]))[0]
-
-
-def _outline(arm: Arm, overhead: Overhead) -> tuple[Point, ...]:
-    ys, xs = masks.pixels_in(arm.mask)
-    hand = np.stack([xs, ys], 1)[arm.places(xs, ys).real > -_HAND_PX]
-    pixels = np.vstack([hand, (arm.point.real, arm.point.imag)]).astype(np.int32)
-    return _points(overhead.to_picture(cv2.approxPolyDP(cv2.convexHull(pixels), 1, True).reshape(-1, 2)))
-
-
-def _points(pixels: Floats) -> tuple[Point, ...]:
-    return tuple((round(x, 1), round(y, 1)) for x, y in pixels.tolist())
+def _owners(bearing: Bearing, cuff: int | None, seats: Sequence[Seat]) -> dict[str, float]:
+    if wearers := [seat.name for seat in seats if cuff and seat.cuff == cuff]:
+        return {wearers[0]: 1.0}
+    chances = owner_chances(bearing, seats).tolist() if seats else []
+    return {seat.name: chance for seat, chance in zip(seats, chances, strict=True)}

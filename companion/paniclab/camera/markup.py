@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from companion.paniclab.camera.reading import TableReading
-from companion.paniclab.rounds import Claim, RingTile, Round, Ruling
+from companion.paniclab.rounds import Claim, RingTile, Round, Ruling, Stop
 from companion.paniclab.rules import Chase, Move
 from companion.paniclab.words import explain
 from companion.vision.frame import Pixels
@@ -41,28 +41,38 @@ def mark_chase(pixels: Pixels, round_: Round, ruling: Ruling) -> Pixels:
 def mark_hands(
     pixels: Pixels, time: float, round_: Round, ruling: Ruling, title: str, *, chase: bool = False
 ) -> Pixels:
-    """Marks the answer, and each claim that had landed by `time`."""
+    """Marks the answer, and each hand that had landed by `time`, with its fingers and the way that it came."""
     marker = Marker(pixels)
     if ruling.chase and chase:
         _mark_chase(marker, round_.ring, ruling.chase)
     elif ruling.chase and ruling.chase.index is not None:
         marker.outline(round_.ring[ruling.chase.index].corners, YELLOW, bold=True)
-    for claim in ruling.claims:
-        if claim.stop.landed_at <= time:
-            colour = GREEN if claim.right else RED
-            marker.outline(claim.stop.outline, colour)
-            marker.label(_claim_in_words(claim, round_), _wrist(claim), colour)
+    claims = {claim.stop: claim for claim in ruling.claims}
+    landed = [stop for stop in round_.stops if stop.landed_at <= time and (stop in claims or time <= stop.still_at)]
+    # The winner is drawn last, and so on top.
+    for stop in sorted(landed, key=lambda stop: stop in claims and claims[stop].player == ruling.winner):
+        _mark_hand(marker, stop, claims.get(stop), round_, ruling)
     return marker.with_caption(title, ruling.reason)
 
 
-def _claim_in_words(claim: Claim, round_: Round) -> str:
-    after_s = claim.stop.landed_at - round_.rolled_at
-    return f"{claim.stop.whose}: {'right' if claim.right else 'wrong'}, {after_s:.2f} s"
-
-
-def _wrist(claim: Claim) -> np.ndarray:
-    outline = np.array(claim.stop.outline or [claim.stop.at])
-    return np.asarray(outline[np.linalg.norm(outline - claim.stop.at, axis=1).argmax()])
+def _mark_hand(marker: Marker, stop: Stop, claim: Claim | None, round_: Round, ruling: Ruling) -> None:
+    """The words and the size tell the winner apart, as well as the colour."""
+    after = f"{stop.landed_at - round_.rolled_at:.2f} s"
+    wins = bool(claim and claim.right and claim.player == ruling.winner)
+    if claim is None:
+        words, colour = f"{stop.whose}: no claim", GREY
+    elif wins:
+        words, colour = f"{claim.player} WINS, {after}", GREEN
+    elif claim.right:
+        words, colour = f"{stop.whose}: {'later' if ruling.winner else 'right'}, {after}", BLUE
+    else:
+        words, colour = f"{claim.player}: wrong tile, {after}", RED
+    for point in stop.path:
+        marker.dot(point, colour, 1.5)
+    for finger in stop.fingers or [(*stop.outline, *stop.outline[:1])]:
+        marker.stroke(finger, colour, bold=wins)
+    wrist = np.array(stop.fingers[0][0] if stop.fingers else stop.at)
+    marker.label(words, wrist + 0.6 * (wrist - stop.at), colour, large=wins)
 
 
 def _mark_ring(marker: Marker, ring: Sequence[RingTile]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from calibration.lens import Lens
 from companion.paniclab.camera.reading import TableReading, whole_pixels
@@ -10,6 +11,7 @@ from companion.paniclab.judging import judge
 from companion.paniclab.rounds import Round, Ruling, Seat
 from companion.paniclab.score import after_round
 from companion.vision.frame import Frame
+from companion.vision.hands.stage_pictures import StageAlbum
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,10 @@ class RuledRound:
                 {"player": claim.player, "right": claim.right, "landed_at": round(claim.stop.landed_at, 3)}
                 for claim in self.ruling.credited
             ],
+            "doubts": [
+                {"cause": doubt.cause.value, "players": list(doubt.players), "reason": doubt.reason}
+                for doubt in self.ruling.doubts
+            ],
         }
 
 
@@ -57,11 +63,15 @@ def referee_frames(
     seats: Sequence[Seat] = (),
     lens: Lens | None = None,
     on_progress: Callable[[float], None] = lambda seconds: None,
+    stages: Path | None = None,
 ) -> Match:
-    referee = Referee(seats, lens)
+    """With `stages`, pictures of each stage of seeing hands are saved in that folder."""
+    referee, album = Referee(seats, lens), StageAlbum(stages) if stages else None
     rounds: list[Round] = []
     for frame in frames:
         rounds += [event for event in referee.see(frame) if isinstance(event, Round)]
+        if album and referee.follower.watch:
+            album.see(referee.follower.watch)
         on_progress(frame.time)
     rounds += referee.close_round()
     tokens, ruled = dict.fromkeys(referee.players, 0), []

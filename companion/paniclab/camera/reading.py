@@ -28,6 +28,7 @@ from companion.phrases import count_of, listed
 from companion.vision.dice import die_of
 from companion.vision.faces import Face
 from companion.vision.frame import Pixels
+from companion.vision.hands.model_files import NoHandModels
 from companion.vision.pyramid import Pyramid
 from companion.vision.quads import SQUARE
 
@@ -104,7 +105,8 @@ def whole_pixels(point: Point) -> list[int]:
     return [round(point[0]), round(point[1])]
 
 
-def read_table(pixels: Pixels, lens: Lens | None = None) -> TableReading:
+def read_table(pixels: Pixels, lens: Lens | None = None, *, hands: bool = True) -> TableReading:
+    """Without `hands`, none are looked for, which is quicker when people are in the picture."""
     pyramid = Pyramid(pixels)
     outlined = outlined_faces(pyramid)
     reading = read_ring(pyramid, outlined, lens)
@@ -116,10 +118,18 @@ def read_table(pixels: Pixels, lens: Lens | None = None) -> TableReading:
         if more := partly_hidden_tiles(pyramid, tiles, unseen):
             fuller = _reading_of(arranged([*tiles.faces, *more], tiles.plane) or tiles, pyramid.size)
             reading = fuller if fuller.whole else reading
-        hands, under_arms = hands_on_ring(pixels, reading.tiles or tiles, reading.ring)
-        warning = " ".join(filter(None, [reading.warning, _hands_in_words(hands, reading.ring)]))
-        reading = replace(reading, hands=hands, under_arms=frozenset(under_arms), warning=warning or None)
+        reading = _with_hands(reading, pixels, reading.tiles or tiles) if hands else reading
     return with_dice(reading, find_dice(pyramid, tiles, outlined))
+
+
+def _with_hands(reading: TableReading, pixels: Pixels, tiles: Tiles) -> TableReading:
+    try:
+        hands, under_arms = hands_on_ring(pixels, tiles, reading.ring)
+        words = _hands_in_words(hands, reading.ring)
+    except NoHandModels as error:
+        hands, under_arms, words = (), set(), str(error)
+    warning = " ".join(filter(None, [reading.warning, words]))
+    return replace(reading, hands=hands, under_arms=frozenset(under_arms), warning=warning or None)
 
 
 def read_ring(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) -> TableReading:

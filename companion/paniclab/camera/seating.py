@@ -1,75 +1,102 @@
-"""Whose arm it is: by its cuff, or by the seat that its line leads back to."""
+"""Whose hand it is: by its cuff, or by the seat that it came from. It may be nobody's."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from calibration.plane import Floats
-from companion.paniclab.camera.faces import CUFF_FRAME_MM, CUFFS, catalogue
+from calibration.plane import Floats, Plane
+from companion.paniclab.camera.faces import CUFFS, catalogue
+from companion.paniclab.format import CUFF_MM
 from companion.paniclab.rounds import Seat
 from companion.paniclab.seats import hours_apart, oclock
-from companion.vision.arms import Arm
-from companion.vision.faces import match_faces
-from companion.vision.overhead import MM_PER_PX, Overhead
+from companion.vision.faces import find_faces
+from companion.vision.frame import Pixels
+from companion.vision.hands.detection import Hand
+from companion.vision.hands.pursuit import Sighting
+from companion.vision.hands.tracks import AWAY_MM, beyond_mm
+from companion.vision.hands.views import Places, as_places, as_points
 from companion.vision.pyramid import Pyramid
-from companion.vision.search import search_quads
 
-_BODY_BEYOND_RING_MM = 380  # the table's edge, and half a body
-_ARM_RISE = 0.25  # mm up for each mm from the hand towards the shoulder
-_DOUBT_HOURS = 0.3  # a second seat that fits this nearly as well may be the true one
-_CUFF_CHECK_HOURS = 2.0
-_NEW_SEAT_HOURS = 1.3  # one player's two arms come from up to this far apart
-_CUFF_BEHIND_FINGERS_MM = (90, 270)
-_CUFF_OFF_AXIS_MM = 45
-_WRIST_HEIGHT_MM = 45
-
-
-def arm_oclock(arm: Arm, overhead: Overhead, ring: Floats) -> float:
-    """Where the arm's line comes as far from the ring, whose tiles lie at `ring`, as a body is."""
-    length = abs(arm.point - arm.root)
-    root, towards_hand = (
-        overhead.to_table([point.real, point.imag], _ARM_RISE * reach * MM_PER_PX)
-        for point, reach in ((arm.root, length), (arm.root + arm.root_heading * length / 2, length / 2))
-    )
-    centre = (ring.min(0) + ring.max(0)) / 2
-    outward = (root - towards_hand) / np.linalg.norm(root - towards_hand)
-    line = towards_hand - centre + np.outer(np.arange(0, 2000, 10), outward)
-    beyond = np.square(line / (np.ptp(ring, axis=0) / 2 + _BODY_BEYOND_RING_MM)).sum(1) >= 1
-    return oclock(line[beyond.argmax()])
+_BODY_BEYOND_RING_MM = 350  # the table's edge, and half a body
+# An arm usually comes from outside its shoulder, so the body is on the thumb's side. Or it comes straight on.
+_BODY_SIDES = ((0.8, 0.68), (0.0, 0.3), (-0.8, 0.02))  # hours towards the thumb, and how often
+_TRACED_HOURS, _UNTRACED_HOURS = 0.28, 0.4  # how far out a bearing is, with the hand's way here and without
+_ONLOOKERS_AN_HOUR = 0.045  # beside one player at each seat
+_ELBOW_ROOM_HOURS = 1.3  # nobody sits closer to a player than this
+_CUFF_BEHIND_WRIST_MM, _CUFF_LEEWAY_MM = 35, 45
+_SMALLEST_CROP_PX, _CUFF_CROP_PX = 30, 200  # round a wrist: too little for a cuff, and plenty
 
 
-def likely_seats(hour: float, seats: Sequence[Seat]) -> list[Seat]:
-    """The seat nearest an hour, then any other that is nearly as near."""
-    ranked = sorted(seats, key=lambda seat: hours_apart(seat.oclock, hour))
-    limit = hours_apart(ranked[0].oclock, hour) + _DOUBT_HOURS
-    return [seat for seat in ranked if hours_apart(seat.oclock, hour) <= limit]
+@dataclass(frozen=True)
+class Bearing:
+    """Where an arm comes from."""
+
+    hour: float
+    spread_hours: float
+    thumb_side: int
+
+    @property
+    def body_hour(self) -> float:
+        return (self.hour - self.thumb_side * sum(side * share for side, share in _BODY_SIDES)) % 12
+
+    def fit(self, hours: ArrayLike) -> Floats:
+        """How well it fits a body at each of some hours, as a density."""
+        off = (self.hour - np.asarray(hours)[:, None] + 6) % 12 - 6
+        sides, shares = np.transpose(_BODY_SIDES)
+        spreads = (off * self.thumb_side - sides) / self.spread_hours
+        # Student's t, since a hand is now and then fitted far worse than usual.
+        return np.asarray((1 + spreads**2 / 8) ** -4.5 @ shares * 0.39 / self.spread_hours)
 
 
-def cuff_could_decide(hour: float, seats: Sequence[Seat]) -> bool:
-    return (
-        sum(seat.cuff is not None and hours_apart(seat.oclock, hour) < _CUFF_CHECK_HOURS for seat in seats)
-        > 1
-    )
+def bearing_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> Bearing:
+    """From the way that the hand points, here and where it set out."""
+    here = _pointing_from(hand, tiles)
+    votes = sum(seen.hand.thumb_side for seen in approach if seen.fitted and not seen.rests)
+    side = 1 if 2.5 * hand.thumb_side + np.clip(votes, -3, 3) > 0 else -1
+    outside = [seen.hand for seen in approach if beyond_mm(seen.hand.knuckles, tiles) > AWAY_MM]
+    if not outside:
+        return Bearing(here, _UNTRACED_HOURS, side)
+    there = _pointing_from(max(outside[-12:], key=lambda each: beyond_mm(each.knuckles, tiles)), tiles)
+    apart = (here - there + 6) % 12 - 6
+    return Bearing((there + apart / 4) % 12, float(np.hypot(_TRACED_HOURS, apart / 5)), side)
 
 
-def seat_for_stranger(hour: float, known: Sequence[Seat]) -> Seat | None:
+def _pointing_from(hand: Hand, tiles: Places) -> float:
+    line = hand.knuckles - tiles.mean() - hand.palm / abs(hand.palm) * np.arange(0, 2000, 10)
+    reach = ((tiles - tiles.mean())[:, None] * np.exp(-1j * np.angle(line))).real.max(0)
+    return oclock(as_points(line[np.argmax(np.abs(line) > reach + _BODY_BEYOND_RING_MM)]))
+
+
+def owner_chances(bearing: Bearing, seats: Sequence[Seat]) -> Floats:
+    """For each seat. What they lack of 1 is the chance that it is somebody with no seat."""
+    hours = np.arange(0, 12, 0.1)
+    free = [all(hours_apart(hour, seat.oclock) > _ELBOW_ROOM_HOURS for seat in seats) for hour in hours]
+    fits = bearing.fit([seat.oclock for seat in seats])
+    return np.asarray(fits / (fits.sum() + _ONLOOKERS_AN_HOUR * 0.1 * bearing.fit(hours[free]).sum()))
+
+
+def seat_for_stranger(bearing: Bearing, known: Sequence[Seat]) -> Seat | None:
     """A seat named after its hour, unless a known one is near."""
-    if any(hours_apart(seat.oclock, hour) < _NEW_SEAT_HOURS for seat in known):
+    hour = bearing.body_hour
+    if any(hours_apart(seat.oclock, hour) < _ELBOW_ROOM_HOURS for seat in known):
         return None
     return Seat(f"{round(hour) or 12} o'clock", hour)
 
 
-def cuff_on(arm: Arm, overhead: Overhead, pyramid: Pyramid) -> int | None:
-    ends = [arm.point - arm.heading * behind / MM_PER_PX for behind in _CUFF_BEHIND_FINGERS_MM]
-    wrist = overhead.to_table([[end.real, end.imag] for end in ends], _WRIST_HEIGHT_MM)
-    box = [wrist.min(0) - _CUFF_OFF_AXIS_MM, wrist.max(0) + _CUFF_OFF_AXIS_MM]
-    quads = search_quads(pyramid, overhead.plane, box, CUFF_FRAME_MM, _WRIST_HEIGHT_MM, most=8)
-    numbers = []
-    for face in match_faces(pyramid, quads, catalogue()):
-        x, y = (
-            np.rint(overhead.from_picture(face.at)).astype(int).clip(0, np.subtract(arm.mask.shape[::-1], 1))
-        )
-        on_axis = abs(((complex(x, y) - arm.point) / arm.heading).imag) * MM_PER_PX < _CUFF_OFF_AXIS_MM
-        if face.sure and face.name in CUFFS and on_axis and arm.mask[y, x]:
-            numbers.append(int(face.name))
+def cuff_on(hand: Hand, plane: Plane, pixels: Pixels) -> int | None:
+    place = hand.wrist - hand.palm / abs(hand.palm) * _CUFF_BEHIND_WRIST_MM
+    around = plane.to_picture(as_points(place + (_CUFF_LEEWAY_MM + CUFF_MM) * 1j ** np.arange(4)))
+    (left, top), (right, bottom) = (edge.clip(0, pixels.shape[1::-1]).astype(int) for edge in (around.min(0), around.max(0)))
+    if min(right - left, bottom - top) < _SMALLEST_CROP_PX:
+        return None
+    level = max(0, round(np.log2((right - left) / _CUFF_CROP_PX)))
+    numbers = [
+        int(face.name)
+        for face in find_faces(Pyramid(pixels[top:bottom, left:right]), catalogue(), level)
+        if face.sure
+        and face.name in CUFFS
+        and abs(as_places(plane.to_table(np.add(face.at, (left, top)))) - place) < _CUFF_LEEWAY_MM
+    ]
     return numbers[0] if len(numbers) == 1 else None

@@ -6,21 +6,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from companion.paniclab.camera.aiming import aim_of, tile_chances
 from companion.paniclab.camera.faces import TILE_FRAME_MM, catalogue
 from companion.paniclab.camera.finding import Tiles
-from companion.paniclab.camera.hands import likely_tiles, point_in_picture, tile_chances
-from companion.paniclab.camera.seating import arm_oclock
+from companion.paniclab.camera.seating import bearing_of
+from companion.paniclab.camera.stops import in_picture
 from companion.paniclab.rounds import Point, RingTile
 from companion.paniclab.rules import Variant
 from companion.vision.faces import Face
-from companion.vision.frame import Pixels
+from companion.vision.frame import Frame, Pixels
+from companion.vision.hands.detection import Hand, find_hands
+from companion.vision.hands.tracks import pieces_under
+from companion.vision.hands.views import View, as_places
 from companion.vision.overhead import Overhead
 from companion.vision.partly import find_partly_hidden
 from companion.vision.pyramid import Pyramid
-from companion.vision.still import arms_in_still
 
 _MAX_HIDDEN = 10  # with more, the ring is out of view rather than under hands
 _VIEW_MARGIN_MM = 300
+_ATTEMPTS, _SERVED_MM = 2, 160
 _TOUCHED_SCORE_DROP = 0.05  # a fingertip costs a tile about this much of its match
 
 
@@ -62,12 +66,19 @@ def hands_on_ring(
         return (), set()
     places = tiles.plane.to_table(corners.mean(1))
     box = [places.min(0) - _VIEW_MARGIN_MM, places.max(0) + _VIEW_MARGIN_MM]
-    overhead = Overhead(tiles.plane, box, (pixels.shape[1], pixels.shape[0]))
-    hands, under = [], set()
-    for arm in arms_in_still(pixels, overhead, corners[clear]):
-        under |= {int(i) for i in np.flatnonzero(~clear) if (overhead.mask_of(corners[[i]]) & arm.mask).any()}
-        on = [tile for tile in likely_tiles(tile_chances(arm, overhead, places)) if not clear[tile]]
-        if on:
-            hour = round(arm_oclock(arm, overhead, places)) or 12
-            hands.append(StillHand(on[0], hour, point_in_picture(arm, overhead)))
+    view = View.of(Frame(pixels, 0), Overhead(tiles.plane, box, (pixels.shape[1], pixels.shape[0])))
+    spots, found = as_places(places), list[Hand]()
+    for attempt in range(_ATTEMPTS):
+        waiting = ~clear
+        while waiting.any():
+            near = waiting & (np.abs(spots - spots[waiting.argmax()]) < _SERVED_MM)
+            found += find_hands(view, spots[near], found, attempt)
+            waiting &= ~near
+    hands, under = [], set[int]()
+    for hand in found:
+        under |= set(np.flatnonzero(pieces_under(hand, spots) & ~clear).tolist())
+        chances = tile_chances(hand, tiles.plane, spots) * ~clear
+        if chances.sum() > 0.5:
+            hour = round(bearing_of(hand, (), spots).body_hour) or 12
+            hands.append(StillHand(int(chances.argmax()), hour, in_picture([aim_of(hand)], tiles.plane)[0]))
     return tuple(hands), under

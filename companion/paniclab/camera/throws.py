@@ -13,9 +13,10 @@ from companion.paniclab.rules import DICE
 from companion.vision.dice import die_of
 from companion.vision.faces import Face
 from companion.vision.frame import Frame
+from companion.vision.hands.views import as_points
+from companion.vision.hands.watch import HandWatch
 from companion.vision.levels import Levels
 from companion.vision.pyramid import Pyramid
-from companion.vision.watch import Watch
 
 WHOLE_THROW_DICE = 3  # so many dice in new places were thrown, though the fourth may be hidden
 _SAME_PLACE_MM = 8  # what two readings of a die that lies still can differ by, across a knock too
@@ -43,17 +44,16 @@ class Throw:
 
 
 class _Die:
-    def __init__(self, face: Face, watch: Watch) -> None:
+    def __init__(self, face: Face, watch: HandWatch) -> None:
         self.face = face
         self.place: Floats = watch.overhead.plane.to_table(face.at, DIE_MM)
         self._pixels = np.flatnonzero(watch.overhead.mask_of([face.corners]))
-        self.seen_at, brightness, _ = watch.stops.history[-1]
-        self._looks = self._sample(brightness)
+        self.seen_at, self._looks = watch.view.time, self._sample(watch.view.brightness)
         self.rested_at = self.seen_at
-        for time, earlier, _ in reversed(watch.stops.history):
-            if not self.lies_in(earlier):
+        for earlier, _ in reversed(watch.tracker.history):
+            if not self.lies_in(earlier.brightness):
                 break
-            self.rested_at = time
+            self.rested_at = earlier.time
         self.nudged = False
         self.look_again_from(self.seen_at)
 
@@ -70,12 +70,12 @@ class _Die:
 
 
 class DiceWatcher:
-    def __init__(self, watch: Watch, lying: Sequence[Face], area: Floats) -> None:
+    def __init__(self, watch: HandWatch, lying: Sequence[Face], area: Floats) -> None:
         """`lying` are dice that are no news, and `area` is the box on the table in which dice count."""
         self._watch, self._area = watch, area
         self._dice = [_Die(face, watch) for face in lying]
         self._new: list[_Die] = []
-        self._searched_at = self._earlier_seen_at = self._now = watch.sight.time
+        self._searched_at = self._earlier_seen_at = self._now = watch.view.time
         self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
 
     @property
@@ -86,13 +86,10 @@ class DiceWatcher:
     def in_view(self) -> list[Face]:
         return [die.face for die in self._dice if die.seen_at == self._now]
 
-    def search_everywhere(self) -> None:
-        self._lacking_since = self._now
-
     def see(self, frame: Frame, tiles_in_view: Floats) -> Throw | None:
-        before, (self._now, brightness, _) = self._now, self._watch.stops.history[-1]
+        before, self._now = self._now, frame.time
         for die in self._dice:
-            if die.lies_in(brightness):
+            if die.lies_in(self._watch.view.brightness):
                 die.seen_at = self._now
             elif die.seen_at == before:
                 die.look_again_from(self._now)
@@ -151,9 +148,10 @@ class DiceWatcher:
         )
         if due:
             return self._area  # a die that touches an arm is not seen to arrive
-        if self._watch.arrived is None:
+        plane, arrived = self._watch.overhead.plane, self._watch.cover.arrived
+        if not len(arrived):
             return None
-        places = self._watch.overhead.to_table(self._watch.arrived, DIE_MM)
+        places = plane.to_table(plane.to_picture(as_points(arrived)), DIE_MM)
         places = places[((places > self._area[0]) & (places < self._area[1])).all(1)]
         return (
             np.array([places.min(0) - _SEARCH_MARGIN_MM, places.max(0) + _SEARCH_MARGIN_MM])

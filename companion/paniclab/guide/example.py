@@ -6,7 +6,7 @@ from companion.paniclab import words
 from companion.paniclab.art.amoebas import draw_amoeba
 from companion.paniclab.guide import parts
 from companion.paniclab.guide.parts import ACCENT, TEXT_MM
-from companion.paniclab.judging import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
+from companion.paniclab.readings import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
 from companion.paniclab.rules import AMOEBAS, VENT, Chase, Move, Roll, solve
 from printables import outlines
 from printables.kit import AREA_WIDTH_MM, Kit

@@ -15,7 +15,7 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from companion.paniclab.judging import ROUND_TAIL_S
+from companion.paniclab.readings import ROUND_TAIL_S
 from companion.paniclab.rules import DICE, ROLLS, Roll
 from companion.paniclab.simulated.film import LEAN_S, Film, Flight, Lean
 from companion.paniclab.simulated.table import Table

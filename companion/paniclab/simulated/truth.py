@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from companion.paniclab.judging import RIGHT_STAY_S, WRONG_STAY_S
+from companion.paniclab.readings import RIGHT_STAY_S, WRONG_STAY_S
 from companion.paniclab.rules import AMOEBAS, ROOMS
 from companion.paniclab.simulated.table import Table
 

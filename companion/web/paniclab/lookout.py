@@ -38,7 +38,7 @@ class Outlook:
 
 
 def survey(frame: Frame, frame_times: Sequence[float], lens: Lens | None, variant: Variant) -> Outlook:
-    reading = read_table(frame.pixels, lens)
+    reading = read_table(frame.pixels, lens, hands=False)
     corners = [place.corners for place in reading.ring if place.tile]
     check = check_camera(frame.pixels, corners, frame_times, lens)
     trouble = _ring_trouble(reading, variant)

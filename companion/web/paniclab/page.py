@@ -55,6 +55,9 @@ class PanicLabPage(GamePage):
             "outlook": {**asdict(outlook), "lasting": self._poor_surveys >= _POOR_SURVEYS_TO_WARN},
         }
 
+    def notices(self) -> Sequence[str]:
+        return [self._watch.trouble] if self._watch.trouble else []
+
     def see(self, frame: Frame) -> None:
         self._watch.see(frame)
 

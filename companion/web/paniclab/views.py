@@ -51,6 +51,7 @@ def outcome(game: Game, played: Played) -> dict[str, object]:
         "payers": played.payers,
         "spared": [name for name in played.payers if played.mode is Mode.REFEREE and not before.get(name)],
         "tied": ruling.tied,
+        "doubts": () if played.overruled or played.void else ruling.doubts,
         "undecided": played.undecided,
         "overruled": bool(played.overruled),
         "corrected": played.round is not played.first.round,
@@ -62,6 +63,7 @@ def outcome(game: Game, played: Played) -> dict[str, object]:
 def evidence(game: Game, played: Played) -> dict[str, object]:
     """A round in full. A hand is a stop, with `right` null unless it was a claim."""
     round_, claims = played.round, {claim.stop: claim.right for claim in played.ruling.claims}
+    winning = [claim.stop for claim in played.ruling.claims if claim.player == played.winner]
     hands = [
         {
             "player": stop.whose,
@@ -71,6 +73,9 @@ def evidence(game: Game, played: Played) -> dict[str, object]:
             "left_by": stop.left_by,
             "at": stop.at,
             "outline": stop.outline,
+            "fingers": stop.fingers,
+            "path": stop.path,
+            "wins": bool(claims.get(stop)) and stop in winning,
         }
         for stop in sorted(round_.stops, key=lambda stop: stop.landed_at)
     ]

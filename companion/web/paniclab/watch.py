@@ -1,5 +1,6 @@
 """Runs the referee on the live frames, and has a clip kept of each round."""
 
+import logging
 import threading
 from collections.abc import Sequence
 
@@ -7,6 +8,8 @@ from calibration.lens import Lens
 from companion.paniclab.camera.referee import Referee, Rolled
 from companion.paniclab.rounds import Round
 from companion.vision.frame import Frame
+from companion.vision.hands.mediapipe import load_networks
+from companion.vision.hands.model_files import NoHandModels
 from companion.web.game import GamePage
 from companion.web.paniclab.session import Session
 
@@ -23,11 +26,18 @@ class Watch:
         self._lens: Lens | None = None
         self._size = (0, 0)
         self._sitting = -1
+        self.trouble: str | None = None
+        """Why there is no referee."""
+        try:
+            load_networks()
+        except NoHandModels as error:
+            self.trouble = str(error)
+            logging.getLogger(__name__).warning(self.trouble)
 
     def see(self, frame: Frame) -> None:
         with self._lock:
             session, game = self._session, self._session.game
-            if not game.started:
+            if self.trouble or not game.started:
                 return
             source, lens = self._table.feed.source, self._table.lens(frame)
             self._table.recorder.add(frame.pixels, frame.time, wait=bool(source and source.patient))

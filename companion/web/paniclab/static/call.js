@@ -70,6 +70,12 @@ function question(game, round) {
   ];
 }
 
+function payerQuestions(game, { number, winner, payers, doubts }) {
+  const pay = (name) => post(`${roundAddress(game.id, number)}/overrule`, { winner, payers: [...payers, name] });
+  const names = doubts.flatMap((doubt) => doubt.players).filter((name) => name !== winner);
+  return names.map((name) => h("button", { onclick: () => pay(name) }, `${name} was on a wrong tile`));
+}
+
 function practiceResult(game, round) {
   const [time] = Object.values(round.reactions);
   if (time === undefined) return [title(round.payers.length ? "Not that one!" : round.undecided ? headline(round) : "Here it is"), round.undecided && h("p", {}, reason(round))];
@@ -85,7 +91,7 @@ function verdict(game) {
         round.margin_ms !== null && h("p", { class: "figure" }, `by ${round.margin_ms} ms`),
         h("p", {}, reason(round)),
         penalties(round).map((text) => h("p", { class: "penalty" }, text)),
-        round.undecided && question(game, round),
+        round.undecided ? question(game, round) : payerQuestions(game, round),
       ];
   return [
     result,

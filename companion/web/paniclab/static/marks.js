@@ -62,8 +62,8 @@ export function handMarks(table, hands) {
   const middle = centre(table);
   const within = (value, margin, side) => Math.min(Math.max(value, margin), side - margin);
   const taken = [];
-  return hands.map(({ player, right, at, outline }) => {
-    const [look, sign] = { true: ["right", "✓ "], false: ["wrong", "✗ "], null: ["idle", ""] }[right];
+  return hands.map(({ player, right, wins, at, outline, fingers, path }) => {
+    const [look, sign] = wins ? ["right wins", "★ "] : { true: ["right", "✓ "], false: ["wrong", "✗ "], null: ["idle", ""] }[right];
     const halfWidth = 0.3 * line * (player.length + 2);
     const beside = at[0] + Math.sign(at[0] - middle[0]) * (halfWidth + 1.7 * line);
     const place = [within(beside, halfWidth, table.size[0]), within(at[1], line, table.size[1])];
@@ -75,6 +75,8 @@ export function handMarks(table, hands) {
       "g",
       { class: `hand ${look}` },
       svg("polygon", { points: points(outline) }),
+      svg("polyline", { points: points(path), class: "way" }),
+      fingers.map((finger) => svg("polyline", { points: points(finger), class: "finger" })),
       svg("polyline", { points: points([at, place]) }),
       svg("circle", { cx: at[0], cy: at[1], r: line / 5 }),
       label(place, sign + player),

@@ -1,0 +1,51 @@
+"""Which tile a hand is on: the one under the middle of its fingers, or under the tip of a pointing one."""
+
+import numpy as np
+
+from calibration.plane import Floats, Plane
+from companion.vision.hands.detection import DIGITS, KNUCKLES, WRIST, Hand
+from companion.vision.hands.views import Places, as_places, as_points
+
+HAND_HEIGHT_MM = 18  # of the fingers' upper side, and so of each layer of a pile
+
+_AIM_MM = 16.0  # how far from a tile's middle fingers that go for it are usually seen
+_OFF_TILE_MM = 46.0  # fingers so far from a tile's middle are as likely beside the ring as on it
+_POINTING_PALMS = (0.3, 0.6)  # by which one finger outreaches the shortest two: not at all, and plainly
+
+
+def tile_chances(hand: Hand, plane: Plane, tiles: Places, layer: int = 0) -> Floats:
+    """What they lack of 1 is the chance that it is beside the ring. `layer` counts the hands beneath it."""
+    height = HAND_HEIGHT_MM * (1 + layer)
+    joints = as_places(plane.to_table(plane.to_picture(as_points(hand.joints)), height))
+    by_fingers = _shares(np.sum([weight * _fit(aim, tiles) for aim, weight in _aims(joints)], axis=0))
+    # Where the middle of the fingers is beside the ring, the palm or the fingertips say which tile was meant.
+    palm = (joints[WRIST] + 2 * joints[KNUCKLES].mean()) / 3
+    otherwise = _shares((_fit(palm, tiles) + _fit(_foremost(joints)[0], tiles)) / 2)
+    return np.asarray(by_fingers + (1 - by_fingers.sum()) * otherwise)
+
+
+def aim_of(hand: Hand) -> complex:
+    return max(_aims(hand.joints), key=lambda aim: aim[1])[0]
+
+
+def _aims(joints: Places) -> list[tuple[complex, float]]:
+    """The middle of the fingers and the foremost tip, each with the chance that it is what the hand aims."""
+    tip, lead_palms = _foremost(joints)
+    pointing = float(np.interp(lead_palms, _POINTING_PALMS, (0.01, 0.9)))
+    return [(complex(joints[DIGITS[1:4]].mean()), 1 - pointing), (tip, pointing)]
+
+
+def _foremost(joints: Places) -> tuple[complex, float]:
+    """The fingertip that reaches furthest, and by how much it outreaches the two shortest."""
+    fingers = joints[DIGITS[1:]]
+    reach = ((fingers[:, -1] - fingers[:, 0]) / (joints[KNUCKLES].mean() - joints[WRIST])).real
+    return complex(fingers[reach.argmax(), -1]), float(reach.max() - np.sort(reach)[:2].mean())
+
+
+def _fit(aim: complex, tiles: Places) -> Floats:
+    """How much better each tile fits an aim than the bare table does."""
+    return np.asarray(np.exp((_OFF_TILE_MM**2 - np.abs(tiles - aim) ** 2) / (2 * _AIM_MM**2)))
+
+
+def _shares(fits: Floats) -> Floats:
+    return np.asarray(fits / (1 + fits.sum()))

@@ -1,0 +1,110 @@
+"""The second stage: what hides the pieces, what has just fallen still, and so where to look for hands."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from calibration.plane import Floats
+from companion.vision import masks
+from companion.vision.frame import Pixels
+from companion.vision.hands.views import Places, View, as_places
+from companion.vision.levels import MIDDLE_GREY, Levels, detail_of
+
+TOUCHED_SHARE = 0.06  # of a piece: a fingertip on it hides more
+
+_SAMPLES = 16  # along a piece's side, which is about one for each pixel of the view
+_LOST_DETAIL = 0.55  # of a print's contrast: a shadow changes less of it, and a thing in the way all
+_MIN_CHANGE = 7.0  # levels: noise, compression and a flickering lamp change a pixel of middle grey by less
+_STILL_S = 0.05  # a hand that is still slowing down seems to rest for less
+_SCENERY_S = 0.6  # what has been still for this long is what later things are told from
+_LOOSE_PX = (30, 6000)  # areas of the view, from half a die to a sheet of paper
+
+
+@dataclass(frozen=True)
+class Cover:
+    """Each array has a value for each piece."""
+
+    time: float
+    hidden: Floats
+    """The share of it that does not look like itself."""
+    settled: Floats
+    """The share of it that is hidden by something still."""
+    stirred: Floats
+    """The share of it on which something has moved since the view before."""
+    bare_at: Floats
+    """When it last showed whole."""
+    arrived: Places
+    """Where small, loose things have just come to rest."""
+
+
+class CoverWatch:
+    """`pieces` are outlines (n, 4, 2) on the table. One counts as hidden until `take_as_bare` has shown it."""
+
+    def __init__(self, view: View, pieces: Floats, unseen_since: float) -> None:
+        self._bare_at = np.full(len(pieces), unseen_since)
+        self._view, self._scenery = view, view.brightness.copy()
+        self._still_for = np.full(view.brightness.shape, _SCENERY_S, np.float32)
+        self._probes = np.flatnonzero(view.overhead.shown)[::53]
+        self._grids = np.array([self._grid(outline) for outline in pieces])
+        self._bare = np.full(self._grids.shape[:3], np.nan, np.float32)
+
+    def take_as_bare(self, piece: int, outline: Floats) -> None:
+        """The last view shows the piece whole, within this outline."""
+        self._grids[piece] = self._grid(outline)
+        self._bare[piece] = self._on_pieces(self._view.brightness)[piece]
+
+    def see(self, view: View) -> Cover:
+        before, self._view = self._view, view
+        step_s = view.time - before.time
+        moved = self._differs(view.brightness, before.brightness)
+        self._still_for += step_s
+        self._still_for *= cv2.blur(moved, (3, 3)) < 64
+        still, still_for = self._still_for > _STILL_S, self._on_pieces(self._still_for)
+        hidden = _unlike(self._on_pieces(view.brightness), self._bare)
+        shares = np.mean([hidden, hidden & (still_for > _STILL_S), hidden & (still_for < step_s / 2)], (2, 3))
+        self._bare_at = np.where(shares[0] < TOUCHED_SHARE, view.time, self._bare_at)
+        arrived = self._loose(view, still, still & (self._still_for <= _STILL_S + step_s))
+        np.copyto(self._scenery, view.brightness, where=self._still_for > _SCENERY_S)
+        return Cover(view.time, shares[0], shares[1], shares[2], self._bare_at, arrived)
+
+    def _differs(self, brightness: Levels, other: Levels) -> Pixels:
+        """A change of exposure is no change, and dark pixels have more noise."""
+        change = cv2.blur(brightness - other, (2, 2))
+        change -= np.median(change.ravel()[self._probes])
+        noise = np.maximum(cv2.exp((MIDDLE_GREY - brightness) * np.float32(0.007)), 1)
+        return masks.above(np.abs(change), _MIN_CHANGE * noise) & self._view.overhead.shown
+
+    def _loose(self, view: View, still: NDArray[np.bool_], just_still: NDArray[np.bool_]) -> Places:
+        places = [np.empty((0, 2))]
+        if np.count_nonzero(just_still) >= _LOOSE_PX[0] / 2:
+            news = self._differs(view.brightness, self._scenery)
+            for outline in masks.parts(masks.grown(news, 1)):
+                x, y, width, height = cv2.boundingRect(outline)
+                box = np.s_[y : y + height, x : x + width]
+                loose = _LOOSE_PX[0] < cv2.contourArea(outline) < _LOOSE_PX[1]
+                if loose and np.count_nonzero(news[box] & just_still[box]) >= _LOOSE_PX[0] / 2:
+                    places += [view.overhead.to_table(outline[:, 0])] if still[box].mean() > 0.8 else []
+        return as_places(np.concatenate(places))
+
+    def _grid(self, outline: Floats) -> NDArray[np.float32]:
+        first, second, third, fourth = self._view.overhead.from_table(outline)
+        top, bottom = np.linspace(first, second, _SAMPLES), np.linspace(fourth, third, _SAMPLES)
+        return np.linspace(top, bottom, _SAMPLES, dtype=np.float32)
+
+    def _on_pieces(self, plane: Levels) -> Levels:
+        grids = self._grids.reshape(-1, _SAMPLES, 2)
+        return np.asarray(cv2.remap(plane, grids, None, cv2.INTER_LINEAR)).reshape(-1, _SAMPLES, _SAMPLES)
+
+
+def _unlike(looks: Levels, other: Levels) -> NDArray[np.bool_]:
+    """Where pieces differ in their detail. A shadow leaves that alone, since levels are logarithms."""
+    known = np.nan_to_num(other)
+    # With the pieces as channels, one call filters them all and none leaks into the next.
+    change, contrast = (
+        cv2.blur(np.abs(detail_of(np.ascontiguousarray(each.transpose(1, 2, 0)))), (3, 3))
+        for each in (looks - known, known)
+    )
+    differs = np.atleast_3d(change > _LOST_DETAIL * contrast + _MIN_CHANGE / 2).transpose(2, 0, 1)
+    return np.asarray(differs | np.isnan(other))

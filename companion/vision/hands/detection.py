@@ -1,0 +1,125 @@
+"""The third stage: hands in a view, each as its 21 joints. A head, a sleeve or a shadow is none."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import cv2
+import numpy as np
+
+from companion.vision.frame import Pixels
+from companion.vision.hands.arm_ends import arm_end
+from companion.vision.hands.mediapipe import LANDMARK_CROP_PX, PALM_CROP_PX, find_landmarks, find_palms
+from companion.vision.hands.views import Places, View
+
+WRIST = 0
+DIGITS = np.arange(1, 21).reshape(5, 4)
+"""The joints of the thumb and of each finger, from its root to its tip."""
+KNUCKLES = DIGITS[1:, 0]
+
+_PALM_MM = (42, 140)  # from wrist to knuckle: a small child's on the table, and a tall man's in the air
+_USUAL_PALM_MM = 76
+_CROP_PALMS = 3.1  # the side of the crop that the landmark network expects round a hand
+_HOPEFUL = 0.2  # a network's score that is worth a closer look
+_MIN_PRESENCE = 0.7
+_REACH_MM = 120  # from a hand's middle to the far side of a piece that it touches
+_SAME_PALMS = 0.4  # two fits of one hand put its wrist and knuckles closer together than this
+# The palm network sees a little differently at each size and turn, so each further try takes another.
+_SEARCH_SIDES_MM = (440, 340j, -520, 380 * np.exp(-0.8j), 300 * np.exp(2.4j))
+_WELL_LIT = 220  # the grey level of white paper
+
+
+@dataclass(frozen=True, eq=False)
+class Hand:
+    joints: Places
+    presence: float
+    """The network's belief that this is a hand."""
+
+    @property
+    def wrist(self) -> complex:
+        return complex(self.joints[WRIST])
+
+    @property
+    def knuckles(self) -> complex:
+        """Their middle."""
+        return complex(self.joints[KNUCKLES].mean())
+
+    @property
+    def palm(self) -> complex:
+        """The way from the wrist to the knuckles."""
+        return self.knuckles - self.wrist
+
+    @property
+    def thumb_side(self) -> int:
+        """1 if the thumb lies clockwise of the fingers in the picture, as a left hand's does, or else -1."""
+        return 1 if ((self.joints[DIGITS[0, 1]] - self.joints[KNUCKLES[-1]]) / self.palm).imag > 0 else -1
+
+    def moved(self, shift: complex) -> "Hand":
+        return replace(self, joints=self.joints + shift)
+
+    def palms_from(self, other: "Hand") -> float:
+        """How far apart two hands lie, in lengths of a palm. Fingers may share a place, and palms do not."""
+        return (abs(self.wrist - other.wrist) + abs(self.knuckles - other.knuckles)) / 2 / abs(self.palm)
+
+    def is_same(self, other: "Hand") -> bool:
+        return self.palms_from(other) < _SAME_PALMS
+
+
+def find_hands(
+    view: View, spots: Places, known: Sequence[Hand] = (), attempt: int = 0, before: View | None = None
+) -> list[Hand]:
+    """The hands that reach some spots, which lie close together, but for those that are known.
+
+    `before` is a view from before anything lay on the spots.
+    """
+    centre, side = complex(spots.mean()), _SEARCH_SIDES_MM[attempt % len(_SEARCH_SIDES_MM)]
+    hands: list[Hand] = []
+
+    def check(guess: Hand) -> None:
+        reaches = np.abs(spots - guess.knuckles - guess.palm / 3).min() < _REACH_MM
+        if not reaches or any(guess.is_same(other) for other in (*known, *hands)):
+            return
+        hand = _fit(view, guess)
+        if hand.presence > _HOPEFUL and hand.palms_from(guess) > _SAME_PALMS / 2:
+            hand = _fit(view, hand)  # the first crop was askew
+        if _is_sound(hand) and not any(hand.is_same(other) for other in (*known, *hands)):
+            hands.append(hand)
+
+    for palm in find_palms(_exposed(view.crop(centre, side, PALM_CROP_PX)), _HOPEFUL):
+        check(_guess(centre + side * palm.wrist, centre + side * palm.knuckle, spots))
+    # The palm network misses many hands on a bold cloth, and the landmark network few that it is shown.
+    if before and not hands and (arm := arm_end(view, before, centre, [hand.joints for hand in known])):
+        tip, heading = arm
+        knuckles = tip - heading * _USUAL_PALM_MM
+        check(_guess(knuckles - heading * _USUAL_PALM_MM, knuckles, spots))
+    return hands
+
+
+def _exposed(crop: Pixels) -> Pixels:
+    """As if its paper were well lit, since the networks have seen few dim pictures."""
+    brightest = float(np.percentile(crop[::4, ::4].max(2), 99))
+    return np.asarray(cv2.convertScaleAbs(crop, alpha=np.clip(_WELL_LIT / (brightest + 1), 1, 4)), np.uint8)
+
+
+def _guess(wrist: complex, knuckle: complex, spots: Places) -> Hand:
+    """The palm network often places a pointing hand well, and gets its size and heading wrong."""
+    if abs(knuckle - wrist) < _PALM_MM[0]:
+        middle = (wrist + knuckle) / 2
+        way = np.exp(1j * np.angle(spots[np.abs(spots - middle).argmin()] - middle)) * _USUAL_PALM_MM / 2
+        wrist, knuckle = middle - way, middle + way
+    return Hand(np.array([wrist, *[knuckle] * DIGITS.size]), 0)
+
+
+def refit(view: View, guess: Hand) -> Hand | None:
+    """The hand that lies about where `guess` does."""
+    hand = _fit(view, guess)
+    return hand if _is_sound(hand) and guess.palms_from(hand) < 2 * _SAME_PALMS else None
+
+
+def _fit(view: View, guess: Hand) -> Hand:
+    side = 1j * guess.palm * _CROP_PALMS
+    joints, presence = find_landmarks(_exposed(view.crop(guess.knuckles, side, LANDMARK_CROP_PX)))
+    return Hand(guess.knuckles + side * joints, presence)
+
+
+def _is_sound(hand: Hand) -> bool:
+    return hand.presence > _MIN_PRESENCE and _PALM_MM[0] < abs(hand.palm) < _PALM_MM[1]

@@ -1,0 +1,37 @@
+"""Runs the stages up to the tracks on each frame from one camera position."""
+
+from numpy.typing import ArrayLike
+
+from calibration.plane import Floats, Plane
+from companion.vision.frame import Frame
+from companion.vision.hands.cover import Cover, CoverWatch
+from companion.vision.hands.tracks import Tracker
+from companion.vision.hands.views import View, as_places
+from companion.vision.overhead import Overhead
+
+
+class HandWatch:
+    """`pieces` are the outlines (n, 4, 2), on the table, of the flat pieces on which hands may land."""
+
+    def __init__(self, frame: Frame, plane: Plane, box: ArrayLike, pieces: Floats, unseen_since: float) -> None:
+        self.size = (frame.pixels.shape[1], frame.pixels.shape[0])
+        self.overhead = Overhead(plane, box, self.size)
+        self.view = View.of(frame, self.overhead)
+        self._covers = CoverWatch(self.view, pieces, unseen_since)
+        self.cover = self._covers.see(self.view)
+        self.tracker = Tracker(as_places(pieces.mean(1)))
+        self.tracker.history.append((self.view, self.cover))
+
+    def take_as_bare(self, piece: int, outline: Floats) -> None:
+        self._covers.take_as_bare(piece, outline)
+        self.tracker.pieces[piece] = as_places(outline.mean(0))
+
+    def see(self, frame: Frame, since: float) -> None:
+        """New hands are looked for in the frames from `since` on, the last ones included."""
+        self.view = View.of(frame, self.overhead)
+        self.cover = self._covers.see(self.view)
+        self.tracker.see(self.view, self.cover, since)
+
+    def cover_at(self, time: float) -> Cover:
+        """Of the first view from a time on."""
+        return next((cover for _, cover in self.tracker.history if cover.time >= time), self.cover)
