@@ -83,12 +83,15 @@ def mark(game: Game, ruling: Ruling | None) -> str:
     wrong = {landing.player for landing in truth.landings if landing not in right}
     if ruling is None or ruling.verdict is Verdict.UNCLEAR:
         return "unsure"
-    if set(ruling.payers) != wrong:
+    doubted = {player for doubt in ruling.doubts for player in doubt.players}
+    if not set(ruling.payers) <= wrong <= {*ruling.payers, *doubted}:
         return "wrong"
     if ruling.verdict is Verdict.TOO_CLOSE:
         lead_s = right[1].landed_at - right[0].landed_at if len(right) > 1 else float("inf")
         return "right" if lead_s < max(PHOTO_FINISH_S, 2 / game.film.fps) else "unsure"
-    return "right" if ruling.winner == right[0].player else "wrong"
+    if ruling.winner != right[0].player:
+        return "wrong"
+    return "right" if set(ruling.payers) == wrong else "unsure"
 
 
 def main() -> None:

@@ -36,7 +36,7 @@ def check(
     height, width = seen.pictures[0].shape[:2]
     lens = lens_for(lens_file, (width, height))
     views = [
-        (pixels, [place.corners for place in read_table(pixels, lens).ring if place.tile])
+        (pixels, [place.corners for place in read_table(pixels, lens, hands=False).ring if place.tile])
         for pixels in seen.pictures
     ]
     pixels, tiles = max(views, key=lambda view: len(view[1]))

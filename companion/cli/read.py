@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from companion.cli.options import AsJson, CardFile, LensFile, HandModels, one_of
+from companion.cli.options import AsJson, CardFile, HandModels, LensFile, one_of
 
 if TYPE_CHECKING:
     from companion.cli.reading import Reporter

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import AsJson, LensFile, HandModels
+from companion.cli.options import AsJson, HandModels, LensFile
 from companion.errors import InputError
 
 
@@ -20,7 +20,8 @@ def referee(
     ] = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each round's evidence here.")] = None,
     stages: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Save a picture of each stage of seeing hands, 5 a second.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Save a picture of each stage of seeing hands, 5 a second."),
     ] = None,
     lens_file: LensFile = None,
     hand_models: HandModels = None,

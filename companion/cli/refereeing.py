@@ -18,7 +18,9 @@ from companion.phrases import listed
 from companion.vision.videos import Video
 
 
-def referee_video(video: Video, seats: Sequence[Seat], lens: Lens | None, out: Path | None, stages: Path | None = None) -> Match:
+def referee_video(
+    video: Video, seats: Sequence[Seat], lens: Lens | None, out: Path | None, stages: Path | None = None
+) -> Match:
     if out:
         out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made is better known before the wait
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:

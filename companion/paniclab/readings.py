@@ -1,7 +1,7 @@
 """Everything that a round's stops may have been, each way with its chance. Pure."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from companion.paniclab.rounds import Claim, Round, Stop
@@ -17,6 +17,7 @@ MIN_LEAD_S = 0.045  # two hands' ways of slowing down, and a rolling shutter, di
 TICK_S = 1e-3  # timestamps are rounded to this in some containers
 
 _ANSWER_ODDS = 4.0  # players go for the answer several times as often as for the tile beside it
+_MEANT_TAPS = 0.4  # the share of such stops that the players would count
 _BOTH_HANDS_ODDS = 0.1  # two hands that are down at once are seldom one player's
 _MOST_STORIES = 400  # the likeliest are kept, which bounds the work in a crowd
 
@@ -58,17 +59,17 @@ def stories_of(round_: Round, answer: int | None) -> list[Story]:
                 merged.setdefault(key, []).append(longer)
         stories = sorted(map(_as_one, merged.values()), key=lambda story: -story.chance)[:_MOST_STORIES]
     total = sum(story.chance for story in stories)
-    return [Story(story.chance / total, story.ends_at, story.readings, story.claims) for story in stories]
+    return [replace(story, chance=story.chance / total) for story in stories]
 
 
 def _as_one(alike: list[Story]) -> Story:
     best = max(alike, key=lambda story: story.chance)
-    return Story(sum(story.chance for story in alike), best.ends_at, best.readings, best.claims)
+    return replace(best, chance=sum(story.chance for story in alike))
 
 
 def _continued(story: Story, stop: Stop, round_: Round, answer: int | None) -> Iterator[Story]:
     if stop.landed_at > story.ends_at:
-        yield Story(story.chance, story.ends_at, (*story.readings, None), story.claims)
+        yield replace(story, readings=(*story.readings, None))
         return
     earlier = {claim.player: claim.stop for claim in story.claims}
     for reading, chance in _readings(stop, round_, answer, story.ends_at):
@@ -91,7 +92,10 @@ def _readings(stop: Stop, round_: Round, answer: int | None, ends_at: float) -> 
         claimable = tile is not None and (tile == answer or round_.ring[tile].tile in (*AMOEBAS, *ROOMS))
         long = _chance_stayed(stop, tile == answer, round_.rolled_at, ends_at) if claimable else 0
         readings += [
-            (Reading(player, tile, down, stayed), tile_chance / total * player_chance * down_chance * stay_chance)
+            (
+                Reading(player, tile, down, stayed),
+                tile_chance / total * player_chance * down_chance * stay_chance,
+            )
             for player, player_chance in _with_none(stop.players, stop.player_chances)
             for down, down_chance in ((True, stop.down), (False, 1 - stop.down))
             for stayed, stay_chance in ((True, long), (False, 1 - long))
@@ -113,7 +117,7 @@ def _chance_stayed(stop: Stop, right: bool, rolled_at: float, ends_at: float) ->
     surely_s = min(stop.still_at, ends_at) - stop.landed_at + TICK_S
     if right:
         tapped = _share_above(TAP_S, surely_s, surely_s + (stop.landed_at - stop.moving_at) / 2)
-        return after_roll * (1 if surely_s >= RIGHT_STAY_S else 0.4 * tapped)
+        return after_roll * (1 if surely_s >= RIGHT_STAY_S else _MEANT_TAPS * tapped)
     if stop.left_by is None or stop.still_at >= ends_at:
         return after_roll
     return after_roll * _share_above(WRONG_STAY_S, surely_s, stop.left_by - stop.landed_at)

@@ -7,6 +7,8 @@ from companion.paniclab.rules import Chase, Roll
 
 Point = tuple[float, float]
 
+SURE = 0.9  # the chance that a ruling needs: a wrong one is taken to be nine times as bad as none
+
 
 @dataclass(frozen=True)
 class Seat:
@@ -57,8 +59,20 @@ class Stop:
     """The way that it came."""
 
     @property
+    def likely_players(self) -> tuple[str, ...]:
+        chances = self.player_chances or (1.0,) * len(self.players)
+        return tuple(
+            player for player, chance in zip(self.players, chances, strict=False) if chance > 1 - SURE
+        )
+
+    @property
     def whose(self) -> str:
-        return " or ".join(self.players) or "Somebody with no seat"
+        return " or ".join(self.likely_players) or "Somebody with no seat"
+
+    @property
+    def over_a_tile(self) -> bool:
+        """More likely than beside the ring."""
+        return not self.tile_chances or sum(self.tile_chances) > 0.5
 
 
 class Veil(StrEnum):
@@ -157,4 +171,8 @@ class Ruling:
     def credited(self) -> tuple[Claim, ...]:
         """The claims, but for those of an arm between two seats that neither wins nor pays."""
         named = (self.winner, *self.payers)
-        return tuple(claim for claim in self.claims if len(claim.stop.players) == 1 or claim.player in named)
+        return tuple(
+            claim
+            for claim in self.claims
+            if claim.stop.likely_players == (claim.player,) or claim.player in named
+        )

@@ -1,4 +1,4 @@
-"""Pictures of hands, arms and heads from above, shaded from a relief of rounded bones.
+"""Pictures of hands, arms, heads and backs from above, shaded from a relief of rounded bones.
 
 A hand is a grown-up's right one, in millimetres from its wrist, with its fingers towards negative y.
 """
@@ -17,8 +17,12 @@ from companion.simulation.sprites import Sprite
 from companion.simulation.tabletop import Colour, mottle
 
 HAND_BOX = (-92, -196, 72, 24)  # left, top, right, bottom
-ARM_BOX = (-64, -6, 64, 1100)
-HEAD_BOX = (-230, -110, 230, 420)
+FOREARM_MM, UPPER_ARM_MM = 255, 290
+FOREARM_BOX = (-56, -6, 56, FOREARM_MM + 50)
+UPPER_ARM_BOX = (-60, -25, 60, UPPER_ARM_MM + 60)  # from the elbow
+HEAD_BOX = (-90, -105, 90, 110)
+BACK_MM = 420
+BACK_BOX = (-230, -95, 230, BACK_MM + 95)  # from between the shoulders
 
 SKINS: tuple[Colour, ...] = (
     *((168, 190, 232), (62, 88, 134), (128, 164, 212), (42, 56, 86), (150, 178, 226)),
@@ -28,6 +32,7 @@ SLEEVES: tuple[Colour, ...] = (
     *((150, 92, 48), (60, 178, 226), (58, 54, 178), (205, 205, 200), (84, 128, 62)),
     *((44, 40, 40), (150, 84, 132), (52, 118, 214), (140, 138, 134), (170, 160, 70)),
 )
+HAIRS: tuple[Colour, ...] = ((34, 46, 70), (90, 150, 190), (26, 24, 24), (40, 80, 150))
 
 _PX_PER_MM = 1.5
 _KNUCKLES = (-27 - 94j, -7 - 98j, 12 - 94j, 29 - 85j)
@@ -39,7 +44,9 @@ _CURLED_MM = 17
 class Pose(StrEnum):
     FLAT = "flat"
     SPREAD = "spread"
+    CUPPED = "cupped"
     POINT = "point"
+    TWO_FINGERS = "two-fingers"
     FIST = "fist"
 
 
@@ -53,12 +60,15 @@ class Look:
     """A child's is about 0.75."""
     left: bool = False
     cuff: Sprite | None = None
+    hair: Colour = HAIRS[0]
 
     @classmethod
     def numbered(cls, number: int, cuff: Sprite | None = None) -> "Look":
         """One of ten people who look unlike each other."""
         bare_mm, scale = (60, 290, 45, 150)[number % 4], (1.0, 0.92, 0.8)[number % 3]
-        return cls(SKINS[number % 10], SLEEVES[number % 10], bare_mm, scale, number % 5 == 3, cuff)
+        return cls(
+            SKINS[number % 10], SLEEVES[number % 10], bare_mm, scale, number % 5 == 3, cuff, HAIRS[number % 4]
+        )
 
 
 @dataclass(frozen=True)
@@ -74,22 +84,26 @@ class Bone:
 def digits(pose: Pose) -> tuple[Bone, ...]:
     """The four fingers, then the thumb's two bones."""
     fan = (-13, -2, 10, 25) if pose is Pose.SPREAD else (2, 0, -1.5, -3)
-    straight = {Pose.POINT: 1, Pose.FIST: 0}.get(pose, 4)
+    straight = {Pose.POINT: 1, Pose.TWO_FINGERS: 2, Pose.FIST: 0}.get(pose, 4)
     bones = []
     for finger, (knuckle, radius) in enumerate(zip(_KNUCKLES, _FINGER_RADII_MM, strict=True)):
         out = finger < straight
-        reach = cmath.rect(_FINGERS_MM[finger] if out else _CURLED_MM, math.radians(fan[finger] - 90))
+        length = _FINGERS_MM[finger] * (0.7 if pose is Pose.CUPPED else 1)
+        reach = cmath.rect(length if out else _CURLED_MM, math.radians(fan[finger] - 90))
         bones.append(Bone(knuckle, knuckle + reach, radius + 0.6, radius * (0.8 if out else 1), out))
-    joint, tip = {Pose.SPREAD: (-54 - 58j, -79 - 86j), Pose.FLAT: (-46 - 62j, -54 - 102j)}.get(
-        pose, (-45 - 62j, -42 - 98j)
-    )
+    joint, tip = {
+        Pose.SPREAD: (-54 - 58j, -79 - 86j),
+        Pose.FLAT: (-46 - 62j, -54 - 102j),
+        Pose.CUPPED: (-46 - 62j, -50 - 98j),
+    }.get(pose, (-45 - 62j, -42 - 98j))
     return (*bones, Bone(-14 - 18j, joint, 18, 12), Bone(joint, tip, 12, 9, straight == 4))
 
 
 def aim_point(pose: Pose) -> complex:
     """What picks a tile: the tip of a pointing finger, or the middle of the fingers."""
     fingers = digits(pose)[:4]
-    return fingers[0].end if pose is Pose.POINT else sum(bone.start + bone.end for bone in fingers) / 8
+    tips = [bone.end for bone in fingers if bone.nail]
+    return sum(tips) / len(tips) if 0 < len(tips) < 4 else sum(bone.start + bone.end for bone in fingers) / 8
 
 
 def _grid(box: tuple[int, int, int, int], px_per_mm: float) -> MatLike:
@@ -150,35 +164,54 @@ def hand_sprite(skin: Colour, pose: Pose) -> Sprite:
 
 
 @lru_cache(maxsize=32)
-def arm_sprite(skin: Colour, sleeve: Colour, bare_mm: float) -> Sprite:
-    """It fades in over the hand's wrist."""
-    grid = _grid(ARM_BOX, 1)
-    rng = np.random.default_rng(sleeve)
-    size = grid.shape[::-1]
-    clothed = (grid.imag + grid.real**2 / 260 - bare_mm).clip(0, 1)
-    radius = np.interp(grid.imag.astype(float), (-6, 20, 190, 270, 420), (27.6, 28.4, 41, 40, 48))
-    radius += clothed * (6 + 1.3 * mottle(rng, size, (60, 35)))
-    relief = np.sqrt(np.maximum(radius**2 - grid.real**2, 0)) * 0.65 + clothed * 2 * mottle(
-        rng, size, (45, 16)
+def forearm_sprite(skin: Colour, sleeve: Colour, bare_mm: float) -> Sprite:
+    """It fades in over the hand's wrist, and is round at the elbow."""
+    grid = _grid(FOREARM_BOX, 1)
+    radius = np.interp(grid.imag.astype(float), (-6, 20, 190, 270), (27.6, 28.4, 41, 40))
+    off = np.hypot(grid.real, (grid.imag - FOREARM_MM).clip(0))
+    colours, cover = _limb(grid, radius, off, skin, sleeve, bare_mm)
+    return Sprite.masked(
+        colours, 255 * cover * ((grid.imag - FOREARM_BOX[1]) / 20).clip(0, 1), _size(FOREARM_BOX)
     )
+
+
+@lru_cache(maxsize=32)
+def upper_arm_sprite(skin: Colour, sleeve: Colour, bare_mm: float) -> Sprite:
+    grid = _grid(UPPER_ARM_BOX, 1)
+    radius = np.interp(grid.imag.astype(float), (0, 150), (40, 48))
+    off = np.hypot(grid.real, grid.imag - grid.imag.clip(0, UPPER_ARM_MM))
+    colours, cover = _limb(grid, radius, off, skin, sleeve, bare_mm - FOREARM_MM)
+    return Sprite.masked(colours, 255 * cover * ((grid.imag + 25) / 40).clip(0, 1), _size(UPPER_ARM_BOX))
+
+
+def _limb(
+    grid: MatLike, radius: MatLike, off: MatLike, skin: Colour, sleeve: Colour, bare_mm: float
+) -> tuple[MatLike, MatLike]:
+    """Colours and cover, from each point's distance to the bone."""
+    rng, size = np.random.default_rng(sleeve), grid.shape[::-1]
+    clothed = (grid.imag + grid.real**2 / 260 - bare_mm).clip(0, 1)
+    radius = radius + clothed * (6 + 1.3 * mottle(rng, size, (60, 35)))
+    relief = np.sqrt(np.maximum(radius**2 - off**2, 0)) * 0.65 + clothed * 2 * mottle(rng, size, (45, 16))
     shade = _lit(cv2.GaussianBlur(relief, (0, 0), 1.5), 1) * (1 + 0.012 * mottle(rng, size, (5, 5)))
     colours = shade[..., None] * (skin + clothed[..., None] * np.subtract(sleeve, skin))
-    cover = (radius - np.abs(grid.real) + 0.5).clip(0, 1) * ((grid.imag - ARM_BOX[1]) / 20).clip(0, 1)
-    return Sprite.masked(colours, 255 * cover, _size(ARM_BOX))
+    return colours, (radius - off + 0.5).clip(0, 1)
 
 
 @lru_cache(maxsize=4)
-def head_sprite(hair: Colour, shirt: Colour) -> Sprite:
-    """A head about the origin, over shoulders and a back."""
+def head_sprite(hair: Colour) -> Sprite:
     grid = _grid(HEAD_BOX, 1)
-    body = [inside(grid, Bone(x + 175j, x + 520j, 90, 85)) for x in (-130, -45, 45, 130)]
     depth, skull = inside(grid, Bone(-18j, 22j, 76, 80))
-    hairy = depth.clip(0, 1)[..., None]
-    bearing = (np.angle(grid - 30j) * 90).astype(int)
-    strands = np.random.default_rng(0).normal(1, 0.16, 600)[bearing]
-    back = cv2.GaussianBlur(np.max([height for _, height in body], axis=0), (0, 0), 8)
-    colours = (
-        hairy * (_lit(skull, 1) * strands)[..., None] * hair + (1 - hairy) * _lit(back, 1)[..., None] * shirt
+    strands = np.random.default_rng(0).normal(1, 0.16, 600)[(np.angle(grid - 30j) * 90).astype(int)]
+    return Sprite.masked(
+        (_lit(skull, 1) * strands)[..., None] * hair, 255 * depth.clip(0, 1), _size(HEAD_BOX)
     )
-    cover = np.max([depth, *(part for part, _ in body)], axis=0).clip(0, 1)
-    return Sprite.masked(colours, 255 * cover, _size(HEAD_BOX))
+
+
+@lru_cache(maxsize=10)
+def back_sprite(shirt: Colour) -> Sprite:
+    grid = _grid(BACK_BOX, 0.5)
+    bones = [Bone(x + 0j, 0.75 * x + BACK_MM * 1j, 85, 85) for x in (-135, -45, 45, 135)]
+    depths, heights = zip(*(inside(grid, bone) for bone in bones), strict=True)
+    folds = 3 * mottle(np.random.default_rng(shirt), grid.shape[::-1], (14, 40))
+    shade = _lit(cv2.GaussianBlur(np.max(heights, axis=0), (0, 0), 8) + folds, 0.5)
+    return Sprite.masked(shade[..., None] * shirt, 255 * np.max(depths, axis=0).clip(0, 1), _size(BACK_BOX))

@@ -12,7 +12,10 @@ from companion.vision.frame import Point
 SHUTTER_S = 1 / 90
 _ARC_MM = 70.0  # how high a reach lifts the hand
 _HOME_SHARE = 0.9  # of the way to its shoulder, where a withdrawn hand is
-_TREMOR_DOWN_MM, _TREMOR_IN_AIR_MM = 0.2, 1.5
+_SLAP_SHARE = 0.86  # of an easy reach has been made when the table stops a slap
+_SLIDE_S = 0.12
+_DRIFT_MM, _DRIFT_HZ = 5.0, (0.45, 0.7)  # of a hand that is held in the air
+_WOBBLE_HZ = (7.5, 4.9)
 
 
 def minimum_jerk(progress: float) -> float:
@@ -39,15 +42,19 @@ class _Key:
     pose: Pose
     arc_mm: float = 0.0
     steady: bool = False
+    slide: complex = 0j
+    """How much of its way it makes on the table, after it has arrived."""
 
 
-class Track:
-    """One arm. Give its moves in order of time; it starts out of sight, at its shoulder."""
+class Moves:
+    """One arm's. Give them in order of time. It starts at `home`, or else out of sight near its shoulder."""
 
-    def __init__(self, look: Look, shoulder: Point) -> None:
-        self.look, self.shoulder = look, shoulder
-        self._home = _HOME_SHARE * complex(*shoulder)
-        self._keys = [_Key(-math.inf, -math.inf, self._home, 0, Pose.FIST)]
+    def __init__(self, look: Look, shoulder: Point, home: Point | None = None) -> None:
+        self.look, self.shoulder, self._shows_at_home = look, shoulder, home is not None
+        self.wobble_mm = 0.2
+        """Of a hand that is down."""
+        self._home = complex(*home) if home else _HOME_SHARE * complex(*shoulder)
+        self._keys = [_Key(-math.inf, -math.inf, self._home, 0, Pose.FLAT)]
 
     @property
     def free_at(self) -> float:
@@ -64,6 +71,7 @@ class Track:
         arc_mm: float = _ARC_MM,
         *,
         steady: bool = False,
+        slide_mm: float = 0.0,
     ) -> None:
         """Reaches for a place, hurrying if its last move leaves less time. A steady move has one speed.
 
@@ -77,34 +85,49 @@ class Track:
             raise ValueError(
                 f"The arm is busy until {leaves_at:.2f} s, so cannot arrive at {arrives_at:.2f} s"
             )
-        self._keys.append(_Key(leaves_at, arrives_at, complex(*to), height, pose, arc_mm, steady))
+        way = complex(*to) - self._keys[-1].place
+        slide = slide_mm * way / (abs(way) or 1)
+        self._keys.append(_Key(leaves_at, arrives_at, complex(*to), height, pose, arc_mm, steady, slide))
 
     def withdraw(self, leaves_at: float, takes: float = 0.45) -> None:
-        self._keys.append(_Key(leaves_at, leaves_at + takes, self._home, 0, self._keys[-1].pose, _ARC_MM))
+        self._keys.append(_Key(leaves_at, leaves_at + takes, self._home, 0, Pose.FLAT, _ARC_MM))
+
+    def is_home(self, time: float) -> bool:
+        return self._state(time)[0] == self._home
 
     def at(self, time: float) -> Arm | None:
-        """None while it is withdrawn."""
+        """None while it is out of sight."""
         place, height, pose = self._state(time)
         if place == self._home:
-            return None
+            return Arm(self.look, (place.real, place.imag), self.shoulder) if self._shows_at_home else None
         sweep = self._state(time + SHUTTER_S / 2)[0] - self._state(time - SHUTTER_S / 2)[0]
-        phase = self.shoulder[0] + self.shoulder[1]
-        shake = complex(math.sin(47 * time + phase), math.sin(31 * time + 2 * phase))
-        place += shake * (_TREMOR_DOWN_MM + _TREMOR_IN_AIR_MM * min(1, height / 60))
+        place += self.wobble_mm * self._sway(_WOBBLE_HZ, time)
+        place += _DRIFT_MM * min(1, height / 30) * self._sway(_DRIFT_HZ, time)
         return Arm(self.look, (place.real, place.imag), self.shoulder, pose, height, (sweep.real, sweep.imag))
+
+    def _sway(self, hertz: tuple[float, float], time: float) -> complex:
+        across, along = (
+            math.sin(math.tau * rate * time + phase) for rate, phase in zip(hertz, self.shoulder, strict=True)
+        )
+        return complex(across, along)
 
     def _state(self, time: float) -> tuple[complex, float, Pose]:
         index = bisect_right(self._keys, time, key=lambda key: key.leaves_at) - 1
         key, before = self._keys[index], self._keys[index - 1]
         if time >= key.arrives_at:
-            return key.place, key.height, key.pose
+            return (
+                key.place - key.slide * max(0, 1 - (time - key.arrives_at) / _SLIDE_S) ** 2,
+                key.height,
+                key.pose,
+            )
         progress = (time - key.leaves_at) / (key.arrives_at - key.leaves_at)
-        gone = progress if key.steady else minimum_jerk(progress)
+        share = _SLAP_SHARE if not key.height and key.place != self._home else 1
+        gone = progress if key.steady else minimum_jerk(share * progress) / minimum_jerk(share)
         height = (
             before.height + (key.height - before.height) * gone + key.arc_mm * math.sin(math.pi * progress)
         )
         return (
-            before.place + (key.place - before.place) * gone,
+            before.place + (key.place - key.slide - before.place) * gone,
             height,
             key.pose if gone > 0.2 else before.pose,
         )

@@ -1,4 +1,4 @@
-"""Arms and heads over the table at one moment. The bodies are out of view."""
+"""Arms and bodies round the table at one moment."""
 
 import math
 from dataclasses import dataclass
@@ -7,17 +7,28 @@ import numpy as np
 from cv2.typing import MatLike
 
 from companion.simulation import anatomy
-from companion.simulation.anatomy import ARM_BOX, HAND_BOX, HEAD_BOX, Bone, Look, Pose
+from companion.simulation.anatomy import (
+    BACK_BOX,
+    BACK_MM,
+    FOREARM_BOX,
+    FOREARM_MM,
+    HAND_BOX,
+    HEAD_BOX,
+    UPPER_ARM_BOX,
+    UPPER_ARM_MM,
+    Bone,
+    Look,
+    Pose,
+)
 from companion.simulation.camera import Camera, Floats, Light
-from companion.simulation.sprites import Box, Sprite, cast_shadow, outline, paint, plane
-from companion.simulation.tabletop import Colour
+from companion.simulation.sprites import Box, Sprite, cast_shadow, paint, plane
 from companion.vision.frame import Point
 
 _HAND_THICKNESS_MM = 12.0
-_ARM_RISE = 0.2  # mm up for each mm from the wrist towards the shoulder
+_ELBOW_RISE = 0.3  # of the way from the wrist's height to the shoulder's
+_ELBOW_OUT = 0.55  # of an elbow's bend goes sideways, and the rest downwards
 _CUFF_FROM_WRIST_MM = 26.0
-_NEAREST_MM = 200.0  # an arm that passes closer to the lens than this is cut short
-_SHADOW_BONES = (Bone(-2j, -85j, 29, 40), Bone(0j, 200j, 29, 45), Bone(200j, 1000j, 45, 55))
+_PALM = Bone(-2j, -85j, 29, 40)
 _CIRCLE = np.exp(2j * np.pi * np.arange(8) / 8)
 
 
@@ -37,9 +48,19 @@ class _Placing:
         return plane(matrix, self.point(left, top), (right - left) * self.across, (bottom - top) * self.down)
 
 
-def _facing(at: Point, seat: Point, height: float) -> _Placing:
-    dx, dy = np.subtract(seat, at) / (math.dist(seat, at) or 1)
-    return _Placing(np.array([*at, height]), np.array([dy, -dx, 0]), np.array([dx, dy, 0]))
+def _between(start: Floats, end: Floats, drawn_mm: float, width: float) -> _Placing:
+    """Lays a drawing's y axis, of which `drawn_mm` count, from one point in space to another."""
+    dx, dy = (end - start)[:2] / (math.dist(start[:2], end[:2]) or 1)
+    return _Placing(start, width * np.array([dy, -dx, 0]), (end - start) / drawn_mm)
+
+
+def _shadow_shapes(placing: _Placing, bones: tuple[Bone, ...], matrix: Floats, light: Light) -> list[Floats]:
+    ends = np.array([(bone.start, bone.end) for bone in bones])[..., None]
+    radii = np.array([(bone.start_radius, bone.end_radius) for bone in bones])[..., None]
+    rims = (ends + radii * _CIRCLE).reshape(len(bones), -1, 1)
+    places = placing.origin + rims.real * placing.across + rims.imag * placing.down
+    shown = (places[..., :2] + places[..., 2:] * light.slant) @ matrix[:, :2].T + matrix[:, 3]
+    return list(shown[..., :2] / shown[..., 2:])
 
 
 @dataclass(frozen=True)
@@ -53,77 +74,85 @@ class Arm:
     """Millimetres of air under the hand."""
     sweep: Point = (0.0, 0.0)
     """How far the hand moves while the shutter is open."""
+    shoulder_height: float = 200.0
+
+    @property
+    def elbow(self) -> Point:
+        """It bends outwards. Towards a shoulder that is out of reach, the arm is straight."""
+        at, way = complex(*self.at), complex(*self.shoulder) - complex(*self.at)
+        lower = self.look.scale * (FOREARM_MM + abs(anatomy.aim_point(self.pose)))
+        upper = self.look.scale * UPPER_ARM_MM
+        along = min(lower, (abs(way) ** 2 + lower**2 - upper**2) / (2 * abs(way) or 1))
+        out = _ELBOW_OUT * math.sqrt(lower**2 - along**2) * (abs(way) < lower + upper)
+        heading = way * complex(along if out else 1, out if self.look.left else -out)
+        elbow = at + heading / (abs(heading) or 1) * lower
+        return elbow.real, elbow.imag
 
     def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[Box]:
-        look, hand = self.look, self._hand()
-        forearm = _Placing(hand.origin, hand.across, hand.down + np.array([0, 0, _ARM_RISE * look.scale]))
+        look, hand, scale = self.look, self._hand(), self.look.scale
+        width = -scale if look.left else scale
+        elbow = np.array(
+            [*self.elbow, hand.origin[2] + _ELBOW_RISE * (self.shoulder_height - hand.origin[2])]
+        )
+        forearm = _between(hand.origin, elbow, FOREARM_MM, width)
+        upper_arm = _between(elbow, np.array([*self.shoulder, self.shoulder_height]), UPPER_ARM_MM, width)
         matrix = camera.matrix_near((*self.at, self.height))
-        length = self._length_in_front(matrix, forearm)
-        if length <= 0:
-            return []
-        sweep = np.array([hand.across[:2], hand.down[:2]]) @ self.sweep / look.scale**2
-        boxes = self._paint_shadow(canvas, camera, light, matrix, hand, length)
-        for sprite, placing, box in (
-            (anatomy.hand_sprite(look.skin, self.pose), hand, HAND_BOX),
-            (anatomy.arm_sprite(look.skin, look.sleeve, look.bare_mm), forearm, (*ARM_BOX[:3], length)),
+        shapes = [
+            *_shadow_shapes(hand, (_PALM, *anatomy.digits(self.pose)), matrix, light),
+            *_shadow_shapes(forearm, (Bone(0j, FOREARM_MM * 1j, 29, 45),), matrix, light),
+            *_shadow_shapes(upper_arm, (Bone(0j, UPPER_ARM_MM * 1j, 45, 55),), matrix, light),
+        ]
+        softness_px = (4.5 + self.height / 12) * camera.focal_px / camera.distance_mm
+        boxes = cast_shadow(canvas, shapes, softness_px, light.shadow)
+        sweep = np.array([hand.across[:2], hand.down[:2]]) @ self.sweep / scale**2
+        clothes = look.skin, look.sleeve, look.bare_mm
+        for sprite, placing, box, blur in (
+            (anatomy.hand_sprite(look.skin, self.pose), hand, HAND_BOX, 1),
+            (anatomy.forearm_sprite(*clothes), forearm, FOREARM_BOX, 1),
+            (anatomy.upper_arm_sprite(*clothes), upper_arm, UPPER_ARM_BOX, 0),
         ):
-            boxes += paint(canvas, sprite, placing.homography(matrix, box), sweep / sprite.size_mm)
+            boxes += paint(canvas, sprite, placing.homography(matrix, box), blur * sweep / sprite.size_mm)
         if look.cuff:
             boxes += self._paint_cuff(canvas, matrix, forearm, look.cuff)
         return boxes
 
     def _hand(self) -> _Placing:
-        facing = _facing(self.at, self.shoulder, self.height + _HAND_THICKNESS_MM)
-        scale, aim = self.look.scale, anatomy.aim_point(self.pose)
-        across, down = facing.across * (-scale if self.look.left else scale), facing.down * scale
-        return _Placing(facing.origin - aim.real * across - aim.imag * down, across, down)
-
-    @staticmethod
-    def _length_in_front(matrix: Floats, forearm: _Placing) -> float:
-        room, nearing = matrix[2] @ np.append(forearm.origin, 1) - _NEAREST_MM, -matrix[2, :3] @ forearm.down
-        return float(min(ARM_BOX[3], room / max(nearing, 1e-6)))
+        height, scale, aim = self.height + _HAND_THICKNESS_MM, self.look.scale, anatomy.aim_point(self.pose)
+        at, elbow = np.array([*self.at, height]), np.array([*self.elbow, height])
+        facing = _between(at, elbow, math.dist(at, elbow) / scale, -scale if self.look.left else scale)
+        return _Placing(facing.point(-aim.real, -aim.imag), facing.across, facing.down)
 
     def _paint_cuff(self, canvas: MatLike, matrix: Floats, forearm: _Placing, cuff: Sprite) -> list[Box]:
         """It keeps its printed size, and is not mirrored on a left arm."""
         scale = self.look.scale
-        across, down = forearm.across / (-scale if self.look.left else scale), forearm.down / scale
+        across, down = (
+            forearm.across / (-scale if self.look.left else scale),
+            forearm.down / np.linalg.norm(forearm.down),
+        )
         wrist = _Placing(forearm.point(0, _CUFF_FROM_WRIST_MM), across, down)
         x, y = np.array(cuff.size_mm) / 2
         sweep = np.array([across[:2], down[:2]]) @ self.sweep / cuff.size_mm
         return paint(canvas, cuff, wrist.homography(matrix, (-x, -y, x, y)), sweep)
 
-    def _paint_shadow(
-        self, canvas: MatLike, camera: Camera, light: Light, matrix: Floats, hand: _Placing, length: float
-    ) -> list[Box]:
-        bones = (*_SHADOW_BONES, *anatomy.digits(self.pose))
-        ends = np.array([(bone.start, bone.end) for bone in bones])[..., None]
-        radii = np.array([(bone.start_radius, bone.end_radius) for bone in bones])[..., None]
-        rims = (ends + radii * _CIRCLE).reshape(len(bones), -1, 1)
-        along = np.minimum(rims.imag, length)
-        places = hand.origin + rims.real * hand.across + along * hand.down
-        heights = hand.origin[2] + _ARM_RISE * np.maximum(along, 0)
-        shown = (places[..., :2] + heights * light.slant) @ matrix[:, :2].T + matrix[:, 3]
-        softness_px = (4.5 + self.height / 12) * camera.focal_px / camera.distance_mm
-        return cast_shadow(canvas, list(shown[..., :2] / shown[..., 2:]), softness_px, light.shadow)
-
 
 @dataclass(frozen=True)
-class Head:
-    at: Point
-    seat: Point
-    """The place that its body leans in from."""
-    height: float = 330.0
-    hair: Colour = (34, 46, 70)
-    shirt: Colour = anatomy.SLEEVES[0]
+class Body:
+    """A head, and a back from the shoulders down to the hips. Points have x, y and a height."""
+
+    look: Look
+    head: tuple[float, float, float]
+    shoulders: tuple[float, float, float]
+    """Between them."""
+    hips: Point
 
     def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[Box]:
-        above = _facing(self.at, self.seat, self.height)
-        fallen = _Placing(above.origin + self.height * np.array([*light.slant, -1]), above.across, above.down)
-        matrix = camera.matrix_near(above.origin)
-        shapes = [
-            outline(fallen.homography(matrix, box)) for box in ((-70, -90, 70, 90), (-210, 90, 210, 420))
-        ]
+        head, shoulders, scale = np.array(self.head), np.array(self.shoulders), self.look.scale
+        back = _between(shoulders, np.array([*self.hips, 0]), BACK_MM, scale)
+        behind = np.array([*self.hips, head[2]])
+        crown = _between(head, behind, math.dist(head, behind) / math.sqrt(scale), math.sqrt(scale))
+        matrix = camera.matrix_near(shoulders)
+        shapes = _shadow_shapes(back, (Bone(60j, BACK_MM * 1j, 200, 170),), matrix, light)
+        shapes += _shadow_shapes(crown, (Bone(-18j, 22j, 76, 80),), matrix, light)
         boxes = cast_shadow(canvas, shapes, 40 * camera.focal_px / camera.distance_mm, light.shadow)
-        return boxes + paint(
-            canvas, anatomy.head_sprite(self.hair, self.shirt), above.homography(matrix, HEAD_BOX)
-        )
+        boxes += paint(canvas, anatomy.back_sprite(self.look.sleeve), back.homography(matrix, BACK_BOX))
+        return boxes + paint(canvas, anatomy.head_sprite(self.look.hair), crown.homography(matrix, HEAD_BOX))

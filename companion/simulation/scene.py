@@ -11,7 +11,7 @@ from cv2.typing import MatLike
 
 from companion.simulation.camera import Camera, Light
 from companion.simulation.dice import Die
-from companion.simulation.people import Arm, Head
+from companion.simulation.people import Arm, Body
 from companion.simulation.sprites import Box
 from companion.simulation.tabletop import Flat, Top, paint_table, wood
 from companion.vision.frame import Pixels
@@ -34,7 +34,9 @@ class Scene:
     """Later ones lie on earlier ones."""
     dice: tuple[Die, ...] = ()
     arms: tuple[Arm, ...] = ()
-    heads: tuple[Head, ...] = ()
+    bodies: tuple[Body, ...] = ()
+    at_rest: tuple[Arm | Body, ...] = ()
+    """People who keep still beside the game. They are painted once, under all that moves."""
 
 
 def photograph(scene: Scene, seed: int = 0) -> Pixels:
@@ -56,15 +58,16 @@ class Renderer:
         self._gain: MatLike
         self._glare: MatLike | None
         self._table: _Layer
+        self._with_people: _Layer
         self._with_dice: _Layer
 
     def render(self, scene: Scene) -> Pixels:
         lying = tuple(flat for flat in scene.flats if not flat.height)
         held = [flat for flat in scene.flats if flat.height]
-        self._update(replace(scene, flats=lying, arms=(), heads=()))
-        above: list[Arm | Head | Flat] = [
+        self._update(replace(scene, flats=lying, arms=(), bodies=()))
+        above: list[Arm | Body | Flat] = [
             *sorted(scene.arms, key=lambda arm: arm.height),
-            *scene.heads,
+            *scene.bodies,
             *held,
         ]
         painters: list[Painter] = [thing.paint for thing in above]
@@ -74,15 +77,17 @@ class Renderer:
         last, camera = self._last, still.camera
         if still == last:
             return
-        if last is None or replace(last, dice=still.dice) != still:
+        if last is None or replace(last, dice=still.dice, at_rest=still.at_rest) != still:
             unmoved = last and (last.camera, last.top, last.flats) == (camera, still.top, still.flats)
             canvas = self._table.canvas if unmoved else paint_table(camera, still.top, still.flats)
             self._gain, self._glare = _lighting(still.light, camera.size)
             self._table = _Layer(canvas, np.empty_like(canvas))
             self._develop(canvas, (0, 0, *camera.size), camera.blur_px, self._table.developed)
+        if last is None or replace(last, dice=still.dice) != still:
+            self._with_people = self._painted(self._table, [each.paint for each in still.at_rest], still)
         dice = sorted(still.dice, key=lambda die: -math.dist((*die.at, die.lift), camera.position))
         painters: list[Painter] = [*(die.paint_shadow for die in dice), *(die.paint for die in dice)]
-        self._with_dice = self._painted(self._table, painters, still)
+        self._with_dice = self._painted(self._with_people, painters, still)
         self._last = still
 
     def _painted(self, under: _Layer, painters: list[Painter], scene: Scene) -> _Layer:

@@ -1,7 +1,4 @@
-"""A picture as brightness, blueness and redness, all logarithms in hundredths.
-
-A change of light then adds the same to every pixel, and a shadow lowers brightness alone.
-"""
+"""Pixels as logarithms, in hundredths. A change of light or a shadow then adds the same to each."""
 
 import cv2
 import numpy as np
@@ -22,16 +19,6 @@ def logarithm_of(pixels: cv2.typing.MatLike) -> Levels:
 
 def brightness_of(view: Pixels) -> Levels:
     return logarithm_of(view if view.ndim == 2 else cv2.cvtColor(view, cv2.COLOR_BGR2GRAY))
-
-
-def levels_of(view: Pixels, brightness: Levels | None = None) -> Levels:
-    """All three, as (3, height, width)."""
-    blue, green, red = (cv2.LUT(plane, _LOGARITHM) for plane in cv2.split(view))
-    levels = np.empty((3, *green.shape), np.float32)
-    levels[0] = brightness_of(view) if brightness is None else brightness
-    cv2.subtract(blue, green, levels[1])
-    cv2.subtract(red, green, levels[2])
-    return levels
 
 
 def detail_of(plane: Levels) -> Levels:

@@ -10,6 +10,7 @@ from companion.vision.frame import Pixels
 
 MM_PER_PX = 3.5  # a child's finger is four pixels wide
 _CUT_OUT_MM_PER_PX = 1.3  # the landmark network's own crop is about this fine
+_WORTH_SHRINKING = 0.78  # by less, it costs more time than it saves memory
 
 
 class Overhead:
@@ -30,9 +31,13 @@ class Overhead:
         pixels = pixels[y : y + height, x : x + width]
         step_px = float(np.median(np.linalg.norm(np.diff(pixels[::8], axis=1), axis=2)))
         inside = pixels[self.shown > 0]
-        self._first, last = np.maximum(inside.min(0) - 2, 0).astype(int), np.minimum(inside.max(0) + 3, size).astype(int)
+        self._first, last = (
+            np.maximum(inside.min(0) - 2, 0).astype(int),
+            np.minimum(inside.max(0) + 3, size).astype(int),
+        )
         self._box = np.s_[self._first[1] : last[1], self._first[0] : last[0]]
-        shrink = min(1, MM_PER_PX / _CUT_OUT_MM_PER_PX / step_px)
+        shrink = MM_PER_PX / _CUT_OUT_MM_PER_PX / step_px
+        shrink = shrink if shrink < _WORTH_SHRINKING else 1
         self._cut_out_size = np.rint((last - self._first) * shrink).astype(int)
         self._shrink = self._cut_out_size / (last - self._first)
         self._map = (((pixels - self._first + 0.5) * self._shrink) / 2 - 0.5).astype(np.float32)
@@ -40,12 +45,18 @@ class Overhead:
     def cut_out(self, pixels: Pixels) -> Pixels:
         """The part of a frame that shows the box, in BGR, and no finer than hands need."""
         picture = cv2.resize(pixels[self._box], self._cut_out_size.tolist())
-        return np.asarray(picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR), np.uint8)
+        return np.asarray(
+            picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR), np.uint8
+        )
 
     def from_above(self, cut_out: Pixels) -> Pixels:
         """The view, in grey."""
-        halved = cv2.resize(cv2.cvtColor(cut_out, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        return np.asarray(cv2.remap(halved, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.uint8)
+        halved = cv2.resize(
+            cv2.cvtColor(cut_out, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
+        )
+        return np.asarray(
+            cv2.remap(halved, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.uint8
+        )
 
     def to_cut_out(self, places: ArrayLike) -> Floats:
         return np.asarray((self.plane.to_picture(places) - self._first + 0.5) * self._shrink - 0.5)
@@ -63,11 +74,9 @@ class Overhead:
         """Where points of the view lie over the table, if what they show is `height` above it."""
         return self.plane.to_table(self.to_picture(points), height)
 
-    def mask_of(self, outlines: ArrayLike, grown_mm: float = 0) -> Pixels:
+    def mask_of(self, outlines: ArrayLike) -> Pixels:
         """255 within outlines (n, corners, 2) that are given in pixels of the picture."""
         mask = np.zeros_like(self.shown)
         for outline in np.rint(self.from_picture(outlines)).astype(np.int32):
             cv2.fillConvexPoly(mask, outline, 255)
-            if grown_mm:
-                cv2.polylines(mask, [outline], True, 255, round(2 * grown_mm / MM_PER_PX))
         return mask

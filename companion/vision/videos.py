@@ -143,11 +143,12 @@ class Video:
 
     def _open(self) -> InputContainer:
         try:
-            return av.open(
+            container: InputContainer = av.open(
                 f"file:{self.path}",  # or a colon in the name would be taken for a protocol's
                 container_options={"format_whitelist": _CONTAINERS},
                 **_ANY_TAGS,
             )
+            return container
         except av.FFmpegError:
             if self.warning:
                 raise InputError(

@@ -8,7 +8,7 @@ from PIL import Image
 from companion.simulation.anatomy import Look, Pose
 from companion.simulation.camera import Camera, Light
 from companion.simulation.dice import Die, cube
-from companion.simulation.people import Arm, Head
+from companion.simulation.people import Arm, Body
 from companion.simulation.scene import Renderer, Scene, photograph
 from companion.simulation.sprites import Sprite
 from companion.simulation.tabletop import Flat, cloth, plain
@@ -97,8 +97,11 @@ def test_drawing_only_the_changes_gives_the_same_picture():
     still = Scene(replace(CLEAN, tilt=20, blur_px=1), top=cloth(), flats=(Flat(swatch("red"), (90, 0)),))
     die = Die(cube([swatch("white")] * 6), 0, (0, 60))
     arm = Arm(Look(cuff=swatch("white")), (0, 0), (700, 500), sweep=(20, 5))
+    body = Body(Look(), (-200, 0, 330), (-320, 0, 220), (-700, 0))
     scenes = [
-        replace(still, dice=(die,), arms=(arm,), heads=(Head((-200, 0), (-900, 0)),)),
+        replace(still, dice=(die,), arms=(arm,), bodies=(body,)),
+        replace(still, dice=(die,), at_rest=(arm, body)),
+        replace(still, at_rest=(arm, body)),
         replace(still, dice=(die.thrown((200, 0), 0.4),)),
         replace(still, dice=(die,), light=Light(0.5, warmth=1, glare=0.5)),
         replace(still, camera=still.camera.knocked()),

@@ -17,7 +17,10 @@ def tile_chances(hand: Hand, plane: Plane, tiles: Places, layer: int = 0) -> Flo
     """What they lack of 1 is the chance that it is beside the ring. `layer` counts the hands beneath it."""
     height = HAND_HEIGHT_MM * (1 + layer)
     joints = as_places(plane.to_table(plane.to_picture(as_points(hand.joints)), height))
-    by_fingers = _shares(np.sum([weight * _fit(aim, tiles) for aim, weight in _aims(joints)], axis=0))
+    spread_mm = _AIM_MM if hand.presence else 2 * _AIM_MM  # it was only followed here
+    by_fingers = _shares(
+        np.sum([weight * _fit(aim, tiles, spread_mm) for aim, weight in _aims(joints)], axis=0)
+    )
     # Where the middle of the fingers is beside the ring, the palm or the fingertips say which tile was meant.
     palm = (joints[WRIST] + 2 * joints[KNUCKLES].mean()) / 3
     otherwise = _shares((_fit(palm, tiles) + _fit(_foremost(joints)[0], tiles)) / 2)
@@ -42,9 +45,9 @@ def _foremost(joints: Places) -> tuple[complex, float]:
     return complex(fingers[reach.argmax(), -1]), float(reach.max() - np.sort(reach)[:2].mean())
 
 
-def _fit(aim: complex, tiles: Places) -> Floats:
+def _fit(aim: complex, tiles: Places, spread_mm: float = _AIM_MM) -> Floats:
     """How much better each tile fits an aim than the bare table does."""
-    return np.asarray(np.exp((_OFF_TILE_MM**2 - np.abs(tiles - aim) ** 2) / (2 * _AIM_MM**2)))
+    return np.asarray(np.exp((_OFF_TILE_MM**2 - np.abs(tiles - aim) ** 2) / (2 * spread_mm**2)))
 
 
 def _shares(fits: Floats) -> Floats:

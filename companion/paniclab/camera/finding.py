@@ -1,7 +1,7 @@
 """Finds the kit's tiles and dice in a picture, quickly at first and then wherever something is lacking."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +14,7 @@ from companion.paniclab.format import DIE_MM, TILE_MM, tile_tag
 from companion.paniclab.rules import DICE, TILES, Variant
 from companion.vision.dice import die_of, tops
 from companion.vision.faces import Face, find_faces, match_faces, one_at_each_place, outline_level
+from companion.vision.frame import Pixels
 from companion.vision.pyramid import Pyramid
 from companion.vision.qr import decode_on_face
 from companion.vision.search import search_quads
@@ -69,6 +70,21 @@ def find_tiles(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) ->
         faces = more
         tiles = arranged(faces, fit_plane(_corners(faces), TILE_FRAME_MM, pyramid.size, lens))
     return tiles and replace(tiles, faces=tuple(_checked_by_tag(pyramid, face) for face in tiles.faces))
+
+
+def tiles_in_place(pixels: Pixels, places: Mapping[int, Floats]) -> dict[int, Face]:
+    """The tile that lies on or just beside each of some outlines, wherever one does."""
+    if not places:
+        return {}
+    quads = np.array(list(places.values()))
+    side_px = float(np.linalg.norm(quads[:, 0] - quads[:, 1], axis=1).max())
+    faces = match_faces(Pyramid.around(pixels, quads.reshape(-1, 2), side_px), quads, catalogue())
+    return {
+        index: face
+        for face in sure_tiles(faces)
+        for index, quad in places.items()
+        if np.linalg.norm(quad.mean(0) - face.at) < face.side_px / 2
+    }
 
 
 def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> list[Face]:

@@ -1,5 +1,6 @@
 """Follows the table through a video: keeps the ring known, and starts afresh when the camera is knocked."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import cv2
@@ -7,13 +8,11 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats
-from companion.paniclab.camera.faces import catalogue
-from companion.paniclab.camera.finding import find_dice, outlined_faces
+from companion.paniclab.camera.finding import find_dice, outlined_faces, tiles_in_place
 from companion.paniclab.camera.reading import TableReading, read_ring
 from companion.paniclab.camera.throws import WHOLE_THROW_DICE, DiceWatcher, Throw
 from companion.paniclab.rounds import RingTile
-from companion.paniclab.rules import TILES
-from companion.vision.faces import Face, match_faces
+from companion.vision.faces import Face
 from companion.vision.frame import Frame
 from companion.vision.hands.cover import TOUCHED_SHARE
 from companion.vision.hands.watch import HandWatch
@@ -26,7 +25,7 @@ _LOOK_FOR_A_GAME_EVERY_S = 0.6  # a picture with no ring in it is the slowest to
 _IDLE_S = 2.0
 _LOST_SHARE = 0.85  # of the tiles: heads and arms do not hide so many, but a knock or a dark room does
 _KNOCK_SIDES = 0.03  # of a tile's side, by which most tiles have moved in the picture
-_SAME_PLACE_SIDES = 0.5
+_SAME_DIE_SIDES = 0.5
 _TOUCHED_SCORE_DROP = 0.04  # a fingertip costs a tile more of its match than this
 _LONGEST_STEP_S = 0.25  # between frames: a whole claim could fit in a longer one
 
@@ -60,7 +59,7 @@ class Follower:
             self.watch.see(frame, np.inf if self._lost else hands_since)
         else:
             self.watch = None
-        self._lost = not self.watch or np.mean(self.watch.cover.hidden > 2 * TOUCHED_SHARE) > _LOST_SHARE
+        self._lost = not (self.watch and np.mean(self.watch.cover.hidden > 2 * TOUCHED_SHARE) < _LOST_SHARE)
         if self._lost and self.unseen_since is None:
             self.unseen_since = max(0.0, min(self._seen_at, frame.time))
         self._seen_at = frame.time
@@ -70,40 +69,32 @@ class Follower:
             return self._read(frame) if abs(frame.time - self._read_at) >= pause else None
         throw = self.dice.see(frame, self._corners[self.watch.cover.hidden < TOUCHED_SHARE])
         # At a throw, the round must start from the ring as it lies now.
-        if throw or frame.time - self._checked_at >= _READ_EVERY_S:
-            if self._ring_has_changed(frame, self.watch, urgent=bool(throw)):
-                return self._read(frame) or throw
+        due = throw or frame.time - self._checked_at >= _READ_EVERY_S
+        if due and self._ring_has_changed(frame, self.watch, urgent=bool(throw)):
+            return self._read(frame) or throw
         return throw
 
     def _ring_has_changed(self, frame: Frame, watch: HandWatch, *, urgent: bool) -> bool:
         """A tile that differs and is still may have been nudged or swapped, and not hidden."""
         self._checked_at, cover = frame.time, watch.cover
-        differing = np.flatnonzero((cover.hidden >= TOUCHED_SHARE) & (cover.settled > 0.9 * cover.hidden))
-        names = self._take_whole_tiles(frame, watch, differing)
-        if any(name != self.ring[index].tile for index, name in names.items()):
+        differing = (cover.hidden >= TOUCHED_SHARE) & (cover.hidden - cover.settled < TOUCHED_SHARE)
+        faces = self._take_whole_tiles(frame, watch, np.flatnonzero(differing).tolist())
+        if any(face.name != self.ring[index].tile for index, face in faces.items()):
             return True
-        # One that was pushed too far to be matched in its place stays hidden between bare neighbours.
-        bare = cover.hidden < TOUCHED_SHARE
-        pushed = (np.roll(bare, 1) | np.roll(bare, -1)) & (frame.time - cover.bare_at > (1 if urgent else 2) * _IDLE_S / 2)
-        due = urgent or (frame.time - self._read_at > _IDLE_S and not watch.tracker.live)
-        loose = (~bare).sum() <= 4 and any(pushed[index] and index not in names for index in differing)
-        return due and (loose or not self._scores.all())
+        # One that was pushed too far to be matched in its place looks hidden for good.
+        lasting = differing & (frame.time - cover.bare_at > _IDLE_S / (2 if urgent else 1))
+        idle = frame.time - self._read_at > _IDLE_S and not watch.tracker.live
+        return (urgent or idle) and bool(lasting.any() or not self._scores.all())
 
-    def _take_whole_tiles(self, frame: Frame, watch: HandWatch, indices: np.ndarray) -> dict[int, str]:
-        """Names the tiles that show, and tells the watch how those look that show as well as they ever did."""
-        if not len(indices):
-            return {}
-        quads, names = self._corners[indices], {}
-        side_px = float(np.linalg.norm(quads[:, 0] - quads[:, 1], axis=1).max())
-        for face in match_faces(Pyramid.around(frame.pixels, quads.reshape(-1, 2), side_px), quads, catalogue()):
-            apart = np.linalg.norm(quads.mean(1) - face.at, axis=1)
-            index = int(indices[apart.argmin()])
-            if face.sure and face.name in TILES and apart.min() < _SAME_PLACE_SIDES * side_px:
-                names[index] = face.name
-                if face.name == self.ring[index].tile and face.score > self._scores[index] - _TOUCHED_SCORE_DROP:
-                    self._corners[index], self._scores[index] = face.corners, max(face.score, self._scores[index])
-                    watch.take_as_bare(index, watch.overhead.plane.to_table(face.corners))
-        return names
+    def _take_whole_tiles(self, frame: Frame, watch: HandWatch, indices: Sequence[int]) -> dict[int, Face]:
+        """Finds tiles in their places, and tells the watch of those that match as well as they ever did."""
+        faces = tiles_in_place(frame.pixels, {index: self._corners[index] for index in indices})
+        for index, face in faces.items():
+            if face.name == self.ring[index].tile and face.score > self._scores[index] - _TOUCHED_SCORE_DROP:
+                self._corners[index] = face.corners
+                self._scores[index] = max(face.score, self._scores[index])
+                watch.take_as_bare(index, watch.overhead.plane.to_table(face.corners))
+        return faces
 
     def _read(self, frame: Frame) -> Throw | None:
         self._read_at = frame.time
@@ -120,8 +111,10 @@ class Follower:
         if self.watch and now and not _knocked(before_corners, corners):
             # Where a hidden tile lay is better than a guess at it.
             self._set_ring(tuple(new if new.tile else old for old, new in zip(before, now, strict=True)))
-            self._scores[:] = np.minimum(self._scores, np.median([face.score for face in reading.tiles.faces]))
-            self._take_whole_tiles(frame, self.watch, np.arange(len(ring)))
+            self._scores[:] = np.minimum(
+                self._scores, np.median([face.score for face in reading.tiles.faces])
+            )
+            self._take_whole_tiles(frame, self.watch, range(len(ring)))
             return None
 
         self._set_ring(ring)
@@ -130,11 +123,12 @@ class Follower:
         low, high = outlines.mean(1).min(0), outlines.mean(1).max(0)
         view = np.array([low - _VIEW_MARGIN_MM, high + _VIEW_MARGIN_MM])
         self.watch = HandWatch(frame, plane, view, outlines, self.unseen_since or frame.time)
-        self._take_whole_tiles(frame, self.watch, np.arange(len(ring)))
+        self._take_whole_tiles(frame, self.watch, range(len(ring)))
         known = self.dice.known if self.dice else []
+        corners_now = self._corners if now else before_corners  # another ring says nothing of the camera
         lying = find_dice(pyramid, reading.tiles, outlined)
         self.dice = DiceWatcher(self.watch, lying, np.array([low - _DICE_MARGIN_MM, high + _DICE_MARGIN_MM]))
-        moved = [die for die in lying if not _is_among(die, known, before_corners, self._corners if now else before_corners)]
+        moved = [die for die in lying if not _is_among(die, known, before_corners, corners_now)]
         whole = bool(known) and len(moved) >= WHOLE_THROW_DICE
         return Throw(tuple(lying), frame.time, self.unseen_since or frame.time, whole) if moved else None
 
@@ -170,5 +164,5 @@ def _is_among(die: Face, known: list[Face], before: Floats, now: Floats) -> bool
     warp, _ = cv2.findHomography(now.mean(1), before.mean(1), cv2.LMEDS)
     at = cv2.perspectiveTransform(np.array([[die.at]]), warp)[0, 0]
     return any(
-        old.name == die.name and np.linalg.norm(at - old.at) < _SAME_PLACE_SIDES * old.side_px for old in known
+        old.name == die.name and np.linalg.norm(at - old.at) < _SAME_DIE_SIDES * old.side_px for old in known
     )

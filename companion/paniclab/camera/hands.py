@@ -59,7 +59,9 @@ class Hands:
     def forget(self, before: float) -> None:
         self.veils.forget(before)
         self._followed = {
-            track: followed for track, followed in self._followed.items() if (track.ended_at or np.inf) > before
+            track: followed
+            for track, followed in self._followed.items()
+            if (track.ended_at or np.inf) > before
         }
 
     def landed_between(self, since: float, until: float) -> bool:
@@ -77,7 +79,8 @@ class Hands:
             # A hand that was never seen to come may have lain there since its tile last showed.
             moving_at = contact.moving_at or min(contact.landed_at, float(cover.bare_at[on_tiles.argmax()]))
             bearing = bearing_of(contact.hand, contact.approach, tiles)
-            if not seats and on_tiles.sum() > 0.5 and (stranger := seat_for_stranger(bearing, self.strangers)):
+            claims = on_tiles.sum() * contact.down > 0.5
+            if claims and not seats and (stranger := seat_for_stranger(bearing, self.strangers)):
                 self.strangers.append(stranger)
             owners = _owners(bearing, followed.cuff, seats or self.strangers)
             if stop := stop_of(contact, moving_at, on_tiles, owners, plane):
@@ -85,14 +88,19 @@ class Hands:
         return tuple(stops)
 
     def unseen(self, since: float, until: float, watch: HandWatch | None) -> tuple[Unseen, ...]:
-        veils = self.veils.unexplained(list(self._followed), watch.tracker.pieces if watch else np.empty(0, complex))
+        veils = self.veils.unexplained(
+            list(self._followed), watch.tracker.pieces if watch else np.empty(0, complex)
+        )
         return tuple(unseen for unseen in veils if unseen.until > since and unseen.since < until)
 
     def _look_for_cuff(self, track: Track, followed: _Followed, frame: Frame, seats: Sequence[Seat]) -> None:
         watch, landings = followed.watch, [c.landed_at for c in followed.contacts if c.left_by is None]
         due = landings and followed.cuff_sought_at + _CUFF_EVERY_S < frame.time < landings[0] + _CUFF_SOUGHT_S
         if due and not followed.cuff and any(seat.cuff for seat in seats):
-            followed.cuff, followed.cuff_sought_at = cuff_on(track.hand, watch.overhead.plane, frame.pixels), frame.time
+            followed.cuff, followed.cuff_sought_at = (
+                cuff_on(track.hand, watch.overhead.plane, frame.pixels),
+                frame.time,
+            )
 
 
 def _owners(bearing: Bearing, cuff: int | None, seats: Sequence[Seat]) -> dict[str, float]:

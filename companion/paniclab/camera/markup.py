@@ -48,7 +48,11 @@ def mark_hands(
     elif ruling.chase and ruling.chase.index is not None:
         marker.outline(round_.ring[ruling.chase.index].corners, YELLOW, bold=True)
     claims = {claim.stop: claim for claim in ruling.claims}
-    landed = [stop for stop in round_.stops if stop.landed_at <= time and (stop in claims or time <= stop.still_at)]
+    landed = [
+        stop
+        for stop in round_.stops
+        if stop.landed_at <= time and (stop in claims or (stop.over_a_tile and time <= stop.still_at))
+    ]
     # The winner is drawn last, and so on top.
     for stop in sorted(landed, key=lambda stop: stop in claims and claims[stop].player == ruling.winner):
         _mark_hand(marker, stop, claims.get(stop), round_, ruling)

@@ -9,7 +9,7 @@ from companion.paniclab.camera.following import Follower
 from companion.paniclab.camera.hands import Hands
 from companion.paniclab.camera.reading import TableReading, roll_of, with_dice
 from companion.paniclab.camera.throws import Throw
-from companion.paniclab.judging import first_right_claim, likely_claims
+from companion.paniclab.judging import likely_claims
 from companion.paniclab.readings import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
 from companion.paniclab.rounds import RingTile, Round, Seat, Stop
 from companion.paniclab.rules import Roll
@@ -77,7 +77,7 @@ class Referee:
             self._hands.see(follower.watch, frame, self.seats)
         self._hands.forget(hunt.round.rolled_at if hunt else frame.time - _HANDS_KEPT_S)
         if hunt and hunt.round.ring is not follower.ring:
-            if not self._stops(hunt, frame.time):
+            if not self._hands_are_down(hunt):
                 hunt.round = replace(hunt.round, ring=follower.ring)
             elif follower.rearranged:
                 hunt.round = replace(hunt.round, blind="The tiles were moved during the round.")
@@ -100,9 +100,11 @@ class Referee:
             hunt = self._hunt = _Hunt(fresh, throw.whole)
         elif roll is None:
             return []
-        elif any(stop.still_at - stop.landed_at >= RIGHT_STAY_S or stop.left_by is None for stop in self._stops(hunt, self._now)):
+        elif self._hands_are_down(hunt):
             if hunt.round.roll is not None:
-                if roll != hunt.round.roll:  # knocked over in the scramble, or it turned while frames were lost
+                if (
+                    roll != hunt.round.roll
+                ):  # knocked over in the scramble, or it turned while frames were lost
                     hunt.round = replace(hunt.round, blind="A die shows another face than when it was read.")
                 return []
             hunt.round = replace(hunt.round, roll=roll, unread=None)
@@ -116,12 +118,21 @@ class Referee:
         stops = self._hands.stops(hunt.round.rolled_at, until, self.seats)
         return tuple(stop for stop in stops if max(stop.tiles) < len(hunt.round.ring))
 
+    def _hands_are_down(self, hunt: _Hunt) -> bool:
+        """Or have been, for as long as a claim takes."""
+        return any(
+            stop.over_a_tile
+            and stop.down > 0.5
+            and (stop.left_by is None or stop.still_at - stop.landed_at >= RIGHT_STAY_S)
+            for stop in self._stops(hunt, self._now)
+        )
+
     def _decided_end(self) -> float | None:
         hunt = self._hunt
         if not hunt or not self._hands.landed_between(hunt.round.rolled_at, self._now - ROUND_TAIL_S):
             return None
-        claim = first_right_claim(replace(hunt.round, ended_at=self._now, stops=self._stops(hunt, self._now)))
-        return claim.stop.landed_at + ROUND_TAIL_S if claim else None
+        claims = likely_claims(replace(hunt.round, ended_at=self._now, stops=self._stops(hunt, self._now)))
+        return next((claim.stop.landed_at + ROUND_TAIL_S for claim in claims if claim.right), None)
 
     def _close(self, end: float, gathering_s: float = 0) -> list[Round]:
         hunt, self._hunt = self._hunt, None
@@ -133,5 +144,5 @@ class Referee:
         round_ = replace(hunt.round, ended_at=max(end, rolled_at), stops=stops, unseen=unseen)
         if hunt.turned_over and any(stop.landed_at - rolled_at < _QUICKEST_CHASE_S for stop in stops):
             round_ = replace(round_, blind="A die turned over while a hand was on its way.")
-        claimed = likely_claims(round_) if round_.roll else stops
+        claimed = likely_claims(round_) or (not round_.roll and any(stop.over_a_tile for stop in stops))
         return [round_] if claimed or (hunt.thrown and end - rolled_at >= _SHORTEST_HUNT_S) else []

@@ -22,8 +22,9 @@ from companion.vision.pyramid import Pyramid
 _BODY_BEYOND_RING_MM = 350  # the table's edge, and half a body
 # An arm usually comes from outside its shoulder, so the body is on the thumb's side. Or it comes straight on.
 _BODY_SIDES = ((0.8, 0.68), (0.0, 0.3), (-0.8, 0.02))  # hours towards the thumb, and how often
-_TRACED_HOURS, _UNTRACED_HOURS = 0.28, 0.4  # how far out a bearing is, with the hand's way here and without
-_ONLOOKERS_AN_HOUR = 0.045  # beside one player at each seat
+_SPREAD_HOURS = 0.28  # of the place where a hand sets out, about its usual one
+_HOURS_A_MM = 0.0007  # a line along a hand goes astray by this, since wrists and elbows bend
+_ONLOOKERS_AN_HOUR = 0.03  # beside one player at each seat
 _ELBOW_ROOM_HOURS = 1.3  # nobody sits closer to a player than this
 _CUFF_BEHIND_WRIST_MM, _CUFF_LEEWAY_MM = 35, 45
 _SMALLEST_CROP_PX, _CUFF_CROP_PX = 30, 200  # round a wrist: too little for a cuff, and plenty
@@ -52,28 +53,45 @@ class Bearing:
 
 def bearing_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> Bearing:
     """From the way that the hand points, here and where it set out."""
-    here = _pointing_from(hand, tiles)
+    here, lever_mm = _line_back(hand.knuckles, -hand.palm, tiles, _BODY_BEYOND_RING_MM)
+    here_spread = np.hypot(_SPREAD_HOURS, lever_mm * _HOURS_A_MM)
     votes = sum(seen.hand.thumb_side for seen in approach if seen.fitted and not seen.rests)
     side = 1 if 2.5 * hand.thumb_side + np.clip(votes, -3, 3) > 0 else -1
     outside = [seen.hand for seen in approach if beyond_mm(seen.hand.knuckles, tiles) > AWAY_MM]
-    if not outside:
-        return Bearing(here, _UNTRACED_HOURS, side)
-    there = _pointing_from(max(outside[-12:], key=lambda each: beyond_mm(each.knuckles, tiles)), tiles)
+    way = approach[0].hand.knuckles - hand.knuckles if approach else 0
+    if outside:
+        start = max(outside[-12:], key=lambda each: beyond_mm(each.knuckles, tiles))
+        there, there_spread = (
+            _line_back(start.knuckles, -start.palm, tiles, _BODY_BEYOND_RING_MM)[0],
+            _SPREAD_HOURS,
+        )
+    elif (-way / hand.palm).real > max(
+        1, abs((way / hand.palm).imag) / 2
+    ):  # it was lost on the way back, and a reach is nearly straight
+        there, lever_mm = _line_back(hand.knuckles + way, way, tiles, 2 * AWAY_MM)
+        there_spread = np.hypot(_SPREAD_HOURS, lever_mm * _HOURS_A_MM * 2)
+    else:
+        return Bearing(here, here_spread, side)
     apart = (here - there + 6) % 12 - 6
-    return Bearing((there + apart / 4) % 12, float(np.hypot(_TRACED_HOURS, apart / 5)), side)
+    hour = there + apart * there_spread**2 / (there_spread**2 + here_spread**2)
+    return Bearing(hour % 12, float(np.hypot(min(here_spread, there_spread), apart / 5)), side)
 
 
-def _pointing_from(hand: Hand, tiles: Places) -> float:
-    line = hand.knuckles - tiles.mean() - hand.palm / abs(hand.palm) * np.arange(0, 2000, 10)
+def _line_back(start: complex, way: complex, tiles: Places, beyond: float) -> tuple[float, float]:
+    """The hour at which a line has come so far beyond the ring, and its length up to there."""
+    lengths = np.arange(0, 2000, 10)
+    line = start - tiles.mean() + way / abs(way) * lengths
     reach = ((tiles - tiles.mean())[:, None] * np.exp(-1j * np.angle(line))).real.max(0)
-    return oclock(as_points(line[np.argmax(np.abs(line) > reach + _BODY_BEYOND_RING_MM)]))
+    end = np.argmax(np.abs(line) > reach + beyond)
+    return oclock(as_points(line[end])), float(lengths[end])
 
 
 def owner_chances(bearing: Bearing, seats: Sequence[Seat]) -> Floats:
     """For each seat. What they lack of 1 is the chance that it is somebody with no seat."""
     hours = np.arange(0, 12, 0.1)
-    free = [all(hours_apart(hour, seat.oclock) > _ELBOW_ROOM_HOURS for seat in seats) for hour in hours]
-    fits = bearing.fit([seat.oclock for seat in seats])
+    seated = np.array([seat.oclock for seat in seats])
+    free = (np.abs((hours[:, None] - seated + 6) % 12 - 6) > _ELBOW_ROOM_HOURS).all(1)
+    fits = bearing.fit(seated)
     return np.asarray(fits / (fits.sum() + _ONLOOKERS_AN_HOUR * 0.1 * bearing.fit(hours[free]).sum()))
 
 
@@ -88,7 +106,9 @@ def seat_for_stranger(bearing: Bearing, known: Sequence[Seat]) -> Seat | None:
 def cuff_on(hand: Hand, plane: Plane, pixels: Pixels) -> int | None:
     place = hand.wrist - hand.palm / abs(hand.palm) * _CUFF_BEHIND_WRIST_MM
     around = plane.to_picture(as_points(place + (_CUFF_LEEWAY_MM + CUFF_MM) * 1j ** np.arange(4)))
-    (left, top), (right, bottom) = (edge.clip(0, pixels.shape[1::-1]).astype(int) for edge in (around.min(0), around.max(0)))
+    (left, top), (right, bottom) = (
+        edge.clip(0, pixels.shape[1::-1]).astype(int) for edge in (around.min(0), around.max(0))
+    )
     if min(right - left, bottom - top) < _SMALLEST_CROP_PX:
         return None
     level = max(0, round(np.log2((right - left) / _CUFF_CROP_PX)))

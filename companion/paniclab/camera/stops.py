@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.plane import Floats, Plane
-from companion.paniclab.camera.aiming import aim_of, tile_chances
+from companion.paniclab.camera.aiming import aim_of
 from companion.paniclab.readings import MIN_LEAD_S
 from companion.paniclab.rounds import Point, Stop
 from companion.vision.hands.contacts import Contact

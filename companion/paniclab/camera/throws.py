@@ -75,6 +75,7 @@ class DiceWatcher:
         self._watch, self._area = watch, area
         self._dice = [_Die(face, watch) for face in lying]
         self._new: list[_Die] = []
+        self._arrived: list[list[float]] = []
         self._searched_at = self._earlier_seen_at = self._now = watch.view.time
         self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
 
@@ -148,16 +149,14 @@ class DiceWatcher:
         )
         if due:
             return self._area  # a die that touches an arm is not seen to arrive
-        plane, arrived = self._watch.overhead.plane, self._watch.cover.arrived
-        if not len(arrived):
+        if len(self.in_view) < len(DICE):
+            plane = self._watch.overhead.plane
+            places = plane.to_table(plane.to_picture(as_points(self._watch.cover.arrived)), DIE_MM)
+            self._arrived += places[((places > self._area[0]) & (places < self._area[1])).all(1)].tolist()
+        if not self._arrived or self._now < self._searched_at + _AT_REST_S:
             return None
-        places = plane.to_table(plane.to_picture(as_points(arrived)), DIE_MM)
-        places = places[((places > self._area[0]) & (places < self._area[1])).all(1)]
-        return (
-            np.array([places.min(0) - _SEARCH_MARGIN_MM, places.max(0) + _SEARCH_MARGIN_MM])
-            if len(places)
-            else None
-        )
+        places, self._arrived = np.array(self._arrived), []
+        return np.array([places.min(0) - _SEARCH_MARGIN_MM, places.max(0) + _SEARCH_MARGIN_MM])
 
     def _add(self, die: _Die) -> None:
         for old in [

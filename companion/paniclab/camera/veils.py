@@ -70,6 +70,8 @@ def _explained_from(unseen: Unseen, tile: complex, track: Track) -> float:
     later = (seen for seen in track.sightings if unseen.since < seen.time <= unseen.until)
     for seen in filter(None, (track.at(unseen.since), *later)):
         way = (seen.hand.knuckles - tile) / seen.hand.palm * abs(seen.hand.palm)
-        if -_FINGERS_MM < way.real < _ARM_MM and abs(way.imag) < _HALF_HAND_MM + _BEND * max(way.real - _FINGERS_MM, 0):
+        if -_FINGERS_MM < way.real < _ARM_MM and abs(way.imag) < _HALF_HAND_MM + _BEND * max(
+            way.real - _FINGERS_MM, 0
+        ):
             return seen.time
     return np.inf

@@ -26,7 +26,7 @@ def demo_frames() -> Iterator[Frame]:
 
 
 def demo_game(pieces: Pieces) -> Game:
-    table = lay_table(pieces, _SEED, camera=Camera(span_mm=760, tilt=8, noise=1.5))
+    table = lay_table(pieces, _SEED, camera=Camera(span_mm=860, distance_mm=1300, tilt=8, noise=1.5))
     game = Game(table, SEATS, looks={player: Look.numbered(number) for number, player in enumerate(SEATS)})
     _race_to_a_pile(game)
     _trap_of_the_twin(game)
@@ -44,6 +44,7 @@ def _shortest(table: Table, wanted: Callable[[list[Move]], bool]) -> Roll:
 def _race_to_a_pile(game: Game) -> None:
     roll = _shortest(game.table, lambda moves: Move.IN_VENT in moves and Move.MUTATE in moves)
     table = game.throw("Cleo", roll).table
+    game.lean("Cleo", after=0.8, stay=1.4)
     game.land("Ana", table.answer, after=1.1, pose=Pose.SPREAD)
     game.land("Bo", table.answer, after=1.37, stay=1.35)
 
@@ -57,8 +58,11 @@ def _trap_of_the_twin(game: Game) -> None:
 
 
 def _photo_finish(game: Game) -> None:
+    """Bo holds a hand over a wrong tile, and never puts it down."""
     table = game.throw("Bo", _shortest(game.table, lambda moves: Move.MUTATE not in moves)).table
+    game.hover("Bo", table.wrong[0], after=0.7, stay=1.2)
     game.land("Cleo", table.answer, after=1.0, stay=1.8)
+    game.lean("Cleo", after=0.8, stay=1.4)
     game.land("Ana", table.answer, after=1.13, stay=1.6, pose=Pose.SPREAD)
 
 

@@ -9,15 +9,14 @@ from pathlib import Path
 from companion.paniclab.simulated.table import Table
 from companion.paniclab.simulated.truth import TrueRound
 from companion.simulation.dice import Die
-from companion.simulation.motion import Track, minimum_jerk
-from companion.simulation.people import Arm, Head
+from companion.simulation.people import Arm, Body
 from companion.simulation.scene import Renderer, Scene
+from companion.simulation.sitters import Sitter
 from companion.vision.frame import Frame, Point
 from companion.vision.videos import VideoWriter
 
 _PILE_STEP_MM = 14.0  # a hand's thickness
-_PILE_APPROACH_S = 0.3
-LEAN_S = 0.6  # to lean in, and to sit back
+_PILE_APPROACH_S, _PILE_REACH_MM = 0.3, 150.0
 
 
 @dataclass(frozen=True)
@@ -32,18 +31,6 @@ class Flight:
     die: Die
 
 
-@dataclass(frozen=True)
-class Lean:
-    head: Head
-    arrives_at: float
-    leaves_at: float
-
-    def at(self, time: float) -> Head | None:
-        share = minimum_jerk(1 - max(self.arrives_at - time, time - self.leaves_at) / LEAN_S)
-        at = complex(*self.head.seat) * (1 - share) + complex(*self.head.at) * share
-        return replace(self.head, at=(at.real, at.imag)) if share else None
-
-
 @dataclass
 class Film:
     tables: list[tuple[float, Table]]
@@ -51,10 +38,8 @@ class Film:
     fps: float
     duration: float
     rounds: list[TrueRound] = field(default_factory=list)
-    tracks: dict[tuple[str, int], Track] = field(default_factory=dict)
-    """By player, and by which of their hands."""
+    people: dict[str, Sitter] = field(default_factory=dict)
     flights: list[Flight] = field(default_factory=list)
-    leans: list[Lean] = field(default_factory=list)
     gaps: list[tuple[float, float]] = field(default_factory=list)
     """The times between which frames are dropped."""
 
@@ -74,12 +59,15 @@ class Film:
     def scene_at(self, time: float) -> Scene:
         since, table = self.tables[bisect_right(self.tables, time, key=lambda entry: entry[0]) - 1]
         scene = replace(table, dice=self._dice_at(time, table, since)).scene
-        arms = [(player, track.at(time)) for (player, _), track in self.tracks.items()]
-        return replace(
-            scene,
-            arms=(*scene.arms, *(self._piled(player, arm, time) for player, arm in arms if arm)),
-            heads=tuple(head for lean in self.leans if (head := lean.at(time))),
-        )
+        moving, bodies, at_rest = list(scene.arms), list[Body](), list[Arm | Body]()
+        for name, sitter in self.people.items():
+            arms, body = sitter.at(time)
+            if sitter.is_still(time):
+                at_rest += [*arms, body]
+            else:
+                moving += [self._piled(name, arm, time) for arm in arms]
+                bodies.append(body)
+        return replace(scene, arms=tuple(moving), bodies=tuple(bodies), at_rest=tuple(at_rest))
 
     def _dice_at(self, time: float, table: Table, since: float) -> dict[str, Die]:
         dice = dict(table.dice)
@@ -94,7 +82,8 @@ class Film:
         """Raises a hand that comes down on others."""
         landings = [landing for round_ in self.rounds for landing in round_.landings]
         for own in landings:
-            if own.player == player and own.landed_at - _PILE_APPROACH_S <= time <= own.left_at:
+            near = math.dist(arm.at, self.tables[0][1].tiles[own.index].at) < _PILE_REACH_MM
+            if near and own.player == player and own.landed_at - _PILE_APPROACH_S <= time <= own.left_at:
                 under = sum(
                     o.index == own.index and o.landed_at < own.landed_at < o.left_at for o in landings
                 )

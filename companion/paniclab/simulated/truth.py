@@ -13,6 +13,8 @@ class Landing:
     index: int
     landed_at: float
     left_at: float
+    seated: bool = True
+    """False for an onlooker, whose hand claims nothing."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +30,8 @@ class TrueRound:
         out = set()
         for landing in sorted(self.landings, key=lambda landing: landing.landed_at):
             stay = landing.left_at - landing.landed_at
+            if not landing.seated:
+                continue
             if landing.index == self.table.answer:
                 if stay >= RIGHT_STAY_S and landing.player not in out:
                     return landing.player

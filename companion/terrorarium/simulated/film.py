@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from companion.simulation.anatomy import Look, Pose
-from companion.simulation.motion import Track, shoulder_at
+from companion.simulation.motion import Moves, shoulder_at
 from companion.simulation.scene import Renderer, Scene
 from companion.simulation.tabletop import Flat
 from companion.terrorarium.format import AREAS
@@ -26,7 +26,7 @@ class Film:
     def __init__(self, table: Table, fps: float = 10) -> None:
         self.table, self.time = table, 0.0
         self._fps, self._renderer = fps, Renderer()
-        self._arm = Track(Look.numbered(1), shoulder_at(table.room.camera, 6))
+        self._arm = Moves(Look.numbered(1), shoulder_at(table.room.camera, 6))
         self._cards_laid = 0
 
     def play(self, state: State, move: Move) -> Iterator[Frame]:

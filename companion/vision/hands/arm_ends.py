@@ -15,12 +15,18 @@ _HAND_MM = 190
 _ARM_WIDTH_MM = (25, 130)  # a head or a body is wider
 
 
-def arm_end(view: View, before: View, spot: complex, known: Sequence[Places]) -> tuple[complex, complex] | None:
+def arm_end(
+    view: View, before: View, spot: complex, known: Sequence[Places]
+) -> tuple[complex, complex] | None:
     """The fingertips' place and their heading, for a new thing that lies on a spot and is no `known` hand."""
     mm_per_px, middle = _SIDE_MM / _SIDE_PX, (_SIDE_PX - 1) / 2 * (1 + 1j)
-    now, then = (logarithm_of(cv2.pyrDown(each.crop(spot, _SIDE_MM, 2 * _SIDE_PX))) for each in (view, before))
+    now, then = (
+        logarithm_of(cv2.pyrDown(each.crop(spot, _SIDE_MM, 2 * _SIDE_PX))) for each in (view, before)
+    )
     blue, green, red = cv2.split(now - then)
-    changed = masks.above(cv2.blur(np.abs(blue - green) + np.abs(red - green) + np.abs(green) / 4, (3, 3)), _CHANGE)
+    changed = masks.above(
+        cv2.blur(np.abs(blue - green) + np.abs(red - green) + np.abs(green) / 4, (3, 3)), _CHANGE
+    )
     for joints in known:
         forearm = joints[0] + 3 * (joints[0] - joints[9])
         outline = as_points((np.append(joints, forearm) - spot) / mm_per_px + middle).astype(np.int32)

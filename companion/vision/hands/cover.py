@@ -17,8 +17,10 @@ TOUCHED_SHARE = 0.06  # of a piece: a fingertip on it hides more
 _SAMPLES = 16  # along a piece's side, which is about one for each pixel of the view
 _LOST_DETAIL = 0.55  # of a print's contrast: a shadow changes less of it, and a thing in the way all
 _MIN_CHANGE = 7.0  # levels: noise, compression and a flickering lamp change a pixel of middle grey by less
+_DARK_NOISE = 0.085  # more, for each level by which a pixel is darker
 _STILL_S = 0.05  # a hand that is still slowing down seems to rest for less
 _SCENERY_S = 0.6  # what has been still for this long is what later things are told from
+_RESTING_SHARE = 0.8  # of the box round a loose thing is still; the rest may be a shadow
 _LOOSE_PX = (30, 6000)  # areas of the view, from half a die to a sheet of paper
 
 
@@ -60,12 +62,12 @@ class CoverWatch:
         step_s = view.time - before.time
         moved = self._differs(view.brightness, before.brightness)
         self._still_for += step_s
-        self._still_for *= cv2.blur(moved, (3, 3)) < 64
+        self._still_for *= cv2.blur(moved, (3, 3)) < 255 / 4  # one or two pixels are noise
         still, still_for = self._still_for > _STILL_S, self._on_pieces(self._still_for)
         hidden = _unlike(self._on_pieces(view.brightness), self._bare)
         shares = np.mean([hidden, hidden & (still_for > _STILL_S), hidden & (still_for < step_s / 2)], (2, 3))
         self._bare_at = np.where(shares[0] < TOUCHED_SHARE, view.time, self._bare_at)
-        arrived = self._loose(view, still, still & (self._still_for <= _STILL_S + step_s))
+        arrived = self._loose(view, still & (self._still_for <= _STILL_S + step_s))
         np.copyto(self._scenery, view.brightness, where=self._still_for > _SCENERY_S)
         return Cover(view.time, shares[0], shares[1], shares[2], self._bare_at, arrived)
 
@@ -73,19 +75,24 @@ class CoverWatch:
         """A change of exposure is no change, and dark pixels have more noise."""
         change = cv2.blur(brightness - other, (2, 2))
         change -= np.median(change.ravel()[self._probes])
-        noise = np.maximum(cv2.exp((MIDDLE_GREY - brightness) * np.float32(0.007)), 1)
-        return masks.above(np.abs(change), _MIN_CHANGE * noise) & self._view.overhead.shown
+        least = _MIN_CHANGE + _DARK_NOISE * np.maximum(MIDDLE_GREY - brightness, 0)
+        return masks.above(np.abs(change), least) & self._view.overhead.shown
 
-    def _loose(self, view: View, still: NDArray[np.bool_], just_still: NDArray[np.bool_]) -> Places:
+    def _loose(self, view: View, just_still: NDArray[np.bool_]) -> Places:
+        """Only printed things count, which have more detail than skin or hair."""
         places = [np.empty((0, 2))]
         if np.count_nonzero(just_still) >= _LOOSE_PX[0] / 2:
             news = self._differs(view.brightness, self._scenery)
             for outline in masks.parts(masks.grown(news, 1)):
                 x, y, width, height = cv2.boundingRect(outline)
                 box = np.s_[y : y + height, x : x + width]
-                loose = _LOOSE_PX[0] < cv2.contourArea(outline) < _LOOSE_PX[1]
-                if loose and np.count_nonzero(news[box] & just_still[box]) >= _LOOSE_PX[0] / 2:
-                    places += [view.overhead.to_table(outline[:, 0])] if still[box].mean() > 0.8 else []
+                if not _LOOSE_PX[0] < cv2.contourArea(outline) < _LOOSE_PX[1]:
+                    continue
+                arrived = (news[box] > 0) & just_still[box]
+                printed = arrived & (np.abs(detail_of(view.brightness[box])) > 2 * _MIN_CHANGE)
+                at_rest = (self._still_for[box] > _STILL_S).mean() > _RESTING_SHARE
+                if at_rest and np.count_nonzero(printed) >= _LOOSE_PX[0] / 3:
+                    places.append(view.overhead.to_table(outline[:, 0]))
         return as_places(np.concatenate(places))
 
     def _grid(self, outline: Floats) -> NDArray[np.float32]:
@@ -95,7 +102,8 @@ class CoverWatch:
 
     def _on_pieces(self, plane: Levels) -> Levels:
         grids = self._grids.reshape(-1, _SAMPLES, 2)
-        return np.asarray(cv2.remap(plane, grids, None, cv2.INTER_LINEAR)).reshape(-1, _SAMPLES, _SAMPLES)
+        samples = np.asarray(cv2.remap(plane, grids, None, cv2.INTER_LINEAR), np.float32)
+        return samples.reshape(-1, _SAMPLES, _SAMPLES)
 
 
 def _unlike(looks: Levels, other: Levels) -> NDArray[np.bool_]:

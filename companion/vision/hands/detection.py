@@ -49,6 +49,11 @@ class Hand:
         return self.knuckles - self.wrist
 
     @property
+    def size_mm(self) -> float:
+        """The length of its palm, or what its fingers imply if a cuff or a sleeve hides the true wrist."""
+        return max(abs(self.palm), float(np.abs(self.joints[DIGITS[1:, -1]] - self.knuckles).max()))
+
+    @property
     def thumb_side(self) -> int:
         """1 if the thumb lies clockwise of the fingers in the picture, as a left hand's does, or else -1."""
         return 1 if ((self.joints[DIGITS[0, 1]] - self.joints[KNUCKLES[-1]]) / self.palm).imag > 0 else -1
@@ -58,7 +63,7 @@ class Hand:
 
     def palms_from(self, other: "Hand") -> float:
         """How far apart two hands lie, in lengths of a palm. Fingers may share a place, and palms do not."""
-        return (abs(self.wrist - other.wrist) + abs(self.knuckles - other.knuckles)) / 2 / abs(self.palm)
+        return (abs(self.wrist - other.wrist) + abs(self.knuckles - other.knuckles)) / 2 / self.size_mm
 
     def is_same(self, other: "Hand") -> bool:
         return self.palms_from(other) < _SAME_PALMS
@@ -116,10 +121,10 @@ def refit(view: View, guess: Hand) -> Hand | None:
 
 
 def _fit(view: View, guess: Hand) -> Hand:
-    side = 1j * guess.palm * _CROP_PALMS
+    side = 1j * np.exp(1j * np.angle(guess.palm)) * guess.size_mm * _CROP_PALMS
     joints, presence = find_landmarks(_exposed(view.crop(guess.knuckles, side, LANDMARK_CROP_PX)))
     return Hand(guess.knuckles + side * joints, presence)
 
 
 def _is_sound(hand: Hand) -> bool:
-    return hand.presence > _MIN_PRESENCE and _PALM_MM[0] < abs(hand.palm) < _PALM_MM[1]
+    return hand.presence > _MIN_PRESENCE and _PALM_MM[0] < hand.size_mm < _PALM_MM[1]

@@ -45,7 +45,7 @@ class Imprint:
     def near(self, view: View, shift: complex, step_mm: float = 2.0) -> Match:
         """The best match within about two steps of a shift."""
         while True:
-            shifts = shift + step_mm * _NEIGHBOURS
+            shifts = np.asarray(shift + step_mm * _NEIGHBOURS, np.complex128)
             misfits = self._misfits(view, shifts, 1)
             shift, step_mm = complex(shifts[misfits.argmin()]), step_mm / 2
             if step_mm < _FINEST_STEP_MM:
@@ -78,8 +78,11 @@ def _points_on(hand: Hand) -> Places:
     ways = np.diff(digits)[..., None]
     sides = 1j * _HALF_FINGER_MM * np.exp(1j * np.angle(ways))
     bones = digits[:, :-1, None] + ways * (0.5, 1)
-    wrist = hand.wrist + 1j * (hand.palm.conjugate() * (digits[4, 0] - digits[1, 0])).imag / hand.palm.conjugate() * np.linspace(-0.4, 0.4, 4)
+    width = 1j * hand.palm * ((digits[4, 0] - digits[1, 0]) / hand.palm).imag
+    wrist = hand.wrist + width * np.linspace(-0.4, 0.4, 4)
     back = np.linspace(wrist, hand.joints[KNUCKLES], 9)
     forearm = wrist - hand.palm * np.array([[0.12], [0.24], [0.36]])
     tips = digits[:, -1] - 0.7j * sides[:, -1, 0]
-    return np.concatenate([part.ravel() for part in (bones - sides, bones, bones + sides, tips, back, forearm)])
+    return np.concatenate(
+        [part.ravel() for part in (bones - sides, bones, bones + sides, tips, back, forearm)]
+    )

@@ -18,7 +18,9 @@ PALM_CROP_PX, LANDMARK_CROP_PX = 192, 224
 _PALM_GRIDS = ((24, 2), (12, 6))  # cells along a side, and answers for each cell
 _ANCHORS = np.concatenate(
     [
-        ((np.arange(cells) + 1j * np.arange(cells)[:, None] + 0.5 + 0.5j) / cells - 0.5 - 0.5j).repeat(answers)
+        ((np.arange(cells) + 1j * np.arange(cells)[:, None] + 0.5 + 0.5j) / cells - 0.5 - 0.5j).repeat(
+            answers
+        )
         for cells, answers in _PALM_GRIDS
     ]
 )

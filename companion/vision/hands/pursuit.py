@@ -12,6 +12,7 @@ from companion.vision.hands.views import View
 RESTING_MM_S = 120.0  # a hand that is down and wobbles is slower
 
 _PLAIN_MISFIT = 0.35  # a hand that matches so well is in plain view
+_HALF_MISFIT = 0.5  # one that is blurred or shaded matches this well, and one under another does not
 _LOST_MISFIT = 0.72  # with more, hardly anything of the hand shows
 _BETTER_MISFIT = 0.1  # by which another place must match better, for a resting hand to have gone there
 _ACCELERATION_MM_S2 = 30_000  # of a slap
@@ -39,43 +40,60 @@ class Sighting:
 
 
 class Pursuit:
-    def __init__(self, view: View, hand: Hand, travel: complex = 0j) -> None:
-        self._imprint, self._shift, self._velocity = Imprint(view, hand), 0j, 0j
-        self.last = Sighting(view.time, hand, travel, rests=False, plain=True, fitted=True)
+    def __init__(self, view: View, start: Sighting, velocity: complex | None = None) -> None:
+        """`velocity` is in mm a second, if it is known."""
+        self._imprint, self._shift, self._velocity = Imprint(view, start.hand), 0j, velocity
+        self.last = replace(start, rests=velocity is not None and abs(velocity) < RESTING_MM_S)
         self.fitted_at = self._asked_at = self._stepped_at = view.time
-        self._fitted_where, self._first = travel, self.last
-        self._unchecked = False
+        self._fitted_where = start.travel
+        self._blurred = velocity is not None and not self.last.rests
+        """Its last fit was made as it moved."""
 
     def step(self, view: View) -> Sighting | None:
         """None if the hand does not show in this view."""
-        elapsed_s, was_resting = view.time - self.last.time, self.last.rests
+        last, elapsed_s = self.last, view.time - self.last.time
         match = self._match(view)
+        self._blurred |= self._velocity is None and elapsed_s > 0
         self._stepped_at, lost = view.time, match.misfit > _LOST_MISFIT
-        if lost and was_resting:
-            return None
+        if lost and last.rests and elapsed_s > 0:
+            return self._found_in_place(view)
         move = match.shift - self._shift
-        hand, travel = self._imprint.hand.moved(match.shift), self.last.travel + move
-        changed = abs(travel - self._fitted_where) > _NEW_SHAPE_MM
-        rests = abs(move / elapsed_s) < RESTING_MM_S
+        if lost and (last.rests or self._velocity is None):
+            move = -last.hand.palm / 3  # a hand comes fingers first
+        hand, rests = last.hand.moved(move), abs(move / elapsed_s) < RESTING_MM_S
+        moved = abs(last.travel + move - self._fitted_where) > _NEW_SHAPE_MM
+        unsure = moved or (self._blurred and not last.rests)
+        waited = abs(view.time - self._asked_at) >= _REFIT_S / (2 if lost else 1)
+        settled = rests and last.rests and self._blurred and match.misfit < _PLAIN_MISFIT
         fitted = None
-        self._unchecked |= changed
-        if self._unchecked and rests and was_resting and match.misfit < _PLAIN_MISFIT:
-            # A fit that was made as the hand came was made on a blur.
-            fitted, self._unchecked = refit(view, hand), False
-        elif changed and ((rests and not was_resting) or abs(view.time - self._asked_at) >= _REFIT_S / (2 if lost else 1)):
-            fitted, self._asked_at = refit(view, hand), view.time
-        if lost and not fitted:
-            return None
-        self._shift, self._velocity = match.shift, move / elapsed_s
+        if settled or (unsure and (waited or rests != last.rests)):
+            fitted, self._asked_at, self._blurred = refit(view, hand), view.time, not settled
+        if lost:
+            if not fitted:
+                return None
+            move, rests = fitted.knuckles - last.hand.knuckles, False
+        travel, self._shift, self._velocity = last.travel + move, self._shift + move, move / elapsed_s
         if fitted:
             hand, self._fitted_where, self.fitted_at = fitted, travel, view.time
-        if fitted or abs(match.shift) > _NEW_SHAPE_MM:
+        if fitted or abs(self._shift) > _NEW_SHAPE_MM:
             self._imprint, self._shift = Imprint(view, hand), 0j
-        self.last = Sighting(view.time, hand, travel, rests, match.misfit < _PLAIN_MISFIT, bool(fitted) or not changed)
+        vouched = bool(fitted) or (last.fitted and not unsure)
+        self.last = Sighting(view.time, hand, travel, rests, match.misfit < _HALF_MISFIT, vouched)
+        return self.last
+
+    def _found_in_place(self, view: View) -> Sighting | None:
+        """A resting hand that no longer matches is hidden, or has changed its shape or its light."""
+        if view.time - max(self._asked_at, self.last.time) < 2 * _REFIT_S:
+            return None
+        self._asked_at = view.time
+        if not ((hand := refit(view, self.last.hand)) and hand.is_same(self.last.hand)):
+            return None
+        self._imprint, self._shift, self.fitted_at = Imprint(view, hand), 0j, view.time
+        self.last = replace(self.last, time=view.time, hand=hand, plain=False, fitted=True)
         return self.last
 
     def _match(self, view: View) -> Match:
-        if not self.last.rests and self.last is not self._first:
+        if self._velocity is not None and not self.last.rests:
             elapsed_s = view.time - self.last.time
             reach_mm = min(_REACH_MM[0] + _ACCELERATION_MM_S2 * elapsed_s**2, _REACH_MM[1])
             return self._imprint.search(view, self._shift + self._velocity * elapsed_s, reach_mm)
@@ -84,6 +102,11 @@ class Pursuit:
         if here.misfit < _PLAIN_MISFIT and abs(here.shift - self._shift) < RESTING_MM_S * elapsed_s / 2:
             return here
         there = self._imprint.search(view, self._shift, min(_SLAP_MM_S * elapsed_s, _REACH_MM[1]))
-        # A hand that is partly hidden matches badly everywhere, and has not moved for that.
-        lead = 0 if there.misfit < _PLAIN_MISFIT else _BETTER_MISFIT
-        return there if there.misfit < here.misfit - lead else here
+        best = min(here, there, key=lambda match: match.misfit)
+        if best.misfit < _PLAIN_MISFIT:
+            return best
+        # A hand that is partly hidden matches badly everywhere, and another that lands on it matches a little.
+        pinned = self.last.rests and view.time > self.last.time
+        if best.misfit < here.misfit - _BETTER_MISFIT and not (pinned and best.misfit > _HALF_MISFIT):
+            return best
+        return replace(here, shift=self._shift) if pinned and here.misfit > _HALF_MISFIT else here

@@ -1,7 +1,7 @@
 """The fourth stage: one track for each hand, from where it rested or came in."""
 
 from collections import deque
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import count
 
 import numpy as np
@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from companion.vision.hands.attention import Attention, Look
 from companion.vision.hands.cover import TOUCHED_SHARE, Cover
 from companion.vision.hands.detection import Hand, find_hands
-from companion.vision.hands.pursuit import Pursuit, Sighting
+from companion.vision.hands.pursuit import RESTING_MM_S, Pursuit, Sighting
 from companion.vision.hands.views import Places, View
 
 AWAY_MM = 90  # knuckles so far beyond the pieces are those of a hand that waits
@@ -127,7 +127,7 @@ class Tracker:
 
     def _traced_back(self, hand: Hand, views: list[View]) -> Track:
         """A new track, or an old one that the hand turns out to have come along."""
-        back = Pursuit(views[-1], hand)
+        back = Pursuit(views[-1], Sighting(views[-1].time, hand, 0j, rests=False, plain=True, fitted=True))
         trace, elder = [back.last], self._met(back.last)
         for view in reversed(views[:-1]):
             if elder or back.last.time - view.time > _COAST_S:
@@ -139,24 +139,28 @@ class Tracker:
             waits = seen.rests and beyond_mm(seen.hand.knuckles, self.pieces) > AWAY_MM
             if waits or (not seen.fitted and back.fitted_at - view.time > _TRUST_S):
                 break
-        met = trace[-1]
+        met, found = trace[-1], trace[0]
+        velocity = (found.travel - trace[1].travel) / (found.time - trace[1].time) if len(trace) > 1 else None
+        trace[0] = replace(found, rests=velocity is not None and abs(velocity) < RESTING_MM_S)
         if elder and self._lies_elsewhere(elder, trace[0]):  # the trace has strayed onto another hand
             elder, trace = None, trace[:-1] or trace
         if elder is None:
-            self.tracks.append(Track(next(self._numbers), trace[::-1], Pursuit(views[-1], hand)))
+            self.tracks.append(Track(next(self._numbers), trace[::-1], Pursuit(views[-1], found, velocity)))
             return self.tracks[-1]
         before = [seen for seen in elder.sightings if seen.time <= met.time]
         offset = before[-1].travel - met.travel
         elder.sightings = [seen for seen in before if seen.time < met.time]
         elder.sightings += [seen.shifted(offset) for seen in reversed(trace)]
-        elder.pursuit, elder.ended_at = Pursuit(views[-1], hand, offset), None
+        elder.pursuit, elder.ended_at = Pursuit(views[-1], found.shifted(offset), velocity), None
         return elder
 
     def _met(self, seen: Sighting) -> Track | None:
         for track in self.tracks:
-            if (other := track.at(seen.time)) and (other.time == seen.time or other.rests):
-                if other.hand.is_same(seen.hand):
-                    return track
+            other = track.at(seen.time)
+            # Another hand may lie just over one that is hidden.
+            shows = other and other.time == seen.time and (other.plain or not other.rests)
+            if other and shows and other.hand.is_same(seen.hand):
+                return track
         return None
 
     @staticmethod

@@ -53,6 +53,7 @@ class View:
     def crop(self, centre: complex, side: complex, size_px: int) -> Pixels:
         """A square of the table from straight above. `side` runs along its top, from left to right."""
         corners = (_CORNERS + 0.5 + 0.5j) * size_px - 0.5 - 0.5j, self.pixels_at(centre + side * _CORNERS)
-        warp = cv2.getPerspectiveTransform(*(as_points(each).astype(np.float32) for each in corners))
+        own, in_picture = as_points(corners).astype(np.float32)
+        warp = cv2.getPerspectiveTransform(own, in_picture)
         flags = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
         return np.asarray(cv2.warpPerspective(self.picture, warp, (size_px, size_px), flags=flags), np.uint8)

@@ -13,7 +13,9 @@ from companion.vision.overhead import Overhead
 class HandWatch:
     """`pieces` are the outlines (n, 4, 2), on the table, of the flat pieces on which hands may land."""
 
-    def __init__(self, frame: Frame, plane: Plane, box: ArrayLike, pieces: Floats, unseen_since: float) -> None:
+    def __init__(
+        self, frame: Frame, plane: Plane, box: ArrayLike, pieces: Floats, unseen_since: float
+    ) -> None:
         self.size = (frame.pixels.shape[1], frame.pixels.shape[0])
         self.overhead = Overhead(plane, box, self.size)
         self.view = View.of(frame, self.overhead)

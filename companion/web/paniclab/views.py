@@ -78,6 +78,7 @@ def evidence(game: Game, played: Played) -> dict[str, object]:
             "wins": bool(claims.get(stop)) and stop in winning,
         }
         for stop in sorted(round_.stops, key=lambda stop: stop.landed_at)
+        if stop in claims or stop.over_a_tile
     ]
     return {
         **outcome(game, played),

@@ -1,4 +1,4 @@
-"""Filmed games, frame by frame. Small pictures at 15 frames a second keep them quick, and are the hard case."""
+"""Filmed games, frame by frame."""
 
 import math
 import random
@@ -8,7 +8,6 @@ import numpy as np
 import pytest
 
 from companion.paniclab.camera.match import referee_frames
-from companion.paniclab.rounds import Seat
 from companion.paniclab.rules import ROLLS, solve
 from companion.paniclab.seats import oclock
 from companion.paniclab.simulated.game import Game
@@ -16,25 +15,7 @@ from companion.paniclab.simulated.table import lay_table
 from companion.simulation.anatomy import Look, Pose
 from companion.simulation.camera import Camera, Light
 from companion.simulation.tabletop import cloth, wood
-
-SEATS = {"Ana": 9, "Bo": 1, "Cy": 5}
-
-
-def new_game(pieces, seed, seats=SEATS, fps=15, camera=None, top=None, **options):
-    return Game(
-        lay_table(pieces, seed, camera=camera or Camera((960, 720)), top=top), seats, fps=fps, **options
-    )
-
-
-def refereed(game):
-    seats = [Seat(name, hour, cuff) for cuff, (name, hour) in enumerate(game.seats.items(), 1)]
-    return referee_frames(game.film.frames(), seats)
-
-
-def outcomes(match):
-    return [
-        (ruled.ruling.winner or ruled.ruling.verdict.value, *ruled.ruling.payers) for ruled in match.rounds
-    ]
+from tests.paniclab.filmed import new_game, outcomes, refereed
 
 
 def test_a_race_a_wrong_hand_and_the_tokens(pieces):
@@ -104,7 +85,7 @@ def test_an_arm_of_the_tables_colour(pieces):
     colour = (110, 150, 195)
     game = new_game(pieces, 7, top=wood(colour), looks={"Ana": Look(colour, colour)})
     game.land("Ana", game.table.answer, 1.0)
-    assert outcomes(refereed(game)) in [[("Ana",)], [("unclear",)]]
+    assert outcomes(refereed(game)) == [("Ana",)]
 
 
 def test_one_die_thrown_again_makes_one_round(pieces):
@@ -179,7 +160,7 @@ def test_a_hand_that_lies_under_the_opposite_arm_is_not_overlooked(pieces, seed)
     game = Game(table, dict(zip(("Ana", "Bo"), hours, strict=True)), fps=15)
     game.land("Ana", table.answer, 1.0)
     game.land("Bo", far, 1.03)
-    assert outcomes(refereed(game)) in ([("Ana", "Bo")], [("unclear",)])
+    assert outcomes(refereed(game)) == [("Ana", "Bo")]
 
 
 def test_a_finger_from_the_pictures_edge_does_not_lose_to_the_hand_that_hides_it(pieces):
@@ -187,7 +168,7 @@ def test_a_finger_from_the_pictures_edge_does_not_lose_to_the_hand_that_hides_it
     game = Game(table, {"Ana": 6, "Bo": 11})
     game.land("Ana", table.answer, 1.0, pose=Pose.POINT)
     game.land("Bo", table.answer, 1.15)
-    assert outcomes(refereed(game)) in ([("Ana",)], [("unclear",)])
+    assert outcomes(refereed(game)) == [("Ana",)]
 
 
 @pytest.mark.parametrize(("hour", "wrong"), [(4, -4), (8, -1)])
@@ -196,7 +177,7 @@ def test_a_finger_under_an_arm_at_the_pictures_edge_is_not_overlooked(pieces, ho
     game = Game(table, {"Ana": 6, "Bo": hour}, fps=15)
     game.land("Ana", table.answer, 1.0, pose=Pose.POINT)
     game.land("Bo", table.wrong[wrong], 1.0)
-    assert outcomes(refereed(game)) in ([("Ana", "Bo")], [("unclear",)])
+    assert outcomes(refereed(game)) == [("Ana", "Bo")]
 
 
 def knock(game):
@@ -225,23 +206,25 @@ def test_it_recovers_by_the_next_throw(pieces, trouble):
     assert outcomes(refereed(game)) == [("Ana",), ("Bo",)]
 
 
-@pytest.mark.parametrize(
-    "trouble",
-    [
+def test_trouble_in_a_race_never_gives_the_wrong_winner_and_mostly_gives_the_right_one(pieces):
+    troubles = [
         lambda game: game.knock_camera(after=1.1),
         lambda game: game.drop_frames(0.9, 0.5),
         lambda game: game.drop_frames(0.6, 1.0),
+        lambda game: game.drop_frames(0.2, 0.4),
         lambda game: game.lean("Cy", 0.6, 1.5),
         lambda game: game.change(game.table.seen(light=Light(0.5)), after=1.1),
-    ],
-)
-def test_trouble_in_a_race_never_gives_the_wrong_winner(pieces, trouble):
-    game = new_game(pieces, 10)
-    table = game.throw("Cy").table
-    game.land("Bo", table.answer, 1.0)
-    game.land("Ana", table.answer, 1.3)
-    trouble(game)
-    assert outcomes(refereed(game)) in [[("Bo",)], [("too-close",)], [("unclear",)]]
+    ]
+    results = []
+    for trouble in troubles:
+        game = new_game(pieces, 10)
+        game.land("Bo", game.table.answer, 1.0)
+        game.land("Ana", game.table.answer, 1.3)
+        trouble(game)
+        results += outcomes(refereed(game))
+    assert len(results) == len(troubles)
+    assert set(results) <= {("Bo",), ("too-close",), ("unclear",)}
+    assert results[3:] == [("Bo",)] * 3
 
 
 def test_a_die_on_a_tile_and_one_outside_the_ring(pieces):

@@ -1,5 +1,6 @@
 """The reader's tests trust the simulated table, so its truth must be what its pictures show."""
 
+import math
 from itertools import combinations
 
 import cv2
@@ -61,12 +62,28 @@ def test_hands_land_when_the_truth_says_and_pile_up(pieces):
     first = game.land("Bo", table.answer, after=1.0)
     assert game.rounds[0].winner == "Bo"
 
-    bo = game.film.tracks["Bo", 0]
+    bo = game.film.people["Bo"].hands[0]
     assert bo.at(first.landed_at - 0.03).height > 10
     assert bo.at(first.landed_at).height == bo.at(first.left_at).height == 0
     assert bo.at(first.landed_at).at == pytest.approx(table.tiles[table.answer].at, abs=7)
-    assert [arm.height > 0 for arm in game.film.scene_at(first.landed_at + 1).arms] == [True, False]
+    assert [arm.height > 0 for arm in game.film.scene_at(first.landed_at + 1).arms] == [True, *[False] * 3]
     assert game.film.scene_at(game.film.duration).arms == ()
+
+
+def test_people_lean_to_reach_and_their_arms_keep_their_length(pieces):
+    game = Game(lay_table(pieces, camera=SMALL), SEATS)
+    far = max(range(25), key=lambda index: game.table.tiles[index].at[0])
+    game.land("Ana", far, after=1.0)
+    (sitting, upright), (reaching, leaning) = (game.film.people["Ana"].at(time) for time in (0, 1.5))
+    assert leaning.head[0] - upright.head[0] > 300
+    assert all(math.dist(arm.at, arm.shoulder) < 600 for arm in (*sitting, *reaching))
+
+
+def test_an_onlooker_cannot_win(pieces):
+    game = Game(lay_table(pieces), SEATS, onlookers={"Tot": 6})
+    game.land("Tot", game.table.answer, after=1)
+    game.land("Bo", game.table.answer, after=1.3)
+    assert game.rounds[0].winner == "Bo"
 
 
 def test_a_player_who_is_out_cannot_win(pieces):
@@ -94,7 +111,7 @@ def test_troubles_show_in_the_picture(pieces):
     game.rearrange("Ana", game.table.swapped(3, 9))
     game.knock_camera()
     scenes = [game.film.scene_at(time) for time in (1, 3, 5.1, game.film.duration)]
-    assert [(len(scene.heads), len(scene.arms)) for scene in scenes] == [(1, 0), (0, 1), (0, 1), (0, 0)]
+    assert [(len(scene.bodies), len(scene.at_rest)) for scene in scenes] == [(1, 3), (1, 3), (1, 3), (0, 6)]
     assert scenes[2].arms[0].look.cuff is pieces.get("cuff", "2")
     assert scenes[3].flats[3].sprite is scenes[0].flats[9].sprite
     assert scenes[3].camera != SMALL
