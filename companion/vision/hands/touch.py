@@ -18,7 +18,7 @@ _DRIFT_MM_S = 5.0  # nobody holds a hand steadier in the air, and the table hold
 _BRAKING_MM_S2, _BRAKING_S = 5000.0, 0.15  # the table stops a hand more suddenly, and muscles less so
 _SHORTEST_HOVER_S = 0.22  # a slide on the table is over sooner
 # The log-odds that a hand which stops is down, and what braking and each second of steadiness add at most.
-_DOWN_ODDS, _BRAKING_ODDS, _STEADY_ODDS_S = 2.4, 2.4, 19.0
+_DOWN_ODDS, _BRAKING_ODDS, _STEADY_ODDS_S = 2.4, 1.2, 32.0
 
 
 def speed(before: Sighting, after: Sighting) -> float:
@@ -34,7 +34,10 @@ def landing(sightings: Sequence[Sighting]) -> tuple[float | None, float]:
     times, speeds = [time for time, _ in steps], np.maximum.accumulate([each for _, each in steps])
     landed_at = max(float(np.interp(RESTING_MM_S, speeds, times)), rested_at - _SMOOTH_STEP_S / 2)
     unseen_s = max(rested_at - sightings[-3].time - _SMOOTH_STEP_S, _SMOOTH_STEP_S / 4)
-    return min(float(np.interp(_FLYING_MM_S, speeds, times)), landed_at - unseen_s), landed_at
+    moving_at = min(float(np.interp(_FLYING_MM_S, speeds, times)), landed_at - unseen_s)
+    if len(steps) > 2:  # it may have kept its speed until the table stopped it, part of the way through a step
+        moving_at = min(moving_at, sightings[-3].time + (rested_at - sightings[-3].time) * speeds[1] / speeds[2])
+    return moving_at, landed_at
 
 
 def chance_down(approach: Sequence[Sighting], rest: Sequence[Sighting]) -> float:
@@ -46,7 +49,7 @@ def chance_down(approach: Sequence[Sighting], rest: Sequence[Sighting]) -> float
     if lag := len(times) // 3:
         # A median, so that a slide at the start, a lift at the end or a passing hand does not count.
         drifts = np.abs(places[lag:] - places[:-lag]) / np.maximum(times[lag:] - times[:-lag], 1e-3)
-        odds -= _STEADY_ODDS_S * np.ptp(times) * _evidence(float(np.median(drifts)) / _DRIFT_MM_S)
+        odds -= _STEADY_ODDS_S * max(np.ptp(times) - _WOBBLE_S / 2, 0) * _evidence(float(np.median(drifts)) / _DRIFT_MM_S)
     return 1 / (1 + math.exp(-odds))
 
 

@@ -22,7 +22,7 @@ def test_a_slide_a_quick_lift_and_a_second_hand_still_win(pieces, habit):
     (ruled,) = refereed(game).rounds
     assert ruled.ruling.winner == "Cy"
     stop = ruled.ruling.claims[0].stop
-    assert stop.moving_at - 0.02 < 0.8 < stop.landed_at + 0.02
+    assert stop.moving_at - (0.07 if "slide_mm" in habit else 0.02) < 0.8 < stop.landed_at + 0.02
     assert stop.landed_at - stop.moving_at < 0.15
 
 

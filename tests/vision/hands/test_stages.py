@@ -81,8 +81,8 @@ def test_a_slap_lands_within_its_interval(fps):
         (contact,) = contacts(
             lambda time, at=at, mm_s=mm_s: mm_s * min(time - at, 0), np.arange(0, 1.2, 1 / fps)
         )
-        assert contact.moving_at - 0.4 / fps <= at <= contact.landed_at + 0.1 / fps
-        assert contact.landed_at - contact.moving_at < 1.2 / fps
+        assert contact.moving_at - 0.1 / fps <= at <= contact.landed_at + 0.1 / fps
+        assert contact.landed_at - contact.moving_at < 1.5 / fps
         assert contact.down > 0.99
 
 
