@@ -91,16 +91,19 @@ class Marker:
 
     def _draw_labels(self, draw: ImageDraw.ImageDraw, usual_size: int) -> None:
         height, width = self._picture.shape[:2]
-        taken: list[tuple[float, float, float]] = []
+        taken: list[tuple[float, float, float, float]] = []
         for text, at, colour, large in sorted(self._labels, key=lambda label: not label[3]):
             size = round(1.5 * usual_size) if large else usual_size
             font = ImageFont.truetype(Font.BOLD.file, size)
             half = font.getlength(text) / 2 + size / 3
             x, y = min(max(at[0], half), width - half), min(max(at[1], size), height - size)
             step = 1.7 * size * (1 if y < height / 2 else -1)
-            while any(abs(x - x2) < half + half2 and abs(y - y2) < 2 * usual_size for x2, y2, half2 in taken):
+            while any(
+                abs(x - x2) < half + half2 and abs(y - y2) < 0.8 * (size + size2)
+                for x2, y2, half2, size2 in taken
+            ):
                 y += round(step)
-            taken.append((x, y, half))
+            taken.append((x, y, half, size))
             draw.rounded_rectangle(
                 (x - half, y - 0.75 * size, x + half, y + 0.75 * size), size // 3, colour, _INK, 2
             )

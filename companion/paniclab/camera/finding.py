@@ -23,6 +23,8 @@ MIN_TILES_FOR_PLANE = 4
 _MAX_TILE_MISFIT = 0.15  # of a tile's side: a curled tile is off by less, one in a hand by more
 _FEW_TILES = 10  # so few suggest a close-up, whose frames are too thick for the usual level
 _DICE_MARGIN_MM = 150  # how far outside the ring a die is looked for
+# Each harder than the last: how far beyond the ring, how many frames, and whether each is tried shifted too.
+_DICE_SEARCHES = ((-TILE_MM / 2, 16, False), (-1.2 * TILE_MM, 16, True), (_DICE_MARGIN_MM, 40, True))
 _SHIFTED_QUADS, _SHIFT_SIDES = 8, 0.15
 _MIN_TAG_TILE_PX = 170  # a tile's side at which its tag has two pixels to a module
 _TAG_BOX = (0.11, 0.43)  # where the tag lies on a face, along both axes
@@ -92,12 +94,12 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
     plane, places = tiles.plane, tiles.layout.places
     faces = [face for face in outlined if face.name in DIE_FACES and face.sure]
     found = die_tops(pyramid, plane, faces)
-    for margin, most in ((-TILE_MM / 2, 16), (_DICE_MARGIN_MM, 40)):
+    for margin, most, shifted in _DICE_SEARCHES:
         box = np.array([places.min(0) - margin, places.max(0) + margin])
         quads = search_quads(
             pyramid, plane, box, DIE_FRAME_MM, DIE_MM, most, _corners([*tiles.faces, *found])
         )
-        faces = one_at_each_place([*faces, *die_faces(pyramid, _with_shifts(quads) if margin > 0 else quads)])
+        faces = one_at_each_place([*faces, *die_faces(pyramid, _with_shifts(quads) if shifted else quads)])
         found = die_tops(pyramid, plane, faces)
         if {die_of(face) for face in found} == DICE.keys():
             break

@@ -35,9 +35,13 @@ def landing(sightings: Sequence[Sighting]) -> tuple[float | None, float]:
     landed_at = max(float(np.interp(RESTING_MM_S, speeds, times)), rested_at - _SMOOTH_STEP_S / 2)
     unseen_s = max(rested_at - sightings[-3].time - _SMOOTH_STEP_S, _SMOOTH_STEP_S / 4)
     moving_at = min(float(np.interp(_FLYING_MM_S, speeds, times)), landed_at - unseen_s)
-    if len(steps) > 2:  # it may have kept its speed until the table stopped it, part of the way through a step
-        moving_at = min(moving_at, sightings[-3].time + (rested_at - sightings[-3].time) * speeds[1] / speeds[2])
-    return moving_at, landed_at
+    if (
+        len(steps) > 2
+    ):  # it may have kept its speed until the table stopped it, part of the way through a step
+        moving_at = min(
+            moving_at, sightings[-3].time + (rested_at - sightings[-3].time) * speeds[1] / speeds[2]
+        )
+    return float(moving_at), landed_at
 
 
 def chance_down(approach: Sequence[Sighting], rest: Sequence[Sighting]) -> float:
@@ -49,7 +53,11 @@ def chance_down(approach: Sequence[Sighting], rest: Sequence[Sighting]) -> float
     if lag := len(times) // 3:
         # A median, so that a slide at the start, a lift at the end or a passing hand does not count.
         drifts = np.abs(places[lag:] - places[:-lag]) / np.maximum(times[lag:] - times[:-lag], 1e-3)
-        odds -= _STEADY_ODDS_S * max(np.ptp(times) - _WOBBLE_S / 2, 0) * _evidence(float(np.median(drifts)) / _DRIFT_MM_S)
+        odds -= (
+            _STEADY_ODDS_S
+            * max(np.ptp(times) - _WOBBLE_S / 2, 0)
+            * _evidence(float(np.median(drifts)) / _DRIFT_MM_S)
+        )
     return 1 / (1 + math.exp(-odds))
 
 

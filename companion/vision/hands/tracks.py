@@ -140,6 +140,7 @@ class Tracker:
             if waits or (not seen.fitted and back.fitted_at - view.time > _TRUST_S):
                 break
         met, found = trace[-1], trace[0]
+        elder = elder or self._met(met, hidden_too=True)
         velocity = (found.travel - trace[1].travel) / (found.time - trace[1].time) if len(trace) > 1 else None
         trace[0] = replace(found, rests=velocity is not None and abs(velocity) < RESTING_MM_S)
         if elder and self._lies_elsewhere(elder, trace[0]):  # the trace has strayed onto another hand
@@ -154,12 +155,12 @@ class Tracker:
         elder.pursuit, elder.ended_at = Pursuit(views[-1], found.shifted(offset), velocity), None
         return elder
 
-    def _met(self, seen: Sighting) -> Track | None:
+    def _met(self, seen: Sighting, *, hidden_too: bool = False) -> Track | None:
+        """Another hand may lie just over one that is hidden, so those are a last resort."""
         for track in self.tracks:
             other = track.at(seen.time)
-            # Another hand may lie just over one that is hidden.
             shows = other and other.time == seen.time and (other.plain or not other.rests)
-            if other and shows and other.hand.is_same(seen.hand):
+            if other and (shows or hidden_too) and other.hand.is_same(seen.hand):
                 return track
         return None
 
