@@ -14,6 +14,10 @@ _VEILED = {
         DoubtCause.HIDDEN,
         "A head or an arm hid the answer, and a hand may have lain there unseen.",
     ),
+    Veil.PALM: (
+        DoubtCause.HIDDEN,
+        "A hand on another tile hid the answer, and a finger may have lain under it.",
+    ),
     Veil.LOST: (
         DoubtCause.SIGHT,
         "The camera lost sight of the table during the round. Keep it steady, and the light on.",
@@ -28,16 +32,22 @@ def unseen_claim(round_: Round, claims: Sequence[Claim], answer: int | None) -> 
     """
     if round_.blind:
         return Doubt(DoubtCause.SIGHT, (), round_.blind)
-    right = [claim.stop.moving_at for claim in claims if claim.right]
-    first_at = min(right, default=round_.ended_at)
+    first = next((claim.stop for claim in claims if claim.right), None)
+    meant = any(stop.tiles[0] == answer for stop in round_.stops)
     for unseen in (unseen for unseen in round_.unseen if answer in unseen.tiles):
-        before_s = min(unseen.until, first_at) - max(unseen.since, round_.rolled_at)
-        if right and unseen.until >= first_at - _ARRIVING_S:
-            matters = before_s > TICK_S
+        since = max(unseen.since, round_.rolled_at)
+        before_s = min(unseen.until, first.moving_at if first else round_.ended_at) - since
+        if unseen.veil is Veil.PALM:
+            matters = not (first or meant) and before_s > WRONG_STAY_S
+        elif (
+            first and unseen.until >= first.moving_at - _ARRIVING_S
+        ):  # the first that was seen may lie on another
+            lost_s = min(unseen.until, first.landed_at) - since if unseen.veil is Veil.LOST else 0
+            matters = before_s > TICK_S or lost_s > _ARRIVING_S
         elif unseen.veil is Veil.SMALL:
             matters = before_s > RIGHT_STAY_S
         else:  # a hand needs time to come and to go, as well as to stay
-            matters = before_s > WRONG_STAY_S and not (right and unseen.veil is Veil.LARGE)
+            matters = before_s > WRONG_STAY_S and not (first and unseen.veil is Veil.LARGE)
         if matters:
             cause, reason = _VEILED[unseen.veil]
             return Doubt(cause, (), reason)

@@ -82,6 +82,8 @@ class Veil(StrEnum):
     """Something as small as a hand, which was not made out as one."""
     LARGE = "large"
     """A head, a shoulder or a cat."""
+    PALM = "palm"
+    """The palm of a hand that was followed."""
     LOST = "lost"
     """Lost frames, a knock or the dark."""
 

@@ -113,6 +113,7 @@ def test_a_pile_that_the_frames_cannot_time_gives_no_margin():
         (Veil.SMALL, 3.1, 4.0, "won", "unclear"),
         (Veil.LOST, 0.5, 0.9, "won", "no-claim"),
         (Veil.LOST, 0.5, 2.0, "unclear", "unclear"),
+        (Veil.PALM, 0.5, 3.5, "won", "unclear"),
     ],
 )
 def test_what_hid_the_answer_matters_only_if_a_claim_could_lie_under_it(
@@ -123,6 +124,11 @@ def test_what_hid_the_answer_matters_only_if_a_claim_could_lie_under_it(
         claimed,
         unclaimed,
     )
+
+
+def test_a_hand_that_landed_in_lost_frames_may_lie_on_another():
+    late = replace(stop("Ana", ANSWER, 1.4), moving_at=0.9)
+    assert ruled(late, unseen=(Unseen((ANSWER,), 0.9, 1.4, Veil.LOST),)).verdict == "unclear"
 
 
 def test_a_corrected_roll_is_judged_with_the_doubts_that_now_matter():

@@ -7,6 +7,7 @@ import numpy as np
 
 from companion.paniclab.rounds import Unseen, Veil
 from companion.vision.hands.cover import TOUCHED_SHARE, Cover
+from companion.vision.hands.detection import Hand
 from companion.vision.hands.tracks import Track
 from companion.vision.hands.views import Places
 
@@ -51,10 +52,7 @@ class Veils:
             if unseen.veil is Veil.LOST:
                 yield unseen
             elif unseen.tiles[0] < len(tiles):
-                tile = tiles[unseen.tiles[0]]
-                until = min([unseen.until, *(_explained_from(unseen, tile, track) for track in tracks)])
-                if until > unseen.since:
-                    yield replace(unseen, until=until)
+                yield from _less_explained(unseen, tiles[unseen.tiles[0]], tracks)
 
     def _going_on(self) -> list[tuple[tuple[int, bool], Unseen]]:
         """But for things that only pass."""
@@ -65,13 +63,26 @@ class Veils:
         ]
 
 
-def _explained_from(unseen: Unseen, tile: complex, track: Track) -> float:
-    """When a hand or its arm first lay over the tile."""
-    later = (seen for seen in track.sightings if unseen.since < seen.time <= unseen.until)
-    for seen in filter(None, (track.at(unseen.since), *later)):
-        way = (seen.hand.knuckles - tile) / seen.hand.palm * abs(seen.hand.palm)
-        if -_FINGERS_MM < way.real < _ARM_MM and abs(way.imag) < _HALF_HAND_MM + _BEND * max(
-            way.real - _FINGERS_MM, 0
-        ):
-            return seen.time
-    return np.inf
+def _less_explained(unseen: Unseen, tile: complex, tracks: Sequence[Track]) -> Iterator[Unseen]:
+    """The part before a followed hand or its arm lay over the tile. A palm may also hide a finger."""
+    until, middle = unseen.until, (unseen.since + unseen.until) / 2
+    for track in tracks:
+        later = (seen for seen in track.sightings if unseen.since < seen.time < until)
+        for seen in filter(None, (track.at(unseen.since), *later)):
+            behind, aside = _place_under(seen.hand, tile)
+            if -_FINGERS_MM < behind < _ARM_MM and aside < _HALF_HAND_MM + _BEND * max(
+                behind - _FINGERS_MM, 0
+            ):
+                until = min(until, seen.time)
+        if (halfway := track.at(middle)) and halfway.rests:
+            behind, aside = _place_under(halfway.hand, tile)
+            if 0 < behind < _FINGERS_MM and aside < _HALF_HAND_MM / 2:
+                yield replace(unseen, veil=Veil.PALM)
+    if until > unseen.since:
+        yield replace(unseen, until=until)
+
+
+def _place_under(hand: Hand, tile: complex) -> tuple[float, float]:
+    """How far a tile lies behind a hand's knuckles, and to their side."""
+    way = (hand.knuckles - tile) / hand.palm * abs(hand.palm)
+    return way.real, abs(way.imag)

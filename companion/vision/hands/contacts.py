@@ -10,6 +10,7 @@ from companion.vision.hands.touch import chance_down, landing, speed, steady_fro
 from companion.vision.hands.tracks import Track
 
 _LEFT_MM = 15.0  # a hand that is down shifts by less
+_SURELY_DOWN = 0.95  # such a hand was only nudged if it then shifts a little
 _REFOUND_S = 0.15  # a hand that is lost at rest is found again within this
 _VOUCHED_S, _UNSEEN_SHARE = 0.3, 0.4  # of tracks that stop so soon after a fit, with none there, are hands
 
@@ -64,16 +65,14 @@ def _contacts_in(
             return
         hand, trust = replace(rest[0].hand, presence=0), _UNSEEN_SHARE
     moving_at, landed_at = landing([*way, rest[0]])
-    if (steady_at := steady_from(rest)) is None:
-        yield Contact(
-            track, hand, way, moving_at, landed_at, still_at, left_by, trust * chance_down(way, rest)
-        )
+    steady_at = steady_from(rest)
+    before = [seen for seen in rest if steady_at is None or seen.time < steady_at]
+    down = chance_down(way, before)
+    if steady_at is None or down > _SURELY_DOWN:
+        yield Contact(track, hand, way, moving_at, landed_at, still_at, left_by, trust * down)
         return
-    before, after = [s for s in rest if s.time < steady_at], [s for s in rest if s.time >= steady_at]
-    yield Contact(
-        track, hand, way, moving_at, landed_at, steady_at, steady_at, trust * chance_down(way, before)
-    )
-    down = trust * chance_down((), after)
+    yield Contact(track, hand, way, moving_at, landed_at, steady_at, steady_at, trust * down)
+    down = trust * chance_down((), rest[len(before) :])
     yield Contact(track, hand, (*way, *before), steady_at - _REFOUND_S, steady_at, still_at, left_by, down)
 
 

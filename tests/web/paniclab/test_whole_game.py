@@ -63,10 +63,10 @@ def watch_the_replay(page):
 
     hands = page.locator("dialog .hand text:not(.edge)")
     press(page, f"{SUM} lands on the right tile")
-    expect(hands).to_have_text([f"✓ {ZOE}", f"✓ {SUM}"])
+    expect(hands).to_have_text([f"★ {ZOE}", f"✓ {SUM}"])
     time = video.evaluate("video => video.currentTime")
     press(page, "Back one frame")
-    expect(hands).to_have_text([f"✓ {ZOE}"])
+    expect(hands).to_have_text([f"★ {ZOE}"])
     assert time - video.evaluate("video => video.currentTime") == pytest.approx(1 / 15, abs=0.002)
 
 

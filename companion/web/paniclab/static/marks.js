@@ -62,7 +62,7 @@ export function handMarks(table, hands) {
   const middle = centre(table);
   const within = (value, margin, side) => Math.min(Math.max(value, margin), side - margin);
   const taken = [];
-  return hands.map(({ player, right, wins, at, outline, fingers, path }) => {
+  return hands.map(({ player, right, wins, at, outline, fingers = [], path = [] }) => {
     const [look, sign] = wins ? ["right wins", "★ "] : { true: ["right", "✓ "], false: ["wrong", "✗ "], null: ["idle", ""] }[right];
     const halfWidth = 0.3 * line * (player.length + 2);
     const beside = at[0] + Math.sign(at[0] - middle[0]) * (halfWidth + 1.7 * line);
