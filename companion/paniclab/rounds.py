@@ -83,7 +83,7 @@ class Veil(StrEnum):
     LARGE = "large"
     """A head, a shoulder or a cat."""
     PALM = "palm"
-    """The palm of a hand that was followed."""
+    """A hand that was followed, which covered all of it."""
     LOST = "lost"
     """Lost frames, a knock or the dark."""
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from enum import Enum, auto
 
 import numpy as np
 
@@ -17,28 +18,38 @@ _FINGERS_MM, _ARM_MM, _HALF_HAND_MM = 110, 700, 65  # ahead of the knuckles, beh
 _BEND = 0.7  # an arm may lie so much further aside for each mm behind the wrist
 
 
+class _Kind(Enum):
+    LARGE = auto()
+    STILL = auto()
+    STILL_AND_WHOLE = auto()
+
+
 class Veils:
     """Fed with the cover of each frame."""
 
     def __init__(self) -> None:
         self._past: list[Unseen] = []
-        self._open: dict[tuple[int, bool], Unseen] = {}
-        """By the tile, and by whether what hides it is still."""
+        self._open: dict[tuple[int, _Kind], Unseen] = {}
 
     def see(self, cover: Cover) -> None:
         wholly = cover.hidden > _WHOLLY_SHARE
         between = wholly & np.roll(wholly, 1) & np.roll(wholly, -1)
-        large = wholly & (between | np.roll(between, 1) | np.roll(between, -1))
+        large = between | np.roll(between, 1) | np.roll(between, -1)
         beside_large = large | np.roll(large, 1) | np.roll(large, -1)
         still = (cover.settled > 2 * TOUCHED_SHARE) & (cover.settled > cover.hidden / 2)
-        now = {(int(tile), False) for tile in np.flatnonzero(large)}
-        now |= {(int(tile), True) for tile in np.flatnonzero(still)}
+        kinds = zip(_Kind, (large, still, still & wholly), strict=True)
+        now = [(tile, kind) for kind, tiles in kinds for tile in np.flatnonzero(tiles).tolist()]
         self._past += [unseen for key, unseen in self._going_on() if key not in now]
-        for tile, is_still in now:
-            veil = Veil.LARGE if beside_large[tile] else Veil.SMALL
-            unseen = self._open.get((tile, is_still), Unseen((tile,), cover.time, cover.time, veil))
-            self._open[tile, is_still] = replace(unseen, until=cover.time)
-        self._open = {key: self._open[key] for key in now}
+        for tile, kind in now:
+            veil = (
+                Veil.PALM
+                if kind is _Kind.STILL_AND_WHOLE
+                else Veil.LARGE
+                if beside_large[tile]
+                else Veil.SMALL
+            )
+            self._open.setdefault((tile, kind), Unseen((tile,), cover.time, cover.time, veil))
+        self._open = {key: replace(self._open[key], until=cover.time) for key in now}
 
     def lose(self, count: int, since: float, until: float) -> None:
         self._past = [each for each in self._past if (each.veil, each.since) != (Veil.LOST, since)]
@@ -51,38 +62,36 @@ class Veils:
         for unseen in (*self._past, *(unseen for _, unseen in self._going_on())):
             if unseen.veil is Veil.LOST:
                 yield unseen
-            elif unseen.tiles[0] < len(tiles):
-                yield from _less_explained(unseen, tiles[unseen.tiles[0]], tracks)
+            elif unseen.tiles[0] >= len(tiles):  # of a ring that has since been laid anew
+                continue
+            elif unseen.veil is Veil.PALM:
+                halfway = filter(None, (track.at((unseen.since + unseen.until) / 2) for track in tracks))
+                if any(_lies_over(seen.hand, tiles[unseen.tiles[0]], _FINGERS_MM) for seen in halfway):
+                    yield unseen
+            elif (until := _explained_from(unseen, tiles[unseen.tiles[0]], tracks)) > unseen.since:
+                yield replace(unseen, until=until)
 
-    def _going_on(self) -> list[tuple[tuple[int, bool], Unseen]]:
+    def _going_on(self) -> list[tuple[tuple[int, _Kind], Unseen]]:
         """But for things that only pass."""
         return [
-            ((tile, is_still), unseen)
-            for (tile, is_still), unseen in self._open.items()
-            if unseen.until - unseen.since > (0 if is_still else _PASSING_S)
+            ((tile, kind), unseen)
+            for (tile, kind), unseen in self._open.items()
+            if unseen.until - unseen.since > (0 if kind is _Kind.STILL else _PASSING_S)
         ]
 
 
-def _less_explained(unseen: Unseen, tile: complex, tracks: Sequence[Track]) -> Iterator[Unseen]:
-    """The part before a followed hand or its arm lay over the tile. A palm may also hide a finger."""
-    until, middle = unseen.until, (unseen.since + unseen.until) / 2
-    for track in tracks:
-        later = (seen for seen in track.sightings if unseen.since < seen.time < until)
-        for seen in filter(None, (track.at(unseen.since), *later)):
-            behind, aside = _place_under(seen.hand, tile)
-            if -_FINGERS_MM < behind < _ARM_MM and aside < _HALF_HAND_MM + _BEND * max(
-                behind - _FINGERS_MM, 0
-            ):
-                until = min(until, seen.time)
-        if (halfway := track.at(middle)) and halfway.rests:
-            behind, aside = _place_under(halfway.hand, tile)
-            if 0 < behind < _FINGERS_MM and aside < _HALF_HAND_MM / 2:
-                yield replace(unseen, veil=Veil.PALM)
-    if until > unseen.since:
-        yield replace(unseen, until=until)
+def _explained_from(unseen: Unseen, tile: complex, tracks: Sequence[Track]) -> float:
+    """When a followed hand or its arm first lay over the tile."""
+    sightings = [track.at(unseen.since) for track in tracks]
+    sightings += [
+        seen for track in tracks for seen in track.sightings if unseen.since < seen.time < unseen.until
+    ]
+    over = (seen.time for seen in sightings if seen and _lies_over(seen.hand, tile, _ARM_MM))
+    return min(over, default=unseen.until)
 
 
-def _place_under(hand: Hand, tile: complex) -> tuple[float, float]:
-    """How far a tile lies behind a hand's knuckles, and to their side."""
+def _lies_over(hand: Hand, tile: complex, behind_mm: float) -> bool:
+    """The hand, or its arm up to so far behind the knuckles."""
     way = (hand.knuckles - tile) / hand.palm * abs(hand.palm)
-    return way.real, abs(way.imag)
+    aside_mm = _HALF_HAND_MM + _BEND * max(way.real - _FINGERS_MM, 0)
+    return -_FINGERS_MM < way.real < behind_mm and abs(way.imag) < aside_mm

@@ -77,11 +77,11 @@ def _contacts_in(
 
 
 def distinct(contacts: Iterable[Contact]) -> list[Contact]:
-    """In order of landing. A hand that two tracks found, or one lost and found again, has one contact."""
+    """In order of landing. A hand that two tracks found, or that shifted where it lay, has one contact."""
     kept: list[Contact] = []
     for contact in sorted(contacts, key=lambda contact: contact.landed_at):
         for place, other in enumerate(kept):
-            overlap = contact.landed_at < other.still_at + (_REFOUND_S if contact.moving_at is None else 0)
+            overlap = contact.landed_at < other.still_at + _REFOUND_S
             if overlap and other.hand.is_same(contact.hand) and not _came_apart(other, contact):
                 kept[place] = _as_one(other, contact)
                 break
@@ -91,16 +91,16 @@ def distinct(contacts: Iterable[Contact]) -> list[Contact]:
 
 
 def _came_apart(first: Contact, second: Contact) -> bool:
-    """Whether they were seen in different places at once, as two hands of a pile were."""
+    """Whether they were seen in different places at once, as two hands of a pile were, or one hovered."""
     if first.track is second.track:
-        return second.moving_at is not None
+        return first.down < _SURELY_DOWN
     pairs = ((first.track.at(seen.time), seen) for seen in second.approach if seen.fitted)
     return any(one and one.time == other.time and one.hand.palms_from(other.hand) > 1 for one, other in pairs)
 
 
 def _as_one(first: Contact, second: Contact) -> Contact:
     last = max(first, second, key=lambda contact: contact.still_at)
-    best = max(first, second, key=lambda contact: (contact.moving_at is not None, len(contact.approach)))
+    best = max(first, second, key=lambda contact: (contact.moving_at is not None, -contact.approach[0].time))
     # Two tracks that both saw it come may disagree on when.
     both = first.moving_at is not None and second.moving_at is not None
     agree = both and second.landed_at - first.landed_at < _REFOUND_S
