@@ -49,7 +49,7 @@ class Hands:
             if followed.watch is not watch and track.ended_at is None:
                 track.ended_at = followed.watch.view.time
             if not (followed.settled and track.ended_at is not None):
-                contacts = contacts_of(track, frame.time)
+                contacts = contacts_of(track, frame.time, watch.tracker.tracks)
                 followed.contacts = [c for c in contacts if c.still_at - c.landed_at >= TAP_S / 2]
                 followed.settled = track.ended_at is not None
                 for contact in followed.contacts:

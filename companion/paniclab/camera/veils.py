@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from companion.paniclab.readings import RIGHT_STAY_S
 from companion.paniclab.rounds import Unseen, Veil
 from companion.vision.hands.cover import TOUCHED_SHARE, Cover
 from companion.vision.hands.detection import Hand
@@ -40,6 +41,13 @@ class Veils:
         kinds = zip(_Kind, (large, still, still & wholly), strict=True)
         now = [(tile, kind) for kind, tiles in kinds for tile in np.flatnonzero(tiles).tolist()]
         self._past += [unseen for key, unseen in self._going_on() if key not in now]
+        bare = set(np.flatnonzero(cover.hidden < TOUCHED_SHARE).tolist())
+        # What lay too briefly for a claim, and then left the tile bare, was no hand under a later one.
+        self._past = [
+            each
+            for each in self._past
+            if each.until - each.since > RIGHT_STAY_S or not bare.issuperset(each.tiles)
+        ]
         for tile, kind in now:
             veil = (
                 Veil.PALM

@@ -1,5 +1,6 @@
 """The fifth stage: where and when a track stopped, and the chance that the hand was then down."""
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -37,7 +38,7 @@ class Contact:
         return self.approach[-1].time
 
 
-def contacts_of(track: Track, now: float) -> Iterator[Contact]:
+def contacts_of(track: Track, now: float, others: Sequence[Track] = ()) -> Iterator[Contact]:
     seen, first = track.sightings, 0
     while first + 1 < len(seen):
         if speed(seen[first], seen[first + 1]) >= RESTING_MM_S:
@@ -49,14 +50,30 @@ def contacts_of(track: Track, now: float) -> Iterator[Contact]:
         left_by = seen[end].time if end < len(seen) else track.ended_at
         still_at = max(b.time for a, b in pairwise(seen[first:end]) if speed(a, b) < RESTING_MM_S)
         rest = [each for each in seen[first + 1 : end] if each.time <= still_at]
+        crossed_at = _crossed_at(rest, [other for other in others if other is not track])
         if end == len(seen) and still_at == seen[-1].time:  # if it is hidden now, it still lies there
             still_at = now if left_by is None else (still_at + left_by) / 2
-        yield from _contacts_in(track, tuple(seen[: first + 1]), rest, still_at, left_by)
+        yield from _contacts_in(track, tuple(seen[: first + 1]), rest, crossed_at, still_at, left_by)
         first = end
 
 
+def _crossed_at(rest: Sequence[Sighting], others: Sequence[Track]) -> float:
+    """When another hand first moved over a resting one. That seems to pull it along, which is no drift."""
+    moving = (seen for other in others for seen in other.sightings if not seen.rests)
+    joints = rest[0].hand.joints[:, None]
+    during = (seen for seen in moving if rest[0].time <= seen.time <= rest[-1].time)
+    return min(
+        (seen.time for seen in during if abs(joints - seen.hand.joints).min() < _LEFT_MM), default=math.inf
+    )
+
+
 def _contacts_in(
-    track: Track, way: tuple[Sighting, ...], rest: Sequence[Sighting], still_at: float, left_by: float | None
+    track: Track,
+    way: tuple[Sighting, ...],
+    rest: Sequence[Sighting],
+    crossed_at: float,
+    still_at: float,
+    left_by: float | None,
 ) -> Iterator[Contact]:
     hand, trust = next((seen.hand for seen in (*rest[2::-1], *rest) if seen.fitted), None), 1.0
     if hand is None:  # one that slides under another is followed to its stop, but cannot be made out there
@@ -65,6 +82,7 @@ def _contacts_in(
             return
         hand, trust = replace(rest[0].hand, presence=0), _UNSEEN_SHARE
     moving_at, landed_at = landing([*way, rest[0]])
+    rest = [seen for seen in rest if seen.time < crossed_at]
     steady_at = steady_from(rest)
     before = [seen for seen in rest if steady_at is None or seen.time < steady_at]
     down = chance_down(way, before)

@@ -30,10 +30,15 @@ class Sighting:
     """The sum of its moves, which is far steadier than its joints are."""
     rests: bool
     """It had hardly moved from the sighting that led to this one."""
-    plain: bool
-    """Nothing hides much of it."""
+    misfit: float
+    """Of its imprint. It is 0 where the imprint was taken."""
     fitted: bool
     """The network has seen it here, and not only further back along its way."""
+
+    @property
+    def plain(self) -> bool:
+        """Nothing hides much of it."""
+        return self.misfit < _HALF_MISFIT
 
     def shifted(self, offset: complex) -> "Sighting":
         return replace(self, travel=self.travel + offset)
@@ -78,7 +83,7 @@ class Pursuit:
         if fitted or abs(self._shift) > _NEW_SHAPE_MM:
             self._imprint, self._shift = Imprint(view, hand), 0j
         vouched = bool(fitted) or (last.fitted and not unsure)
-        self.last = Sighting(view.time, hand, travel, rests, match.misfit < _HALF_MISFIT, vouched)
+        self.last = Sighting(view.time, hand, travel, rests, match.misfit, vouched)
         return self.last
 
     def _found_in_place(self, view: View) -> Sighting | None:
@@ -89,7 +94,7 @@ class Pursuit:
         if not ((hand := refit(view, self.last.hand)) and hand.is_same(self.last.hand)):
             return None
         self._imprint, self._shift, self.fitted_at = Imprint(view, hand), 0j, view.time
-        self.last = replace(self.last, time=view.time, hand=hand, plain=False, fitted=True)
+        self.last = replace(self.last, time=view.time, hand=hand, misfit=_LOST_MISFIT, fitted=True)
         return self.last
 
     def _match(self, view: View) -> Match:

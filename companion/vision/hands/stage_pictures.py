@@ -59,7 +59,8 @@ def tracks_picture(watch: HandWatch) -> Pixels:
 def contacts_picture(watch: HandWatch) -> Pixels:
     picture = watch.view.picture.copy()
     for track in watch.tracker.live:
-        for contact in (each for each in contacts_of(track, watch.view.time) if each.left_by is None):
+        contacts = contacts_of(track, watch.view.time, watch.tracker.tracks)
+        for contact in (each for each in contacts if each.left_by is None):
             colour = _COLOURS[track.number % len(_COLOURS)]
             _draw_hand(picture, watch.view, contact.hand, colour)
             words = f"{contact.landed_at:.2f} s, {contact.down:.0%} down"

@@ -73,10 +73,11 @@ def steady_from(rest: Sequence[Sighting]) -> float | None:
 
 
 def _smoothed(sightings: Sequence[Sighting]) -> tuple[NDArray[np.float64], Places]:
-    times = np.array([seen.time for seen in sightings if seen.plain])
+    clean = [seen for seen in sightings if seen.plain]
+    times = np.array([seen.time for seen in clean])
     weights = np.abs(times - times[:, None]) <= min(_WOBBLE_S, len(times) and np.ptp(times) / 3)
     weights = weights / weights.sum(1, keepdims=True)
-    return weights @ times, weights @ np.array([seen.travel for seen in sightings if seen.plain], complex)
+    return weights @ times, weights @ np.array([seen.travel for seen in clean], complex)
 
 
 def _evidence(ratio: float) -> float:

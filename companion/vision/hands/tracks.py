@@ -127,7 +127,7 @@ class Tracker:
 
     def _traced_back(self, hand: Hand, views: list[View]) -> Track:
         """A new track, or an old one that the hand turns out to have come along."""
-        back = Pursuit(views[-1], Sighting(views[-1].time, hand, 0j, rests=False, plain=True, fitted=True))
+        back = Pursuit(views[-1], Sighting(views[-1].time, hand, 0j, rests=False, misfit=0, fitted=True))
         trace, elder = [back.last], self._met(back.last)
         for view in reversed(views[:-1]):
             if elder or back.last.time - view.time > _COAST_S:

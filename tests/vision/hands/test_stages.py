@@ -70,7 +70,7 @@ def test_an_imprint_measures_a_move_to_within_a_millimetre(shift):
 def contacts(place_at, times):
     """Of a hand that is at `place_at(time)`."""
     hand = Hand(np.linspace(0, 150, 21) + 0j, 1)
-    sightings = [Sighting(time, hand, place_at(time), False, True, True) for time in times]
+    sightings = [Sighting(time, hand, place_at(time), False, 0.1, True) for time in times]
     return list(contacts_of(Track(1, sightings, None), times[-1]))
 
 
