@@ -83,7 +83,7 @@ def mark(game: Game, ruling: Ruling | None) -> str:
     wrong = {landing.player for landing in truth.landings if landing not in right}
     if ruling is None or ruling.verdict is Verdict.UNCLEAR:
         return "unsure"
-    doubted = {player for doubt in ruling.doubts for player in doubt.players}
+    doubted = {player for doubt in ruling.doubts for player in doubt.players or game.seats}
     if not set(ruling.payers) <= wrong <= {*ruling.payers, *doubted}:
         return "wrong"
     if ruling.verdict is Verdict.TOO_CLOSE:

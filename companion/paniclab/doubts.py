@@ -4,12 +4,15 @@ from collections.abc import Sequence
 
 from companion.paniclab.readings import RIGHT_STAY_S, TICK_S, WRONG_STAY_S, Reading, Story
 from companion.paniclab.rounds import Claim, Doubt, DoubtCause, Round, Stop, Veil
+from companion.paniclab.rules import AMOEBAS, ROOMS
+from companion.paniclab.words import tile_in_words
 from companion.phrases import listed
 
 _ARRIVING_S = 0.15  # before it lands, a hand hides whatever lies on its tile
 
 _VEILED = {
     Veil.SMALL: (DoubtCause.HIDDEN, "Something lay on the answer, and the camera could not make out a hand."),
+    Veil.FINGER: (DoubtCause.HIDDEN, "A finger may have lain on the answer, but no hand was made out there."),
     Veil.LARGE: (
         DoubtCause.HIDDEN,
         "A head or an arm hid the answer, and a hand may have lain there unseen.",
@@ -44,13 +47,25 @@ def unseen_claim(round_: Round, claims: Sequence[Claim], answer: int | None) -> 
         ):  # the first that was seen may lie on another
             lost_s = min(unseen.until, first.landed_at) - since if unseen.veil is Veil.LOST else 0
             matters = before_s > TICK_S or lost_s > _ARRIVING_S
-        elif unseen.veil is Veil.SMALL:
+        elif unseen.veil in (Veil.SMALL, Veil.FINGER):
             matters = before_s > RIGHT_STAY_S
         else:  # a hand needs time to come and to go, as well as to stay
             matters = before_s > WRONG_STAY_S and not (first and unseen.veil is Veil.LARGE)
         if matters:
             cause, reason = _VEILED[unseen.veil]
             return Doubt(cause, (), reason)
+    return None
+
+
+def unseen_payer(round_: Round, answer: int | None) -> Doubt | None:
+    """Something like a finger that lay on a wrong tile for as long as a claim takes."""
+    for unseen in round_.unseen:
+        tile = round_.ring[unseen.tiles[0]].tile if unseen.tiles[0] < len(round_.ring) else None
+        lay_s = min(unseen.until, round_.ended_at) - unseen.since
+        wrong = tile in (*AMOEBAS, *ROOMS) and answer not in unseen.tiles
+        if wrong and unseen.veil is Veil.FINGER and unseen.since > round_.rolled_at and lay_s > WRONG_STAY_S:
+            reason = f"Something lay on {tile_in_words(tile)}, and the camera could not make out a hand."
+            return Doubt(DoubtCause.HIDDEN, (), reason)
     return None
 
 

@@ -6,7 +6,7 @@ It rules on every story of the round, and settles the winner and each payer by t
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from companion.paniclab.doubts import doubt_between, unseen_claim
+from companion.paniclab.doubts import doubt_between, unseen_claim, unseen_payer
 from companion.paniclab.readings import MIN_LEAD_S, TICK_S, Story, in_order, stories_of
 from companion.paniclab.rounds import SURE, Claim, Doubt, DoubtCause, Round, Ruling, Stop, Verdict
 from companion.paniclab.rules import Chase, sure_chase
@@ -36,7 +36,10 @@ def judge(round_: Round, handicaps_ms: Mapping[str, int] | None = None) -> Rulin
         return _unclear(doubt, ruling)
     if _chance(agreeing) < SURE:
         return _unclear(doubt_between(story, rivals[0][0][0], stops), ruling)
-    return _with_sure_payers(agreeing, stops)
+    ruling = _with_sure_payers(agreeing, stops)
+    if doubt := unseen_payer(round_, chase.index):
+        return replace(ruling, reason=f"{ruling.reason} {doubt.reason}", doubts=(*ruling.doubts, doubt))
+    return ruling
 
 
 def likely_claims(round_: Round) -> tuple[Claim, ...]:

@@ -80,6 +80,8 @@ class Veil(StrEnum):
 
     SMALL = "small"
     """Something as small as a hand, which was not made out as one."""
+    FINGER = "finger"
+    """The same, with no other tile touched."""
     LARGE = "large"
     """A head, a shoulder or a cat."""
     PALM = "palm"

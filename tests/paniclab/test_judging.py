@@ -126,6 +126,12 @@ def test_what_hid_the_answer_matters_only_if_a_claim_could_lie_under_it(
     )
 
 
+def test_something_unknown_on_a_wrong_tile_is_mentioned_and_costs_nobody_a_token():
+    ruling = ruled(stop("Ana", ANSWER, 1), unseen=(Unseen((WRONG,), 1.2, 2.4, Veil.FINGER),))
+    assert (ruling.winner, ruling.payers) == ("Ana", ())
+    assert [(doubt.cause, doubt.players) for doubt in ruling.doubts] == [("hidden", ())]
+
+
 def test_a_hand_that_landed_in_lost_frames_may_lie_on_another():
     late = replace(stop("Ana", ANSWER, 1.4), moving_at=0.9)
     assert ruled(late, unseen=(Unseen((ANSWER,), 0.9, 1.4, Veil.LOST),)).verdict == "unclear"

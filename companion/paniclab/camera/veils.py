@@ -38,6 +38,9 @@ class Veils:
         large = between | np.roll(between, 1) | np.roll(between, -1)
         beside_large = large | np.roll(large, 1) | np.roll(large, -1)
         still = (cover.settled > 2 * TOUCHED_SHARE) & (cover.settled > cover.hidden / 2)
+        alone = (
+            (np.roll(cover.hidden, 1) < TOUCHED_SHARE) & (np.roll(cover.hidden, -1) < TOUCHED_SHARE) & ~wholly
+        )
         kinds = zip(_Kind, (large, still, still & wholly), strict=True)
         now = [(tile, kind) for kind, tiles in kinds for tile in np.flatnonzero(tiles).tolist()]
         self._past += [unseen for key, unseen in self._going_on() if key not in now]
@@ -49,13 +52,8 @@ class Veils:
             if each.until - each.since > RIGHT_STAY_S or not bare.issuperset(each.tiles)
         ]
         for tile, kind in now:
-            veil = (
-                Veil.PALM
-                if kind is _Kind.STILL_AND_WHOLE
-                else Veil.LARGE
-                if beside_large[tile]
-                else Veil.SMALL
-            )
+            size = Veil.LARGE if beside_large[tile] else Veil.FINGER if alone[tile] else Veil.SMALL
+            veil = Veil.PALM if kind is _Kind.STILL_AND_WHOLE else size
             self._open.setdefault((tile, kind), Unseen((tile,), cover.time, cover.time, veil))
         self._open = {key: replace(self._open[key], until=cover.time) for key in now}
 

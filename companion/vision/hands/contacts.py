@@ -77,8 +77,10 @@ def _contacts_in(
 ) -> Iterator[Contact]:
     hand, trust = next((seen.hand for seen in (*rest[2::-1], *rest) if seen.fitted), None), 1.0
     if hand is None:  # one that slides under another is followed to its stop, but cannot be made out there
-        came = any(seen.fitted and seen.time > rest[0].time - _VOUCHED_S for seen in way)
-        if not (came and any(seen.plain for seen in rest)):
+        fits = [seen for seen in way if seen.fitted and seen.time > rest[0].time - _VOUCHED_S]
+        if not (
+            fits and (abs(fits[-1].travel - rest[0].travel) < _LEFT_MM or any(seen.plain for seen in rest))
+        ):
             return
         hand, trust = replace(rest[0].hand, presence=0), _UNSEEN_SHARE
     moving_at, landed_at = landing([*way, rest[0]])
