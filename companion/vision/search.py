@@ -24,6 +24,8 @@ _ALONG_BORDER_PX, _BORDER_PX = 11, 25  # how far samples reach from a side's mid
 _TURNS = np.radians(np.arange(0, 90, 10))  # alignment takes up the 5° that may be left
 _MIN_SHARE_OF_INK = 0.15  # of the boldest print in view: less is bare table, or too washed out to read
 _MIN_SHARE_OF_BEST = 0.3  # a blurred or half-covered frame answers with about half of a clean one's strength
+_PALE_SHARE = 0.35  # of the way from the table to the brightest paper, which a shaded margin still reaches
+_PALE_SIDES = (0.85, 1.35)  # of a square's true side: a die shows a little of its flank too
 
 
 def search_quads(
@@ -70,6 +72,24 @@ def search_quads(
     return clockwise(
         plane.to_picture(places[:, None] + np.stack([corners.real, corners.imag], -1), height_mm)
     )
+
+
+def pale_quads(
+    pyramid: Pyramid, plane: Plane, box: ArrayLike, paper_mm: float, side_mm: float, height_mm: float
+) -> Floats:
+    """The frames of pale squares of paper on a darker table, found by the paper's outline.
+
+    That is plain where a small frame, blurred between white paper and white art, is not.
+    """
+    first, last = np.asarray(box, np.float64)
+    view = level_view(pyramid, plane, first, last, 1, height_mm)
+    table, paper = np.percentile(view[::2, ::2], (50, 99.5))
+    quads = []
+    for outline in masks.parts(masks.above(view, table + _PALE_SHARE * (paper - table))):
+        centre, sides, degrees = cv2.minAreaRect(outline)
+        if _PALE_SIDES[0] * paper_mm < min(sides) <= max(sides) < _PALE_SIDES[1] * paper_mm:
+            quads.append(first + cv2.boxPoints((centre, (side_mm, side_mm), degrees)))
+    return clockwise(plane.to_picture(np.reshape(quads, (-1, 4, 2)), height_mm))
 
 
 def level_view(

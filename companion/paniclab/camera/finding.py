@@ -17,13 +17,13 @@ from companion.vision.faces import Face, find_faces, match_faces, one_at_each_pl
 from companion.vision.frame import Pixels
 from companion.vision.pyramid import Pyramid
 from companion.vision.qr import decode_on_face
-from companion.vision.search import search_quads
+from companion.vision.search import pale_quads, search_quads
 
 MIN_TILES_FOR_PLANE = 4
 _MAX_TILE_MISFIT = 0.15  # of a tile's side: a curled tile is off by less, one in a hand by more
 _FEW_TILES = 10  # so few suggest a close-up, whose frames are too thick for the usual level
 _DICE_MARGIN_MM = 150  # how far outside the ring a die is looked for
-# Each harder than the last: how far beyond the ring, how many frames, and whether each is tried shifted too.
+# Each harder than the last: how far beyond the ring, how many frames, and whether other guesses are added.
 _DICE_SEARCHES = ((-TILE_MM / 2, 16, False), (-1.2 * TILE_MM, 16, True), (_DICE_MARGIN_MM, 40, True))
 _SHIFTED_QUADS, _SHIFT_SIDES = 8, 0.15
 _MIN_TAG_TILE_PX = 170  # a tile's side at which its tag has two pixels to a module
@@ -94,12 +94,12 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
     plane, places = tiles.plane, tiles.layout.places
     faces = [face for face in outlined if face.name in DIE_FACES and face.sure]
     found = die_tops(pyramid, plane, faces)
-    for margin, most, shifted in _DICE_SEARCHES:
+    for margin, most, harder in _DICE_SEARCHES:
         box = np.array([places.min(0) - margin, places.max(0) + margin])
-        quads = search_quads(
-            pyramid, plane, box, DIE_FRAME_MM, DIE_MM, most, _corners([*tiles.faces, *found])
-        )
-        faces = one_at_each_place([*faces, *die_faces(pyramid, _with_shifts(quads) if shifted else quads)])
+        taken = _corners([*tiles.faces, *found])
+        quads = search_quads(pyramid, plane, box, DIE_FRAME_MM, DIE_MM, most, taken)
+        quads = _with_more(quads, pyramid, plane, box, taken) if harder else quads
+        faces = one_at_each_place([*faces, *die_faces(pyramid, quads)])
         found = die_tops(pyramid, plane, faces)
         if {die_of(face) for face in found} == DICE.keys():
             break
@@ -114,7 +114,7 @@ def find_dice_in(pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats, *, 
     quads = search_quads(pyramid, plane, box, DIE_FRAME_MM, DIE_MM, 24, taken)
     faces = [] if expected else die_faces(pyramid, quads)
     if expected or faces:
-        faces = die_faces(pyramid, _with_shifts(quads))
+        faces = die_faces(pyramid, _with_more(quads, pyramid, plane, box, taken))
     return die_tops(pyramid, plane, faces)
 
 
@@ -126,11 +126,14 @@ def die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:
     return [face for face in match_faces(pyramid, quads, catalogue()) if face.name in DIE_FACES and face.sure]
 
 
-def _with_shifts(quads: Floats) -> Floats:
+def _with_more(quads: Floats, pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats) -> Floats:
     """The dark panel behind a white arrow can pass for one side of the frame, and pull the search off it."""
     best = quads[:_SHIFTED_QUADS]
     edges = [_SHIFT_SIDES * (best[:, corner] - best[:, corner - 1])[:, None] for corner in range(4)]
-    return np.concatenate([quads, *(best + edge for edge in edges)])
+    pale = pale_quads(pyramid, plane, [box[0] - DIE_MM, box[1] + DIE_MM], DIE_MM, DIE_FRAME_MM, DIE_MM)
+    apart = np.linalg.norm(pale.mean(1)[:, None] - taken.mean(1), axis=2).min(1, initial=np.inf)
+    pale = pale[apart > np.linalg.norm(pale[:, 0] - pale[:, 1], axis=1) / 2]
+    return np.concatenate([quads, pale, *(best + edge for edge in edges)])
 
 
 def _corners(faces: Sequence[Face]) -> Floats:

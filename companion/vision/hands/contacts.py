@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from companion.vision.hands.detection import Hand
-from companion.vision.hands.pursuit import RESTING_MM_S, Sighting
+from companion.vision.hands.pursuit import PLAIN_MISFIT, RESTING_MM_S, Sighting
 from companion.vision.hands.touch import chance_down, landing, speed, steady_from
 from companion.vision.hands.tracks import Track
 
@@ -83,6 +83,8 @@ def _contacts_in(
         ):
             return
         hand, trust = replace(rest[0].hand, presence=0), _UNSEEN_SHARE
+    elif min(seen.misfit for seen in rest) > PLAIN_MISFIT:  # the track may have stuck, and the hand gone on
+        trust = _UNSEEN_SHARE
     moving_at, landed_at = landing([*way, rest[0]])
     rest = [seen for seen in rest if seen.time < crossed_at]
     steady_at = steady_from(rest)

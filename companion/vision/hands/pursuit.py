@@ -11,7 +11,7 @@ from companion.vision.hands.views import View
 
 RESTING_MM_S = 120.0  # a hand that is down and wobbles is slower
 
-_PLAIN_MISFIT = 0.35  # a hand that matches so well is in plain view
+PLAIN_MISFIT = 0.35  # a hand that matches so well is in plain view
 _HALF_MISFIT = 0.5  # one that is blurred or shaded matches this well, and one under another does not
 _LOST_MISFIT = 0.72  # with more, hardly anything of the hand shows
 _BETTER_MISFIT = 0.1  # by which another place must match better, for a resting hand to have gone there
@@ -69,13 +69,15 @@ class Pursuit:
         moved = abs(last.travel + move - self._fitted_where) > _NEW_SHAPE_MM
         unsure = moved or (self._blurred and not last.rests)
         waited = abs(view.time - self._asked_at) >= _REFIT_S / (2 if lost else 1)
-        settled = rests and last.rests and self._blurred and match.misfit < _PLAIN_MISFIT
+        settled = rests and last.rests and self._blurred and match.misfit < PLAIN_MISFIT
         fitted = None
         if settled or (unsure and (waited or rests != last.rests)):
             fitted, self._asked_at, self._blurred = refit(view, hand), view.time, not settled
-        if lost:
-            if not fitted:
-                return None
+        if lost and not fitted:
+            return None
+        # An imprint that was taken in flight may cling to the table while the hand flies on.
+        clings = fitted and not last.rests and match.misfit > PLAIN_MISFIT and not fitted.is_same(hand)
+        if fitted and (lost or clings):
             move, rests = fitted.knuckles - last.hand.knuckles, False
         travel, self._shift, self._velocity = last.travel + move, self._shift + move, move / elapsed_s
         if fitted:
@@ -104,11 +106,11 @@ class Pursuit:
             return self._imprint.search(view, self._shift + self._velocity * elapsed_s, reach_mm)
         elapsed_s = abs(view.time - self._stepped_at)
         here = self._imprint.near(view, self._shift)
-        if here.misfit < _PLAIN_MISFIT and abs(here.shift - self._shift) < RESTING_MM_S * elapsed_s / 2:
+        if here.misfit < PLAIN_MISFIT and abs(here.shift - self._shift) < RESTING_MM_S * elapsed_s / 2:
             return here
         there = self._imprint.search(view, self._shift, min(_SLAP_MM_S * elapsed_s, _REACH_MM[1]))
         best = min(here, there, key=lambda match: match.misfit)
-        if best.misfit < _PLAIN_MISFIT:
+        if best.misfit < PLAIN_MISFIT:
             return best
         # A hand that is partly hidden matches badly everywhere, and another that lands on it matches a little.
         pinned = self.last.rests and view.time > self.last.time

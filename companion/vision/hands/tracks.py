@@ -112,7 +112,10 @@ class Tracker:
 
     def _look(self, look: Look) -> None:
         history = list(self.history)
-        index = int(np.abs([view.time - look.time for view, _ in history]).argmin())
+        time = max(
+            look.time, history[-1][0].time - _HISTORY_S / 2
+        )  # a hand must have views left to be traced through
+        index = int(np.abs([view.time - time for view, _ in history]).argmin())
         view = history[index][0]
         sightings = (track.at(view.time) for track in self.tracks)
         known = [seen.hand for seen in sightings if seen and seen.fitted and seen.time == view.time]
