@@ -21,7 +21,8 @@ from companion.vision.pyramid import Pyramid
 
 _BODY_BEYOND_RING_MM = 350  # the table's edge, and half a body
 # An arm usually comes from outside its shoulder, so the body is on the thumb's side. Or it comes straight on.
-_BODY_SIDES = ((0.8, 0.68), (0.0, 0.3), (-0.8, 0.02))  # hours towards the thumb, and how often
+_ASIDE_HOURS, _ASIDE_SHARE = 0.8, 0.7
+_PLAIN_THUMB_PALMS = 0.6  # a fit with a narrower hand may have its thumb on the wrong side
 _SPREAD_HOURS = 0.28  # of the place where a hand sets out, about its usual one
 _HOURS_A_MM = 0.0007  # a line along a hand goes astray by this, since wrists and elbows bend
 _ONLOOKERS_AN_HOUR = 0.03  # beside one player at each seat
@@ -36,17 +37,18 @@ class Bearing:
 
     hour: float
     spread_hours: float
-    thumb_side: int
+    clockwise: float
+    """The chance that its thumb is on the clockwise side."""
 
     @property
     def body_hour(self) -> float:
-        return (self.hour - self.thumb_side * sum(side * share for side, share in _BODY_SIDES)) % 12
+        return (self.hour - (2 * self.clockwise - 1) * _ASIDE_HOURS * _ASIDE_SHARE) % 12
 
     def fit(self, hours: ArrayLike) -> Floats:
         """How well it fits a body at each of some hours, as a density."""
         off = (self.hour - np.asarray(hours)[:, None] + 6) % 12 - 6
-        sides, shares = np.transpose(_BODY_SIDES)
-        spreads = (off * self.thumb_side - sides) / self.spread_hours
+        shares = _ASIDE_SHARE * self.clockwise, 1 - _ASIDE_SHARE, _ASIDE_SHARE * (1 - self.clockwise)
+        spreads = (off - (_ASIDE_HOURS, 0, -_ASIDE_HOURS)) / self.spread_hours
         # Student's t, since a hand is now and then fitted far worse than usual.
         return np.asarray((1 + spreads**2 / 8) ** -4.5 @ shares * 0.39 / self.spread_hours)
 
@@ -55,8 +57,8 @@ def bearing_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> Beari
     """From the way that the hand points, here and where it set out."""
     here, lever_mm = _line_back(hand.knuckles, -hand.palm, tiles, _BODY_BEYOND_RING_MM)
     here_spread = np.hypot(_SPREAD_HOURS, lever_mm * _HOURS_A_MM)
-    votes = sum(seen.hand.thumb_side for seen in approach if seen.fitted and not seen.rests)
-    side = 1 if 2.5 * hand.thumb_side + np.clip(votes, -3, 3) > 0 else -1
+    fits = [seen.hand.thumb_palms for seen in approach if seen.fitted and not seen.rests][-3:]
+    side = 0.5 + 0.47 * float(np.clip(np.mean([hand.thumb_palms] * 2 + fits) / _PLAIN_THUMB_PALMS, -1, 1))
     outside = [seen.hand for seen in approach if beyond_mm(seen.hand.knuckles, tiles) > AWAY_MM]
     way = approach[0].hand.knuckles - hand.knuckles if approach else 0
     if outside:

@@ -61,6 +61,6 @@ def in_picture(places: ArrayLike, plane: Plane) -> tuple[Point, ...]:
 
 
 def _outline(hand: Hand) -> Places:
-    across = 0.35j * hand.thumb_side * hand.palm
+    across = 0.4j * hand.thumb_palms * hand.palm
     rim = [hand.wrist + across, *hand.joints[[2, 4, 8, 12, 16, 20, 17]], hand.wrist - across]
     return np.asarray(hand.knuckles + _MARGIN * (np.array(rim) - hand.knuckles))

@@ -54,9 +54,9 @@ class Hand:
         return max(abs(self.palm), float(np.abs(self.joints[DIGITS[1:, -1]] - self.knuckles).max()))
 
     @property
-    def thumb_side(self) -> int:
-        """1 if the thumb lies clockwise of the fingers in the picture, as a left hand's does, or else -1."""
-        return 1 if ((self.joints[DIGITS[0, 1]] - self.joints[KNUCKLES[-1]]) / self.palm).imag > 0 else -1
+    def thumb_palms(self) -> float:
+        """How far the thumb lies clockwise of the little finger in the picture, as a left hand's does."""
+        return float(((self.joints[DIGITS[0, 1]] - self.joints[KNUCKLES[-1]]) / self.palm).imag)
 
     def moved(self, shift: complex) -> "Hand":
         return replace(self, joints=self.joints + shift)

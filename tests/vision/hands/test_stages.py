@@ -37,7 +37,7 @@ def test_a_hand_is_found_with_its_fingers_its_heading_and_its_side(number):
     (hand,) = find_hands(view_of(Arm(look, (0, 0), (way.real, way.imag)), light=Light(0.5)), MIDDLE)
     assert abs(hand.joints[DIGITS[1:]].mean()) < 15
     assert abs(np.angle(-hand.palm / way, deg=True)) < 15
-    assert hand.thumb_side == (1 if look.left else -1)
+    assert hand.thumb_palms * (1 if look.left else -1) > 0.5
 
 
 def test_a_head_and_a_sleeve_are_no_hands():
