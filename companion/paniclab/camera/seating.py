@@ -59,7 +59,10 @@ def bearing_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> Beari
     here_spread = np.hypot(_SPREAD_HOURS, lever_mm * _HOURS_A_MM)
     fits = [seen.hand.thumb_palms for seen in approach if seen.fitted and not seen.rests][-3:]
     side = 0.5 + 0.47 * float(np.clip(np.mean([hand.thumb_palms] * 2 + fits) / _PLAIN_THUMB_PALMS, -1, 1))
-    outside = [seen.hand for seen in approach if beyond_mm(seen.hand.knuckles, tiles) > AWAY_MM]
+    inward = (
+        seen.hand for seen in approach if ((tiles.mean() - seen.hand.knuckles) / seen.hand.palm).real > 0
+    )
+    outside = [each for each in inward if beyond_mm(each.knuckles, tiles) > AWAY_MM]
     way = approach[0].hand.knuckles - hand.knuckles if approach else 0
     if outside:
         start = max(outside[-12:], key=lambda each: beyond_mm(each.knuckles, tiles))
