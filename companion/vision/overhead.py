@@ -1,4 +1,4 @@
-"""A small view of the table from straight above, at the same scale whatever the camera."""
+"""The table cut out of a frame, and a small view of it from above at the same scale whatever the camera."""
 
 import cv2
 import numpy as np
@@ -31,10 +31,7 @@ class Overhead:
         pixels = pixels[y : y + height, x : x + width]
         step_px = float(np.median(np.linalg.norm(np.diff(pixels[::8], axis=1), axis=2)))
         inside = pixels[self.shown > 0]
-        self._first, last = (
-            np.maximum(inside.min(0) - 2, 0).astype(int),
-            np.minimum(inside.max(0) + 3, size).astype(int),
-        )
+        self._first, last = np.clip([inside.min(0) - 2, inside.max(0) + 3], 0, size).astype(int)
         self._box = np.s_[self._first[1] : last[1], self._first[0] : last[0]]
         shrink = MM_PER_PX / _CUT_OUT_MM_PER_PX / step_px
         shrink = shrink if shrink < _WORTH_SHRINKING else 1

@@ -59,27 +59,29 @@ def bearing_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> Beari
     here_spread = np.hypot(_SPREAD_HOURS, lever_mm * _HOURS_A_MM)
     fits = [seen.hand.thumb_palms for seen in approach if seen.fitted and not seen.rests][-3:]
     side = 0.5 + 0.47 * float(np.clip(np.mean([hand.thumb_palms] * 2 + fits) / _PLAIN_THUMB_PALMS, -1, 1))
-    inward = (
-        seen.hand for seen in approach if ((tiles.mean() - seen.hand.knuckles) / seen.hand.palm).real > 0
-    )
-    outside = [each for each in inward if beyond_mm(each.knuckles, tiles) > AWAY_MM]
-    way = approach[0].hand.knuckles - hand.knuckles if approach else 0
-    if outside:
-        start = max(outside[-12:], key=lambda each: beyond_mm(each.knuckles, tiles))
-        there, there_spread = (
-            _line_back(start.knuckles, -start.palm, tiles, _BODY_BEYOND_RING_MM)[0],
-            _SPREAD_HOURS,
-        )
-    elif (-way / hand.palm).real > max(
-        1, abs((way / hand.palm).imag) / 2
-    ):  # it was lost on the way back, and a reach is nearly straight
-        there, lever_mm = _line_back(hand.knuckles + way, way, tiles, 2 * AWAY_MM)
-        there_spread = np.hypot(_SPREAD_HOURS, lever_mm * _HOURS_A_MM * 2)
-    else:
-        return Bearing(here, here_spread, side)
+    if (start := _start_of(hand, approach, tiles)) is None:
+        return Bearing(here, float(here_spread), side)
+    there, there_spread = start
     apart = (here - there + 6) % 12 - 6
     hour = there + apart * there_spread**2 / (there_spread**2 + here_spread**2)
     return Bearing(hour % 12, float(np.hypot(min(here_spread, there_spread), apart / 5)), side)
+
+
+def _start_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> tuple[float, float] | None:
+    """The hour from which a hand set out, and how far out that may be."""
+    inward = [
+        seen.hand for seen in approach if ((tiles.mean() - seen.hand.knuckles) / seen.hand.palm).real > 0
+    ]
+    if waiting := [each for each in inward if beyond_mm(each.knuckles, tiles) > AWAY_MM][-12:]:
+        start = max(waiting, key=lambda each: beyond_mm(each.knuckles, tiles))
+        return _line_back(start.knuckles, -start.palm, tiles, _BODY_BEYOND_RING_MM)[0], _SPREAD_HOURS
+    # It was lost on the way back. A reach is nearly straight and goes fingers first, unless it paused.
+    way = approach[0].hand.knuckles - hand.knuckles if approach else 0j
+    palms = -way / hand.palm
+    if palms.real < max(1, abs(palms.imag) / 2) or sum(seen.rests for seen in approach[:-1]) > 2:
+        return None
+    hour, lever_mm = _line_back(hand.knuckles + way, way, tiles, 2 * AWAY_MM)
+    return hour, float(np.hypot(_SPREAD_HOURS, 2 * lever_mm * _HOURS_A_MM))
 
 
 def _line_back(start: complex, way: complex, tiles: Places, beyond: float) -> tuple[float, float]:
@@ -111,9 +113,8 @@ def seat_for_stranger(bearing: Bearing, known: Sequence[Seat]) -> Seat | None:
 def cuff_on(hand: Hand, plane: Plane, pixels: Pixels) -> int | None:
     place = hand.wrist - hand.palm / abs(hand.palm) * _CUFF_BEHIND_WRIST_MM
     around = plane.to_picture(as_points(place + (_CUFF_LEEWAY_MM + CUFF_MM) * 1j ** np.arange(4)))
-    (left, top), (right, bottom) = (
-        edge.clip(0, pixels.shape[1::-1]).astype(int) for edge in (around.min(0), around.max(0))
-    )
+    around = around.clip(0, pixels.shape[1::-1]).astype(int)
+    (left, top), (right, bottom) = around.min(0), around.max(0)
     if min(right - left, bottom - top) < _SMALLEST_CROP_PX:
         return None
     level = max(0, round(np.log2((right - left) / _CUFF_CROP_PX)))
