@@ -21,7 +21,6 @@ ATLAS = "faces-1.png"
 
 TILE_FRAME_MM = format.TILE_MM - 2 * format.TILE_MARGIN_MM
 DIE_FRAME_MM = format.DIE_MM - 2 * format.DIE_MARGIN_MM
-CUFF_FRAME_MM = format.CUFF_MM - 2 * format.CUFF_MARGIN_MM
 
 
 @cache
