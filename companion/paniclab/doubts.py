@@ -19,7 +19,7 @@ _VEILED = {
     ),
     Veil.PALM: (
         DoubtCause.HIDDEN,
-        "A hand on another tile hid the answer, and a finger may have lain under it.",
+        "A hand or an arm hid the answer, and a finger may have lain under it.",
     ),
     Veil.LOST: (
         DoubtCause.SIGHT,

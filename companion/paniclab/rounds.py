@@ -85,7 +85,7 @@ class Veil(StrEnum):
     LARGE = "large"
     """A head, a shoulder or a cat."""
     PALM = "palm"
-    """A hand that was followed, which covered all of it."""
+    """A followed hand that covered all of it, or an arm that did so where a hand was lost."""
     LOST = "lost"
     """Lost frames, a knock or the dark."""
 

@@ -23,10 +23,11 @@ _BODY_BEYOND_RING_MM = 350  # the table's edge, and half a body
 # An arm usually comes from outside its shoulder, so the body is on the thumb's side. Or it comes straight on.
 _ASIDE_HOURS, _ASIDE_SHARE = 0.8, 0.7
 _PLAIN_THUMB_PALMS = 0.6  # a fit with a narrower hand may have its thumb on the wrong side
+_STRAIGHT_WIDER = 1.3  # an arm that comes straight on may come from either shoulder
 _SPREAD_HOURS = 0.28  # of the place where a hand sets out, about its usual one
 _HOURS_A_MM = 0.0007  # a line along a hand goes astray by this, since wrists and elbows bend
 _ONLOOKERS_AN_HOUR = 0.03  # beside one player at each seat
-_ELBOW_ROOM_HOURS = 1.3  # nobody sits closer to a player than this
+_ELBOW_ROOM_HOURS = 1.45  # nobody sits closer to a player than this
 _CUFF_BEHIND_WRIST_MM, _CUFF_LEEWAY_MM = 35, 45
 _SMALLEST_CROP_PX, _CUFF_CROP_PX = 30, 200  # round a wrist: too little for a cuff, and plenty
 
@@ -48,9 +49,10 @@ class Bearing:
         """How well it fits a body at each of some hours, as a density."""
         off = (self.hour - np.asarray(hours)[:, None] + 6) % 12 - 6
         shares = _ASIDE_SHARE * self.clockwise, 1 - _ASIDE_SHARE, _ASIDE_SHARE * (1 - self.clockwise)
-        spreads = (off - (_ASIDE_HOURS, 0, -_ASIDE_HOURS)) / self.spread_hours
+        widths = self.spread_hours * np.array([1, _STRAIGHT_WIDER, 1])
+        spreads = (off - (_ASIDE_HOURS, 0, -_ASIDE_HOURS)) / widths
         # Student's t, since a hand is now and then fitted far worse than usual.
-        return np.asarray((1 + spreads**2 / 8) ** -4.5 @ shares * 0.39 / self.spread_hours)
+        return np.asarray((1 + spreads**2 / 8) ** -4.5 @ (0.39 * np.divide(shares, widths)))
 
 
 def bearing_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> Bearing:

@@ -37,19 +37,19 @@ class Veils:
         between = wholly & np.roll(wholly, 1) & np.roll(wholly, -1)
         large = between | np.roll(between, 1) | np.roll(between, -1)
         beside_large = large | np.roll(large, 1) | np.roll(large, -1)
-        still = (cover.settled > 2 * TOUCHED_SHARE) & (cover.settled > cover.hidden / 2)
-        alone = (
-            (np.roll(cover.hidden, 1) < TOUCHED_SHARE) & (np.roll(cover.hidden, -1) < TOUCHED_SHARE) & ~wholly
-        )
+        bare = cover.hidden < TOUCHED_SHARE
+        alone = np.roll(bare, 1) & np.roll(bare, -1) & ~wholly
+        # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.
+        still = (cover.settled > np.where(alone, 1, 2) * TOUCHED_SHARE) & (cover.settled > cover.hidden / 2)
         kinds = zip(_Kind, (large, still, still & wholly), strict=True)
         now = [(tile, kind) for kind, tiles in kinds for tile in np.flatnonzero(tiles).tolist()]
         self._past += [unseen for key, unseen in self._going_on() if key not in now]
-        bare = set(np.flatnonzero(cover.hidden < TOUCHED_SHARE).tolist())
+        shown = set(np.flatnonzero(bare).tolist())
         # What lay too briefly for a claim, and then left the tile bare, was no hand under a later one.
         self._past = [
             each
             for each in self._past
-            if each.until - each.since > RIGHT_STAY_S or not bare.issuperset(each.tiles)
+            if each.until - each.since > RIGHT_STAY_S or not shown.issuperset(each.tiles)
         ]
         for tile, kind in now:
             size = Veil.LARGE if beside_large[tile] else Veil.FINGER if alone[tile] else Veil.SMALL
@@ -71,8 +71,7 @@ class Veils:
             elif unseen.tiles[0] >= len(tiles):  # of a ring that has since been laid anew
                 continue
             elif unseen.veil is Veil.PALM:
-                halfway = filter(None, (track.at((unseen.since + unseen.until) / 2) for track in tracks))
-                if any(_lies_over(seen.hand, tiles[unseen.tiles[0]], _FINGERS_MM) for seen in halfway):
+                if any(_may_hide_a_hand(unseen, tiles[unseen.tiles[0]], track) for track in tracks):
                     yield unseen
             elif (until := _explained_from(unseen, tiles[unseen.tiles[0]], tracks)) > unseen.since:
                 yield replace(unseen, until=until)
@@ -84,6 +83,16 @@ class Veils:
             for (tile, kind), unseen in self._open.items()
             if unseen.until - unseen.since > (0 if kind is _Kind.STILL else _PASSING_S)
         ]
+
+
+def _may_hide_a_hand(unseen: Unseen, tile: complex, track: Track) -> bool:
+    """A followed hand lies on the tile, or was last seen there just as something covered it."""
+    last = track.sightings[-1]
+    lost_there = abs(last.time - unseen.since) < 2 * _PASSING_S and _lies_over(
+        last.hand, tile, 2 * _FINGERS_MM
+    )
+    halfway = track.at((unseen.since + unseen.until) / 2)
+    return lost_there or bool(halfway and _lies_over(halfway.hand, tile, _FINGERS_MM))
 
 
 def _explained_from(unseen: Unseen, tile: complex, tracks: Sequence[Track]) -> float:
