@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from calibration import measures
 from calibration.lens import Lens, Points
+from calibration.plane import fit_plane
 
 # Each pair is where good ends and where poor begins.
 _TILE_PX = (48, 32)  # a die's symbol is half a tile: below 16 px, two faces look alike
@@ -18,8 +19,10 @@ _BLUR_OF_TILE = (0.022, 0.032)  # a frame is 0.07 of its tile, and fades once th
 _PAPER_GREY = (110, 60)  # a camera lets paper get this dark only when its gain has run out
 _TILT_DEGREES = (35, 50)  # past 45°, a die shows more of its side than of its top
 _FRAMES_A_SECOND = (24, 12)  # a claim lasts 200 ms, and it takes three frames to see that
+_JOLT_TILES = (0.06, 0.16)  # from one frame to the next: a picture that moves so fast is smeared too
 _RACE_MS = (90, 170)
 
+_FRAME_MM = 56  # about; only the proportions of the view are asked for
 _ROOM_TILES = 1.4  # with less, only the fingers show of a hand that comes from that side
 _SHARP_PX = 1.1  # no lens does much better: if this is too soft, the tiles are too small
 _PALE_INK = 0.22  # of the paper's brightness, above the ink of the clearest tiles
@@ -70,22 +73,26 @@ def check_camera(
     tiles: Sequence[ArrayLike] | Points,
     frame_times: Sequence[float] = (),
     lens: Lens | None = None,
+    jolts_px: Sequence[float] = (),
 ) -> CameraCheck:
     """`tiles` holds the four outer corners of each found tile's dark frame, in order around it.
 
     Without tiles, only the light is judged. Without `frame_times`, in seconds, the timing is left out.
+    `jolts_px` say how far the picture moved from each frame to the next.
     """
     grey = cast(NDArray[np.uint8], cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)) if pixels.ndim == 3 else pixels
     corners = np.asarray(tiles, np.float64).reshape(-1, 4, 2)
     view = _judge_view(grey, corners, lens) if len(corners) else _judge_empty_view(grey)
-    return CameraCheck((*view, *_judge_timing(frame_times)))
+    return CameraCheck((*view, *_judge_shake(jolts_px, corners), *_judge_timing(frame_times)))
 
 
 def _judge_view(grey: NDArray[np.uint8], tiles: Points, lens: Lens | None) -> list[Finding]:
     widths = measures.narrowest_px(tiles)
     edges = measures.measure_edges(grey, tiles)
-    tilt = measures.tilt_degrees(lens.undistort_points(tiles) if lens else tiles)
+    squeeze = fit_plane(tiles, _FRAME_MM, (grey.shape[1], grey.shape[0]), lens).squeeze
+    tilt = measures.tilt_degrees(lens.undistort_points(tiles) if lens else tiles / (squeeze, 1))
     return [
+        *_squeeze(squeeze),
         _tile_size(float(np.percentile(widths, 10))),
         _focus(float(np.median(edges.blur_px)), float(np.median(widths))),
         _light(float(np.percentile(edges.paper, 20))),
@@ -106,6 +113,16 @@ def _judge_empty_view(grey: NDArray[np.uint8]) -> list[Finding]:
     advice = "Lay out the tiles, point the camera at them, and check that it is in focus."
     brightest = float(np.percentile(grey[::4, ::4], 99))
     return [_light(brightest), _finding("tile_size", 0, "px", Level.POOR, "No tiles are in view.", advice)]
+
+
+def _squeeze(squeeze: float) -> list[Finding]:
+    summary = f"The picture is {'squeezed' if squeeze < 1 else 'stretched'} to {squeeze:.0%} of its width."
+    advice = f"{summary} It can be read, but better if the camera's app keeps the picture's own shape."
+    return (
+        []
+        if squeeze == 1
+        else [_finding("squeeze", round(squeeze, 2), "widths", Level.FAIR, summary, advice)]
+    )
 
 
 def _tile_size(width_px: float) -> Finding:
@@ -150,6 +167,17 @@ def _room(tiles: Points, size: tuple[int, ...]) -> Finding:
     advice = f"Hands {where} will hardly show. Leave a hand's width of table in view around the ring."
     level = Level.GOOD if room >= _ROOM_TILES else Level.FAIR
     return _finding("room", round(room, 1), "tiles", level, summary, advice)
+
+
+def _judge_shake(jolts_px: Sequence[float], tiles: Points) -> list[Finding]:
+    """A slap on the table shakes any camera for a moment, so the largest jolts are passed over."""
+    if len(jolts_px) < _MIN_FRAMES or not len(tiles):
+        return []
+    jolt_px = float(np.percentile(jolts_px, 75))
+    level = _level(jolt_px / float(np.median(measures.narrowest_px(tiles))), *_JOLT_TILES)
+    summary = f"The picture moves by {jolt_px:.0f} px from frame to frame."
+    advice = "The camera shakes too much. Rest it on something that the players do not touch."
+    return [_finding("shake", round(jolt_px, 1), "px", level, summary, advice)]
 
 
 def _judge_timing(frame_times: Sequence[float]) -> list[Finding]:

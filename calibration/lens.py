@@ -142,6 +142,10 @@ def _read_fields(path: Path) -> dict[str, object]:
             fields = json.loads(file.read(_MAX_FILE_BYTES))  # from bytes, it finds the encoding and any BOM
     except OSError as error:
         raise CalibrationError(f"{path} cannot be opened: {error.strerror}.") from None
+    except json.JSONDecodeError as error:
+        if error.doc.lstrip().startswith("{"):
+            raise CalibrationError(f"{path} is damaged at {_fault_in_words(error)}.") from None
+        fields = None
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict) or type(fields.get("format")) is not int or fields["format"] < 1:
@@ -149,6 +153,14 @@ def _read_fields(path: Path) -> dict[str, object]:
     if fields["format"] > LENS_FORMAT:
         raise CalibrationError(f"{path} comes from a newer companion. Update this one, or calibrate again.")
     return fields
+
+
+def _fault_in_words(error: json.JSONDecodeError) -> str:
+    """Before Python 3.13, a stray comma is reported as the lack of whatever should have followed it."""
+    before = error.doc[: error.pos + 1 if error.doc[error.pos :].startswith(",") else error.pos].rstrip()
+    if before.endswith(",") and error.doc[error.pos :].startswith((",", "}", "]")):
+        return f"line {len(before.splitlines())}: there is a stray comma"
+    return f"line {error.lineno}: {error.msg[0].lower()}{error.msg[1:]}"
 
 
 def _number(value: object, name: str) -> float:

@@ -1,7 +1,7 @@
 """Where the table lies before the camera, found from squares of one size that lie on it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import cv2
@@ -17,6 +17,9 @@ _USUAL_FOCAL, _FOCAL_SPREAD = 0.85, 0.35  # in picture widths, and as a logarith
 _CENTRE_SPREAD = 0.03  # in picture widths: only a cropped picture is far off centre
 _BEND_SPREAD = 0.08  # of the radial term; webcams reach about 0.15
 _CORNER_ERROR_MM = 0.4  # what a corner of an aligned face is good to
+_SQUEEZES = (3 / 4, 4 / 3)  # 16:9 stored as 4:3, and the other way round
+_SQUEEZE_SLANT_DEGREES, _SQUARES_FOR_SQUEEZE = 12, 10  # a squeezed picture seems at least so slanted
+_WILD_ERRORS = 10  # times the usual error of a corner; a larger one says no more
 _FIT_STEPS = 12
 _SETTLED_STEP = 5e-3
 _NUDGE = 1e-5
@@ -34,6 +37,8 @@ class Plane:
     centre: tuple[float, float]
     bend: float = 0.0
     lens: Lens | None = None
+    squeeze: float = 1.0
+    """The picture's width as a share of what square pixels would give."""
 
     @cached_property
     def _rotation(self) -> Floats:
@@ -51,7 +56,7 @@ class Plane:
 
     def to_table(self, pixels: ArrayLike, height: float = 0) -> Floats:
         """Where the rays through pixels of shape (..., 2) meet a level `height` above the table."""
-        points = np.asarray(pixels, np.float64)
+        points = np.asarray(pixels, np.float64) / (self.squeeze, 1)
         if self.lens:
             points = self.lens.undistort_points(points)
         slopes = _slopes((points - self.centre) / self.focal, self.bend, self._rotation)
@@ -66,7 +71,7 @@ class Plane:
         points = self.centre + self.focal * 2 * ideal / (1 + root)
         if self.lens:
             points = self.lens.distort_points(points)
-        return np.asarray(points)
+        return np.asarray(points * (self.squeeze, 1))
 
 
 def fit_squares(corners: Floats) -> tuple[Floats, Floats]:
@@ -87,6 +92,19 @@ def square_misfits(corners: Floats, side: float) -> Floats:
 
 def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens | None = None) -> Plane:
     """The plane on which quadrilaterals (n, 4, 2) in a picture of `size` are all squares of `side_mm`."""
+    plane, misfit = _fit_plane(squares, side_mm, size, lens)
+    if lens or plane.slant((0, 0)) < _SQUEEZE_SLANT_DEGREES or len(squares) < _SQUARES_FOR_SQUEEZE:
+        return plane
+    # A slant flattens squares too, but also makes the far ones smaller.
+    squeeze = _SQUEEZES[abs(plane.lean[0]) > abs(plane.lean[1])]
+    wide, wide_misfit = _fit_plane(squares / (squeeze, 1), side_mm, (round(size[0] / squeeze), size[1]), None)
+    return replace(wide, squeeze=squeeze) if wide_misfit < misfit / 2 else plane
+
+
+def _fit_plane(
+    squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens | None
+) -> tuple[Plane, float]:
+    """And how badly it fits the squares and what is assumed of cameras."""
     width = max(size)
     focal = lens.focal_px if lens else _USUAL_FOCAL * width
     centre = np.array(lens.centre if lens else (size[0] / 2, size[1] / 2))
@@ -114,9 +132,11 @@ def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens
         guess += step * min(1, 0.3 / np.abs(step).max(initial=1e-9))
         if np.abs(step).max() < _SETTLED_STEP:
             break
-    height = side_mm / float(np.median(misfits(guess[None])[1]))
+    errors, sides = misfits(guess[None])
+    height = side_mm / float(np.median(sides))
     x, y = centre + width * guess[3:5]
-    return Plane((guess[0], guess[1]), height, focal * np.exp(guess[2]), (x, y), guess[5], lens)
+    plane = Plane((guess[0], guess[1]), height, focal * np.exp(guess[2]), (x, y), guess[5], lens)
+    return plane, float(np.square(errors).clip(max=_WILD_ERRORS**2).sum())
 
 
 def _rotation(lean: Iterable[float]) -> Floats:

@@ -10,7 +10,9 @@ import segno
 from printables import outlines
 from printables.pen import WHITE, Pen
 
-QUIET_MODULES = 2  # of white around a tag; the standard's four would crowd the art, and zbar needs only one
+QUIET_MODULES = (
+    2  # of white around a tag; the standard's four would crowd the art, and decoders need only one
+)
 
 _TAG = re.compile(r"([A-Z]{2})([1-9][0-9]{0,2}):([A-Z0-9-]{1,60})(?::([A-Za-z0-9%._~-]{1,600}))?")
 

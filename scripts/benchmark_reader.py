@@ -13,6 +13,7 @@ from pathlib import Path
 import cv2
 import psutil
 import zxingcpp
+from pyzbar import pyzbar
 from threadpoolctl import threadpool_limits
 
 from companion.paniclab.camera.reading import read_table
@@ -27,7 +28,6 @@ from companion.simulation.camera import Camera
 from companion.simulation.paper import Pieces
 from companion.simulation.tabletop import cloth, plain, wood
 from companion.vision.frame import Frame, Pixels
-from companion.vision.qr import decode_codes
 from companion.vision.videos import Video
 
 TAGS = {str(tile_tag(tile)) for tile in TILES}
@@ -45,7 +45,9 @@ def ours(pixels: Pixels) -> int:
 
 
 READERS: dict[str, Callable[[Pixels], int]] = {
-    "pyzbar": lambda pixels: sum(code.text in TAGS for code in decode_codes(grey(pixels))),
+    "pyzbar": lambda pixels: sum(
+        code.data.decode() in TAGS for code in pyzbar.decode(grey(pixels), [pyzbar.ZBarSymbol.QRCODE])
+    ),
     "zxing-cpp": lambda pixels: sum(
         code.text in TAGS for code in zxingcpp.read_barcodes(grey(pixels), zxingcpp.BarcodeFormat.QRCode)
     ),

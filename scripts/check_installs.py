@@ -1,6 +1,6 @@
 """Installs a wheel, and the last commit by `git+file://`, each in a clean environment, and uses both.
 
-One of the two runs as if libzbar were not installed. Nothing is written inside the checkout.
+Nothing is written inside the checkout.
 """
 
 import json
@@ -18,10 +18,6 @@ ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ("calibration", "companion", "printables")
 GAMES = ("panic-lab", "terrorarium")
 PATIENCE_S = 900
-HIDE_ZBAR = """import ctypes.util
-find = ctypes.util.find_library
-ctypes.util.find_library = lambda name: None if name == "zbar" else find(name)
-"""
 
 
 class Failure(Exception):
@@ -60,12 +56,6 @@ class Install:
 
     def run(self, *command: str | Path) -> str:
         return run(*command, folder=self.folder)
-
-    def hide_zbar(self) -> None:
-        (self.packages / "hide_zbar.py").write_text(HIDE_ZBAR, encoding="utf-8")
-        (self.packages / "hide_zbar.pth").write_text("import hide_zbar\n", encoding="utf-8")
-        probe = subprocess.run([self.python, "-c", "import pyzbar.pyzbar"], capture_output=True)
-        require(b"Unable to find zbar" in probe.stderr, "libzbar could not be hidden")
 
     def check_files(self) -> None:
         for name in run("git", "ls-tree", "-r", "--name-only", COMMIT, *PACKAGES, folder=ROOT).splitlines():
@@ -115,10 +105,8 @@ def check_wheel(folder: Path) -> str:
 
 
 def check_git(folder: Path) -> str:
-    install = Install(folder / "git", f"git+{ROOT.as_uri()}@{COMMIT}")
-    install.hide_zbar()
-    install.check()
-    return "The git install, without libzbar,"
+    Install(folder / "git", f"git+{ROOT.as_uri()}@{COMMIT}").check()
+    return "The git install"
 
 
 def main() -> None:

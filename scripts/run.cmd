@@ -13,9 +13,9 @@ exit /b 1
 :found
 %python% -IS "%~dp0prepare.py" || exit /b 1
 if "%~1"=="" goto demo
-"%venv_python%" -P -m companion %*
+"%venv_python%" -P "%~dp0start.py" %*
 exit /b %errorlevel%
 
 :demo
-"%venv_python%" -P -m companion demo
+"%venv_python%" -P "%~dp0start.py" demo
 exit /b %errorlevel%

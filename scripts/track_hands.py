@@ -66,8 +66,7 @@ def main() -> None:
 
     frames = islice(video.frames(), options.skip, None)
     watch, tracks, count = HandWatch(next(frames), plane, plane.to_table(box), squares, 0), set[Track](), 1
-    for number, square in enumerate(squares):
-        watch.take_as_bare(number, square)
+    watch.take_as_bare(dict(enumerate(squares)))
     for frame in frames:
         watch.see(frame, 0)
         tracks.update(watch.tracker.tracks)

@@ -40,7 +40,7 @@ def check(
         for pixels in seen.pictures
     ]
     pixels, tiles = max(views, key=lambda view: len(view[1]))
-    result = check_camera(pixels, tiles, seen.frame_times, lens)
+    result = check_camera(pixels, tiles, seen.frame_times, lens, seen.jolts_px)
     if as_json:
         print(json.dumps({"size": [width, height], "tiles": len(tiles), **result.to_json()}))
         return

@@ -19,7 +19,7 @@ def play(
         int | None, typer.Option(min=0, max=65535, metavar="N", help="Default: 8642, or any that is free.")
     ] = None,
     data: DataFolder = None,
-    lan: Annotated[bool, typer.Option("--lan", help="Let a phone on your Wi-Fi be the camera.")] = False,
+    lan: Annotated[bool, typer.Option("--lan", help="Let a phone on your Wi-Fi in from the start.")] = False,
     lens_file: LensFile = None,
     hand_models: HandModels = None,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
@@ -30,7 +30,7 @@ def play(
     Examples:
       companion play
       companion play --lan
-      companion play --source http://192.168.1.23:8080/video
+      companion play --source 192.168.1.23:8080/video
     """
     from companion.records.log import default_folder
     from companion.web.launch import run

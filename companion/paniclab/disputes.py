@@ -1,5 +1,6 @@
 """A disputed round as one file, and whether today's referee agrees with what its players said."""
 
+import lzma
 import tempfile
 import zipfile
 import zlib
@@ -7,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from io import BytesIO
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
@@ -16,10 +17,11 @@ from calibration.errors import CalibrationError
 from calibration.lens import Lens
 from companion.errors import InputError
 from companion.paniclab.camera.match import referee_frames
-from companion.paniclab.events import Overruled, Player, Ruled, tidy_name
+from companion.paniclab.events import Overruled, Player, Ruled
 from companion.paniclab.game import Played, check, handicaps
 from companion.paniclab.history import LoggedGame
 from companion.paniclab.judging import judge
+from companion.paniclab.names import visible_text
 from companion.paniclab.rounds import Round, Ruling, Verdict
 from companion.paniclab.rules import Variant
 from companion.phrases import listed
@@ -30,6 +32,17 @@ DISPUTE_FORMAT = 1
 MAX_CLIP_BYTES, MAX_TEXT_BYTES = 200_000_000, 2_000_000
 _TEXT, _CLIP = "dispute.json", "clip.mp4"
 _SAME_THROW_S = 1.0
+# Each way of packing fails with an error of its own, and bzip2's is an OSError.
+_DAMAGE = (
+    zipfile.BadZipFile,
+    zlib.error,
+    lzma.LZMAError,
+    OSError,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    KeyError,
+)
 
 
 @dataclass(frozen=True)
@@ -101,10 +114,10 @@ class Retrial:
 
 def account_of(played: Played, winner: str | None, payers: Sequence[str] | None, note: str) -> Account:
     """From names as they were typed, or "nobody". What is not given is taken as it stands."""
-    names = {"nobody": None, **{player.name.casefold(): player.name for player in played.players}}
+    names = {"nobody": None, **{visible_text(each.name).casefold(): each.name for each in played.players}}
 
     def named(typed: str) -> str | None:
-        return names.get(tidy_name(typed).casefold(), typed)
+        return names.get(visible_text(typed).casefold(), typed)
 
     won = played.winner if winner is None else named(winner)
     paid = [name for name in played.payers if name != won] if payers is None else map(named, payers)
@@ -160,19 +173,29 @@ def retry(path: Path) -> Retrial:
 
 def _unpack(path: Path) -> tuple[Dispute, bytes]:
     try:
-        with zipfile.ZipFile(path) as archive:
+        file = path.open("rb")
+    except OSError as error:
+        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
+    try:
+        with file, zipfile.ZipFile(file) as archive:
             text = _member(archive, _TEXT, MAX_TEXT_BYTES).decode("utf-8-sig")
             if (found := TypeAdapter(_Versioned).validate_json(text).format) > DISPUTE_FORMAT:
                 raise InputError(f"{path} has format {found}, from a newer version of the companion.")
             return TypeAdapter(Dispute).validate_json(text), _member(archive, _CLIP, MAX_CLIP_BYTES)
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, UnicodeError, ValidationError):
+    except InputError:
+        raise
+    except _DAMAGE:
         raise InputError(f"{path} is not a saved dispute, or is damaged.") from None
 
 
 def _member(archive: zipfile.ZipFile, name: str, max_bytes: int) -> bytes:
-    if archive.getinfo(name).file_size > max_bytes:
+    """In any folder, since people unpack the file and zip its folder again."""
+    entries = [entry for entry in archive.infolist() if PureWindowsPath(entry.filename).name == name]
+    if not entries:
+        raise KeyError(name)
+    if len(entries) > 1:
+        raise InputError(f"{archive.filename} holds several disputes. Zip each one by itself.")
+    if entries[0].file_size > max_bytes:
         raise InputError(f"{archive.filename} holds a {name} of over {max_bytes // 1_000_000} MB.")
-    with archive.open(name) as member:
+    with archive.open(entries[0]) as member:
         return member.read(max_bytes)

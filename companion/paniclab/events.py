@@ -1,15 +1,13 @@
 """What can happen in a game of Panic Lab. These are stored, so a field is never renamed or removed."""
 
-import unicodedata
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from companion.errors import InputError
 from companion.paniclab.rounds import Round, Ruling, Seat
-from companion.paniclab.rules import MAX_NAME_LETTERS, Variant
+from companion.paniclab.rules import Variant
 
 
 class Mode(StrEnum):
@@ -45,6 +43,14 @@ class Seated:
 class Left:
     name: str
     type: Literal["left"] = "left"
+
+
+@dataclass(frozen=True)
+class Turned:
+    """The picture has turned clockwise, and every seat with it."""
+
+    hours: float
+    type: Literal["turned"] = "turned"
 
 
 @dataclass(frozen=True)
@@ -105,17 +111,6 @@ class Voided:
 
 Decision = Corrected | Overruled | Voided
 """The players' word on a round. Each can be undone."""
-Event = Seated | Left | Configured | Started | Ruled | Revealed | Decision
+Event = Seated | Left | Turned | Configured | Started | Ruled | Revealed | Decision
 
 EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])
-
-
-def tidy_name(typed: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(typed.split()))
-    if not name:
-        raise InputError("Type a name first.")
-    if len(name) > MAX_NAME_LETTERS:
-        raise InputError(f"A name can have {MAX_NAME_LETTERS} letters at most.")
-    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
-        raise InputError("That name has a character that cannot be shown.")
-    return name

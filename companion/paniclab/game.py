@@ -18,6 +18,7 @@ from companion.paniclab.events import (
     Ruled,
     Seated,
     Started,
+    Turned,
     Voided,
 )
 from companion.paniclab.judging import judge
@@ -142,6 +143,12 @@ def apply(game: Game, event: Event) -> Game:
             return replace(game, players=tuple(players if was else [*players, player]))
         case Left(name):
             return replace(game, players=tuple(player for player in game.players if player.name != name))
+        case Turned(hours):
+            turned = (
+                replace(player, oclock=round((player.oclock + hours) % 12, 1) or 12)
+                for player in game.players
+            )
+            return replace(game, players=tuple(turned))
         case Configured(variant, mode):
             return replace(game, variant=variant, mode=mode)
         case Started(roller):

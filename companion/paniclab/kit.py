@@ -1,6 +1,5 @@
 """The Panic Lab kit, page by page."""
 
-import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -10,7 +9,8 @@ from companion.paniclab.art import pieces
 from companion.paniclab.art.faces import PLAYER_COLOURS
 from companion.paniclab.format import CUFF_MM
 from companion.paniclab.guide import add_guide
-from companion.paniclab.rules import DICE, MAX_NAME_LETTERS, MAX_PLAYERS, Variant, canonical, parse_tile
+from companion.paniclab.names import tidy_name, visible_text
+from companion.paniclab.rules import DICE, MAX_PLAYERS, Variant, canonical, parse_tile
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_WIDTH_MM, Kit, Paper
@@ -48,13 +48,9 @@ def write_kit(
 
 
 def _card_names(typed: Sequence[str]) -> list[str]:
-    names = [unicodedata.normalize("NFC", " ".join(name.split())) for name in typed]
-    if len(names) > MAX_PLAYERS:
-        raise InputError(f"The kit has {MAX_PLAYERS} player cards, and {len(names)} names were given.")
-    for name in names:
-        if len(name) > MAX_NAME_LETTERS:
-            raise InputError(f"{name[:40]!r} is too long for a card, which holds {MAX_NAME_LETTERS} letters.")
-    return names
+    if len(typed) > MAX_PLAYERS:
+        raise InputError(f"The kit has {MAX_PLAYERS} player cards, and {len(typed)} names were given.")
+    return [tidy_name(name) if visible_text(name) else "" for name in typed]
 
 
 def _add_spares(kit: Kit, only: Sequence[str], names: Sequence[str]) -> None:

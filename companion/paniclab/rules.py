@@ -11,6 +11,10 @@ from companion.errors import InputError
 
 LABS = ("red", "blue", "yellow")
 DIRECTIONS = ("clockwise", "counterclockwise")
+_DIRECTION_WORDS = {  # white and black are the colours of the kit's arrows
+    **dict.fromkeys(("clockwise", "cw", "white"), "clockwise"),
+    **dict.fromkeys(("counterclockwise", "anticlockwise", "ccw", "acw", "black"), "counterclockwise"),
+}
 TRAITS = {"colour": ("red", "purple"), "shape": ("tentacled", "crawling"), "pattern": ("striped", "spotted")}
 VENT = "vent"
 LAB_TILES = tuple(f"lab:{lab}" for lab in LABS)
@@ -25,7 +29,6 @@ DICE = {
 """The different faces of each die."""
 
 MAX_PLAYERS = 10
-MAX_NAME_LETTERS = 24  # more would make a player card's tag too fine for a webcam
 ROOM_PASSES_TO_VANISH = 4
 MAX_UNSEEN_TO_TRY = 6  # tiles: their 720 orders take some 30 ms to solve
 
@@ -51,6 +54,8 @@ def canonical(name: str) -> str:
 
 def _choose(typed: str, choices: Sequence[str], what: str) -> str:
     name = canonical(typed)
+    if choices is DIRECTIONS:
+        name = _DIRECTION_WORDS.get(name.replace("-", "").replace(" ", ""), name)
     if name in choices:
         return name
     close = get_close_matches(name[:80], choices, 1)

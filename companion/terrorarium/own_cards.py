@@ -15,7 +15,9 @@ from companion.terrorarium.cards import CardFile, Cards, card_id, standard_cards
 MAX_BYTES = 200_000  # ten times what the most cards that a file may hold would need
 KINDS = ("character", "monster", "equipment", "event")
 
-_CURLY_STRING = re.compile(r"(?m)^([^\"'#\n]*=\s*)[“„\u2018](.*)[”“’](?=\s*(#.*)?$)")
+_CURLY_STRING = re.compile(r"(?m)^([^\"'#\n=]*=[ \t]*)[“„\u2018](.*)[”“’](?=[ \t]*(#.*)?$)")
+# tomllib's time and memory grow with the square of a key's parts. A card's own keys have three at most.
+_LONG_KEY = re.compile(r"""(?<![\w\\-])(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){30}""")
 _CAPITAL_FLAG = re.compile(r"=\s*(True|TRUE|False|FALSE)(?=\s*[,}\n]|$)")
 _COMPLAINTS = {
     "missing": "is missing",
@@ -51,6 +53,9 @@ def parse_cards(data: bytes, source: str) -> Cards:
     if len(data) > MAX_BYTES:
         raise InputError(f"{source} is over {MAX_BYTES // 1000} kB, which is too big for a card file.")
     text = _decode(data)
+    if key := _LONG_KEY.search(text):
+        line = text.count("\n", 0, key.start()) + 1
+        raise InputError(f"{source}, line {line}: a name has over 30 parts with dots between them.")
     try:
         entries = _plain_keys(tomllib.loads(text))
         own = CardFile.model_validate(_completed(entries))
@@ -117,7 +122,7 @@ def _place(kind: str, index: int, name: object, text: str, field: str = "") -> s
     if index >= len(headers):
         return f", {card}"
     start = headers[index].start()
-    entry = re.split(r"\n\s*\[\[", text[start:])[0]
+    entry = re.split(r"\n[ \t]*\[\[", text[start:])[0]
     found = re.search(rf"(?im)^[ \t]*{re.escape(field)}\s*=", entry)
     line = text.count("\n", 0, start + (found.start() if found else 0)) + 1
     return f", line {line}, {card}"

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from companion.vision.frame import Pixels
+from companion.vision.levels import smoothing
 
 Samples = NDArray[np.float32]
 
@@ -22,13 +23,8 @@ FROM_PATCH = np.array([[_STEP, 0, _STEP / 2 - REACH], [0, _STEP, _STEP / 2 - REA
 """From a sample's column and row to its place on a face whose frame spans -0.5 to 0.5."""
 
 
-def _smoothing(size: int, sigma: float) -> Samples:
-    weights = np.exp(-0.5 * np.square((np.arange(size)[:, None] - np.arange(size)) / sigma))
-    return np.asarray(weights / weights.sum(1, keepdims=True), np.float32)
-
-
 # Shadows and glare are broad, and large shapes would drown the detail that tells faces apart.
-_BROAD = {size: _smoothing(size, 4.0) for size in (PATCH, ART.stop - ART.start)}
+_BROAD = {size: smoothing(size, 4.0) for size in (PATCH, ART.stop - ART.start)}
 
 
 def detail(patches: Samples) -> Samples:
@@ -54,8 +50,8 @@ class Templates:
     """Every face at one blur. Row `POSES * face + pose` of `art` is a face in a pose."""
 
     def __init__(self, sharp: Samples, blur: float) -> None:
-        smoothing = _smoothing(PATCH, blur)
-        self.upright: Samples = smoothing @ sharp @ smoothing.T
+        blurring = smoothing(PATCH, blur)
+        self.upright: Samples = blurring @ sharp @ blurring.T
         self.whole = detail(self.upright)
         art = self.upright[:, ART, ART]
         poses = [np.rot90(side, -turn, (1, 2)) for side in (art, art[:, :, ::-1]) for turn in range(4)]

@@ -16,3 +16,5 @@ class Frame:
     pixels: Pixels
     time: float
     """Seconds from the start of the video or stream, from the frame's own timestamp."""
+    frozen_since: float | None = None
+    """Set if the frames since then only repeated the one of that time."""

@@ -1,7 +1,7 @@
-"""A short look at a picture, a video or a camera: a few of its frames, and the times of all."""
+"""A short look at a picture, a video or a camera: a few of its frames, and how all of them came."""
 
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +11,8 @@ from companion.vision.cameras.choice import source_named
 from companion.vision.cameras.source import CameraLost
 from companion.vision.frame import Frame, Pixels
 from companion.vision.pictures import load_picture
+from companion.vision.pulse import Pulse
+from companion.vision.repeats import without_repeats
 from companion.vision.videos import Video, is_video
 
 _SETTLING_S = 1.5  # a camera that was just opened is still finding its exposure and focus
@@ -21,8 +23,9 @@ _KEEP_EVERY_S = 1.0
 @dataclass(frozen=True)
 class Glimpse:
     pictures: list[Pixels]
-    frame_times: list[float]
-    """Empty for a still picture."""
+    frame_times: Sequence[float] = ()
+    jolts_px: Sequence[float] = ()
+    """As `Pulse.read` gives them. Both are empty for a still picture."""
 
 
 def glimpse(typed: str) -> Glimpse:
@@ -31,7 +34,7 @@ def glimpse(typed: str) -> Glimpse:
     if path.is_dir():
         raise InputError(f"{path} is a folder. Name one picture or video in it.")
     if path.is_file():
-        return _watch(Video(path).frames(), 0) if is_video(path) else Glimpse([load_picture(path)], [])
+        return _watch(Video(path).frames(), 0) if is_video(path) else Glimpse([load_picture(path)])
     try:
         return _watch(source_named(typed).frames(threading.Event()), _SETTLING_S)
     except CameraLost as error:
@@ -39,19 +42,18 @@ def glimpse(typed: str) -> Glimpse:
 
 
 def _watch(frames: Generator[Frame, None, None], settling_s: float) -> Glimpse:
-    """Only gathers, since any work between frames would show in a camera's times."""
+    """Does little but gather, since any work between frames would show in a camera's times."""
     pictures: list[Pixels] = []
-    times: list[float] = []
-    start = None
+    pulse, start = Pulse(), None
     with closing(frames):
-        for frame in frames:
+        for frame in without_repeats(frames):
             start = frame.time + settling_s if start is None else start
             if frame.time - start >= len(pictures) * _KEEP_EVERY_S:
                 pictures.append(frame.pixels)
             if pictures:
-                times.append(frame.time)
+                pulse.note(frame)
             if frame.time - start >= _WATCH_S:
                 break
     if not pictures:
         raise InputError("The camera stopped before it could be checked.")
-    return Glimpse(pictures, times)
+    return Glimpse(pictures, *pulse.read())

@@ -24,3 +24,9 @@ def brightness_of(view: Pixels) -> Levels:
 def detail_of(plane: Levels) -> Levels:
     """What is finer than a finger is wide."""
     return np.asarray(plane - cv2.blur(plane, (5, 5)), np.float32)
+
+
+def smoothing(size: int, sigma: float) -> Levels:
+    """The matrix `m` with which `m @ patch @ m.T` is a square patch, blurred."""
+    weights = np.exp(-0.5 * np.square((np.arange(size)[:, None] - np.arange(size)) / sigma))
+    return np.asarray(weights / weights.sum(1, keepdims=True), np.float32)

@@ -23,6 +23,7 @@ _PILLOW_FORMATS = ("JPEG", "PNG", "WEBP", "AVIF", "TIFF", "BMP", "GIF")  # not E
 _HEIF_BRANDS = (b"heic", b"heix", b"heim", b"heis", b"hevc", b"hevx", b"mif1", b"msf1")
 _DECODER_ERRORS = (OSError, ValueError, SyntaxError, EOFError, RuntimeError, struct.error, cv2.error)
 _JPEG_QUALITY = 92
+_STRIP_PIXELS = 1_000_000
 
 
 def load_picture(source: Path | bytes) -> Pixels:
@@ -109,11 +110,22 @@ def _decode(picture: Image.Image, content: bytes) -> Pixels:
         flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
         if (pixels := cv2.imdecode(np.frombuffer(content, np.uint8), flags)) is not None:
             return cast(Pixels, pixels)
+    # Strip by strip, since each step of a conversion makes a copy, and a whole picture may be 480 MB.
+    picture.load()
+    pixels = np.empty((picture.height, picture.width, 3), np.uint8)
+    rows = max(1, _STRIP_PIXELS // picture.width)
+    for top in range(0, picture.height, rows):
+        strip = picture.crop((0, top, picture.width, min(top + rows, picture.height)))
+        pixels[top : top + rows] = _as_bgr(strip)
+    return pixels
+
+
+def _as_bgr(picture: Image.Image) -> Pixels:
     if picture.mode.startswith("I"):  # 16-bit grey, which Pillow would clip instead of scaling
-        return cast(Pixels, cv2.cvtColor((np.asarray(picture) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR))
+        return np.asarray(cv2.cvtColor((np.asarray(picture) >> 8).astype(np.uint8), cv2.COLOR_GRAY2BGR))
     if picture.has_transparency_data:
         picture = Image.alpha_composite(Image.new("RGBA", picture.size, "white"), picture.convert("RGBA"))
-    return cast(Pixels, cv2.cvtColor(np.asarray(picture.convert("RGB")), cv2.COLOR_RGB2BGR))
+    return np.asarray(picture.convert("RGB"))[..., ::-1]
 
 
 def _orientation(picture: Image.Image) -> int:

@@ -1,19 +1,17 @@
-"""Checked decoding of QR codes with zbar. Without its library, nothing is decoded and the rest still works."""
+"""Checked decoding of QR codes."""
 
-import logging
 from dataclasses import dataclass
-from functools import cache
-from types import ModuleType
 
 import cv2
 import numpy as np
+import zxingcpp
 
 from companion.vision.faces import Face
 from companion.vision.frame import Pixels, Point
 from companion.vision.pyramid import Pyramid
 from companion.vision.quads import SQUARE
 
-_CROP_PX = 128  # four pixels to a module of the smallest code, which suits zbar
+_CROP_PX = 128  # four pixels to a module of the smallest code
 
 
 @dataclass(frozen=True)
@@ -22,29 +20,11 @@ class Code:
     at: Point
 
 
-@cache
-def _zbar() -> ModuleType | None:
-    try:
-        from pyzbar import pyzbar
-    except (ImportError, OSError):  # Windows raises OSError when the library's own runtime is missing
-        logging.getLogger(__name__).warning(
-            "The zbar library is missing, so player cards cannot be scanned. Everything else works. To add it: "
-            "`sudo apt install libzbar0` on Linux, `brew install zbar` on macOS, "
-            "or the Visual C++ 2013 Redistributable on Windows."
-        )
-        return None
-    module: ModuleType = pyzbar
-    return module
-
-
 def decode_codes(grey: Pixels) -> list[Code]:
-    zbar = _zbar()
-    if zbar is None:
-        return []
     codes = []
-    for code in zbar.decode(grey, symbols=[zbar.ZBarSymbol.QRCODE]):  # other kinds flood standard error
-        left, top, width, height = code.rect
-        codes.append(Code(code.data.decode(errors="replace"), (left + width / 2, top + height / 2)))
+    for code in zxingcpp.read_barcodes(grey, formats=zxingcpp.barcode_formats_from_str("QRCode")):
+        first, last = code.position.top_left, code.position.bottom_right
+        codes.append(Code(code.text, ((first.x + last.x) / 2, (first.y + last.y) / 2)))
     return codes
 
 

@@ -30,6 +30,8 @@ _BT601_TAGS = (2, 5, 6)  # FFmpeg's AVColorSpace: unspecified, BT.470BG and SMPT
 _FRAMES_AHEAD = 4  # enough to ride out a key frame; each is 6 MB at 1080p
 _MAX_DECODER_THREADS = 4  # each holds frames of its own
 _USUAL_RATE = 30
+_SHORTEST_STEP_S = Fraction(1, 500)  # no camera is so quick; a muxer puts one tick between times that stick
+_STUCK_FRAMES = 5  # fewer are the frames that a decoder holds back at the end, or a slip of no account
 _SLOWED_FROM_RATE = 100  # Android films slow motion at 120 frames a second or more, and stores it at 30
 # Before PyAV 19, a tag that is not UTF-8 stops the file from opening. That release dropped the argument.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
@@ -54,7 +56,7 @@ class Video:
     duration: float | None
     """Seconds, as the file claims. Browsers' recordings do not say."""
     warning: str | None
-    """Why frames are missing. Damage in mid-file is known only once `frames` has passed it."""
+    """Why frames or their times are missing. Damage in mid-file is known only once `frames` has passed it."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
@@ -63,7 +65,7 @@ class Video:
             self.warning = f"{path} is cut off, so its end is missing."
         with self._open() as container:
             stream = self._stream(container)
-            self._refuse_if_too_large(stream.width, stream.height)
+            self._refuse_if_too_large(stream.codec_context.width, stream.codec_context.height)
             first = next(self._decode(container), None)
             if first is None:
                 raise InputError(self.warning or f"{path} has no frames that can be read.")
@@ -86,8 +88,9 @@ class Video:
     def _frames(self) -> Generator[Frame, None, None]:
         converter = VideoReformatter()  # kept, since setting one up costs as much as a conversion
         with self._open() as container:
-            self._stream(container).thread_type = "AUTO"
-            self._stream(container).thread_count = min(os.cpu_count() or 1, _MAX_DECODER_THREADS)
+            decoder = self._stream(container).codec_context
+            decoder.thread_type = "AUTO"
+            decoder.thread_count = min(os.cpu_count() or 1, _MAX_DECODER_THREADS)
             for picture, time in self._timed(container):
                 pixels = _as_bgr(picture, self._stored_size, converter)
                 yield Frame(upright(pixels, self._orientation), time / self._slowed)
@@ -96,18 +99,25 @@ class Video:
         stream = self._stream(container)
         step = 1 / _rate(stream)
         in_decoding_order = container.format.name == "avi"  # which stores no presentation times
-        time, origin = -step, None
+        time, origin, last_stamp, stuck = -step, None, None, 0
         for picture in self._decode(container):
             ticks = picture.dts if in_decoding_order else picture.pts
-            if ticks is None or not stream.time_base:
-                time += step
+            stamp = None if ticks is None or not stream.time_base else ticks * stream.time_base
+            if stamp is None or (last_stamp is not None and 0 <= stamp - last_stamp < _SHORTEST_STEP_S):
+                time, stuck = time + step, stuck + 1
+                if stuck == _STUCK_FRAMES:
+                    words = (
+                        f"has frames without times, so they are taken to come {float(1 / step):.3g} a second"
+                    )
+                    self.warning = self.warning or f"{self.path} {words}."
             else:
-                stamp = ticks * stream.time_base
                 if origin is None or stamp - origin < time - step:  # the start, or a clock that jumped back
                     origin = stamp - time - step
                 if stamp - origin <= time:
+                    last_stamp = stamp
                     continue
                 time = stamp - origin
+            last_stamp = stamp
             yield picture, float(time)
 
     def _decode(self, container: InputContainer) -> Iterator[av.VideoFrame]:
@@ -256,9 +266,10 @@ def _with_square_pixels(picture: av.VideoFrame, pixel_aspect: float) -> tuple[in
 
 
 def _rate(stream: av.VideoStream) -> Fraction:
-    """PyAV 19 gives a type of its own, which cannot be rounded."""
-    rate = stream.guessed_rate or _USUAL_RATE
-    return Fraction(rate.numerator, rate.denominator)
+    """The first that a camera could have. PyAV 19 gives a type of its own, which cannot be rounded."""
+    stated = (stream.guessed_rate, stream.codec_context.framerate, stream.average_rate)
+    rates = (Fraction(rate.numerator, rate.denominator) for rate in stated if rate)
+    return next((rate for rate in rates if 1 / rate > _SHORTEST_STEP_S), Fraction(_USUAL_RATE))
 
 
 def _orientation(picture: av.VideoFrame) -> int:

@@ -7,8 +7,9 @@ import tempfile
 from functools import cache
 from io import BytesIO
 from pathlib import Path
+from typing import Annotated
 
-from fastapi import FastAPI, Request, Response, WebSocket, WebSocketDisconnect
+from fastapi import Body, FastAPI, Request, Response, WebSocket, WebSocketDisconnect
 from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import FileResponse, JSONResponse
@@ -17,10 +18,12 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from companion.errors import InputError
+from companion.web import lan
 from companion.web.camera import camera_routes
 from companion.web.downloads import download
 from companion.web.game import GamePage
-from companion.web.lan import Lan
+from companion.web.gate import PhoneGate
+from companion.web.guard import KEYED
 from companion.web.past import past_routes
 from companion.web.table import Table
 from printables.errors import PrintError
@@ -34,7 +37,7 @@ _ART_PX_PER_MM, _ART_MIN_PX, _ART_MAX_PX = 6, 256, 1400
 _KEEP = {"cache-control": "private, max-age=3600"}
 
 
-def make_app(table: Table, lan: Lan | None) -> FastAPI:
+def make_app(table: Table, gate: PhoneGate) -> FastAPI:
     # Windows takes these from its registry, where they are often wrong; a browser then refuses the module.
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(kind, suffix)
@@ -59,7 +62,17 @@ def make_app(table: Table, lan: Lan | None) -> FastAPI:
 
     @app.get("/api/lan")
     def network() -> dict[str, object]:
-        return lan.to_json() if lan else {"links": [], "codes": []}
+        return gate.lan.to_json() if gate.lan else {"links": [], "codes": []}
+
+    @app.post("/api/lan")
+    def let_phones_in(request: Request, on: Annotated[bool, Body(embed=True)] = True) -> dict[str, object]:
+        if KEYED in request.scope:
+            raise HTTPException(403, "Do that on the laptop.")
+        if on:
+            gate.open(app, lan.home_addresses())
+        else:
+            gate.close()
+        return network()
 
     @app.get("/fonts/{name}.ttf")
     def font(name: str) -> Response:

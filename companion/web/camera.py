@@ -6,13 +6,15 @@ import cv2
 from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 
 from companion.vision.cameras.choice import camera_named, remember_camera
-from companion.vision.cameras.jpegs import Phone
-from companion.vision.cameras.webcam import Webcam, list_webcams
+from companion.vision.cameras.listing import list_webcams
+from companion.vision.cameras.phone import Codec, Phone, Shot, shots_in
+from companion.vision.cameras.webcam import Webcam
 from companion.vision.frame import Pixels
 from companion.web.table import Table
 
 PREVIEW_PX = 960
 _PREVIEW_QUALITY = 75
+_Sender = Annotated[str, Query(max_length=64)]
 
 
 def preview_jpeg(pixels: Pixels) -> bytes:
@@ -38,30 +40,37 @@ def camera_routes(table: Table) -> APIRouter:
 
     @router.get("/webcams")
     def webcams() -> list[dict[str, object]]:
-        in_use = feed.source.number if isinstance(feed.source, Webcam) and feed.latest else None
-        found = list_webcams(in_use).items()
+        in_use = feed.source.number if isinstance(feed.source, Webcam) and feed.current else None
+        found = list_webcams().items()
         return [{"number": number, "name": name, "in_use": number == in_use} for number, name in found]
 
     @router.post("")
     def choose(source: Annotated[str, Body(embed=True, max_length=2000)]) -> None:
-        feed.use(camera_named(source))
-        remember_camera(table.records.folder, source)
+        camera = camera_named(source)
+        feed.use(camera, lambda: remember_camera(table.records.folder, camera))
         table.changed()
 
-    # Not a WebSocket: some Safaris open none to a certificate that the user has merely let pass.
-    @router.post("/frame")
-    async def phone_frame(
-        request: Request,
-        sender: Annotated[str, Query(max_length=64)],
-        taken_at: Annotated[float, Query(ge=0, le=1e10)],
-    ) -> None:
-        """A new `sender` takes over as the camera. `taken_at` is in seconds on its own clock."""
-        jpeg = await request.body()
+    def phone_of(sender: str) -> Phone:
+        """A new sender takes over as the camera."""
         if sender not in phones:
             phones[sender] = Phone()
             feed.use(phones[sender])
         if feed.source is not phones[sender]:
             raise HTTPException(409, "Another camera has taken over.")
-        phones[sender].inbox.put(jpeg, taken_at)
+        return phones[sender]
+
+    # Not a WebSocket: some Safaris open none to a certificate that the user has merely let pass.
+    @router.post("/film")
+    async def phone_film(request: Request, sender: _Sender, codec: Codec) -> None:
+        shots = list(shots_in(await request.body(), codec))
+        phone_of(sender).put(shots, in_order=True)
+
+    @router.post("/frame")
+    async def phone_frame(
+        request: Request, sender: _Sender, taken_at: Annotated[float, Query(ge=0, le=1e10)]
+    ) -> None:
+        """One JPEG. `taken_at` is in seconds on the sender's own clock."""
+        shot = Shot(taken_at, await request.body())
+        phone_of(sender).put([shot], in_order=False)
 
     return router

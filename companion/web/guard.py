@@ -6,12 +6,18 @@ from collections.abc import Collection
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse
+from starlette.responses import HTMLResponse, JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
-MAX_BODY_BYTES = 2_000_000  # a phone's live frame is a quarter of this
+MAX_BODY_BYTES = 2_000_000  # a phone sends a quarter of this at once
 MAX_PHOTO_BYTES = 40_000_000  # above a 48-megapixel JPEG
+KEYED = "companion.keyed"
+"""In the scope of a request that came from the home network."""
+_REFUSAL_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Table Companion</title>
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<body style="font: 1.3rem/1.4 sans-serif; max-width: 30em; margin: 2em auto; padding: 0 1em">
+<h1>Table Companion</h1><p>{}</p></body></html>"""
 _KEY_COOKIE = "companion-key"
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
@@ -54,12 +60,16 @@ class Guard:
         refusal = self._refusal(connection)
         if refusal and scope["type"] == "websocket":
             await send({"type": "websocket.close", "code": 1008})
+        elif refusal and "text/html" in connection.headers.get("accept", ""):
+            await HTMLResponse(_REFUSAL_PAGE.format(refusal), 403)(scope, receive, send)
         elif refusal:
             await JSONResponse({"error": refusal}, 403)(scope, receive, send)
         elif int(connection.headers.get("content-length", 0)) > limit:
             await JSONResponse({"error": too_large}, 413)(scope, receive, send)
         else:
-            await self._app(scope, receive_within_limit, send_with_headers)
+            await self._app(
+                {**scope, KEYED: True} if self._key else scope, receive_within_limit, send_with_headers
+            )
 
     def _refusal(self, connection: HTTPConnection) -> str | None:
         headers = connection.headers
@@ -75,7 +85,7 @@ class Guard:
             return "Only the companion's own page may ask for this."
         offered = (connection.query_params.get("key"), connection.cookies.get(_KEY_COOKIE))
         if self._key is not None and not any(map(self._is_key, offered)):
-            return "Scan the code on the laptop's screen to open this page."
+            return "This code is old, or is missing. On the laptop, press Camera, and scan the code that it shows."
         return None
 
     def _is_key(self, offered: str | None) -> bool:

@@ -15,8 +15,6 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from companion.errors import InputError
-
 KEY_LIFE_S = 12 * 3600  # a restart in one evening need not take the phone down from its lamp
 _KEY_BYTES = 16
 _CERTIFICATE_LIFE = timedelta(days=365)  # Safari refuses one that lasts much longer
@@ -47,8 +45,6 @@ def home_addresses() -> list[str]:
     usable = [
         (virtual, ip) for virtual, ip in found if ip.is_private and not (ip.is_loopback or ip.is_link_local)
     ]
-    if not usable:
-        raise InputError("This computer is on no home network. Join the phone's Wi-Fi, or leave out --lan.")
     return list(dict.fromkeys(str(ip) for _, ip in sorted(usable, key=lambda pair: (pair[0], -int(pair[1])))))
 
 

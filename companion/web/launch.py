@@ -33,14 +33,15 @@ def run(
     if lens_file not in (None, NO_LENS):
         Lens.load(lens_file)  # refuses a bad file now
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    addresses = home_addresses() if lan else ()
+    addresses = home_addresses() if lan else None
     with (
         suppress(KeyboardInterrupt),
         serving(folder, source, port, lan_addresses=addresses, lens_file=lens_file) as running,
     ):
         print(running.url, flush=True)
-        phone = " For a phone, press Camera on it." if lan else ""
-        print(f"The page is ready.{phone} Ctrl+C stops the companion.", file=sys.stderr)
+        print(
+            "The page is ready. For a phone, press Camera on it. Ctrl+C stops the companion.", file=sys.stderr
+        )
         if browser:  # on a thread, since a text browser would not return
             Thread(target=webbrowser.open, args=(running.url,), daemon=True).start()
         with keep.presenting(on_fail="pass"):  # where that fails, the page's own wake lock remains

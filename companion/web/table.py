@@ -124,7 +124,7 @@ class Table:
     def _glance(self) -> None:
         while not self._closed.wait(GLANCE_EVERY_S):
             self.records.save()
-            if frame := self.feed.latest:
+            if frame := self.feed.current:
                 for game in self._watching:
                     with self._surviving():
                         game.glance(frame)

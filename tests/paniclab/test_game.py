@@ -21,11 +21,11 @@ from companion.paniclab.events import (
     Seated,
     Started,
     Voided,
-    tidy_name,
 )
 from companion.paniclab.game import Game, apply, check, replay
 from companion.paniclab.history import LoggedGame, personal_best, rows
 from companion.paniclab.judging import judge
+from companion.paniclab.names import tidy_name
 from companion.paniclab.rules import Variant
 from companion.records.log import DATABASE_NAME, Records
 from tests.paniclab.recorded import ANSWER, OTHER_ROLL, ROLL, SIZE, TILES, ruled, seen

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from companion.paniclab.camera.aiming import tile_chances
+from companion.paniclab.camera.framing import Framing
 from companion.paniclab.camera.seating import Bearing, bearing_of, cuff_on, owner_chances, seat_for_stranger
 from companion.paniclab.camera.stops import hands_beneath, stop_of
 from companion.paniclab.camera.veils import Veils
@@ -18,6 +19,7 @@ from companion.vision.hands.tracks import Track
 from companion.vision.hands.watch import HandWatch
 
 _CUFF_SOUGHT_S, _CUFF_EVERY_S = 1.0, 0.3  # after a landing: another hand may hide it at first
+_NOTED_EVERY_S = 0.15  # contacts are worked out from whole tracks, which is too slow for every frame
 
 
 @dataclass
@@ -25,8 +27,9 @@ class _Followed:
     """A track, and what was noted of it while the frames were at hand."""
 
     watch: HandWatch
-    covers: dict[float, Cover]
-    """For the start of each contact, the cover soon after it."""
+    framing: Framing
+    moments: dict[float, tuple[Cover, Framing]]
+    """For the start of each contact, the cover and the framing soon after it."""
     cuff: int | None = None
     cuff_sought_at: float = -np.inf
     contacts: Sequence[Contact] = ()
@@ -40,21 +43,32 @@ class Hands:
         """Where no seats are given, one for each place that hands have come from."""
         self.veils = Veils()
         self._followed: dict[Track, _Followed] = {}
+        self._now = self.noted_at = -np.inf
 
-    def see(self, watch: HandWatch, frame: Frame, seats: Sequence[Seat]) -> None:
+    def see(self, watch: HandWatch, frame: Frame, framing: Framing, seats: Sequence[Seat]) -> None:
         self.veils.see(watch.cover)
         for track in watch.tracker.tracks:
-            self._followed.setdefault(track, _Followed(watch, {}))
+            self._followed.setdefault(track, _Followed(watch, framing, {})).framing = framing
         for track, followed in self._followed.items():
             if followed.watch is not watch and track.ended_at is None:
                 track.ended_at = followed.watch.view.time
+        self._now = frame.time
+        if abs(frame.time - self.noted_at) >= _NOTED_EVERY_S:
+            self._note_contacts()
+            for track, followed in self._followed.items():
+                self._look_for_cuff(track, followed, frame, seats)
+
+    def _note_contacts(self) -> None:
+        self.noted_at = self._now
+        for track, followed in self._followed.items():
             if not (followed.settled and track.ended_at is not None):
-                contacts = contacts_of(track, frame.time, watch.tracker.tracks)
+                contacts = contacts_of(track, self._now, followed.watch.tracker.tracks)
                 followed.contacts = [c for c in contacts if c.still_at - c.landed_at >= TAP_S / 2]
                 followed.settled = track.ended_at is not None
-                for contact in followed.contacts:
-                    followed.covers.setdefault(contact.rested_at, followed.watch.cover_at(contact.rested_at))
-                self._look_for_cuff(track, followed, frame, seats)
+                for rested_at in {
+                    contact.rested_at for contact in followed.contacts
+                } - followed.moments.keys():
+                    followed.moments[rested_at] = followed.watch.cover_at(rested_at), followed.framing
 
     def forget(self, before: float) -> None:
         self.veils.forget(before)
@@ -68,22 +82,27 @@ class Hands:
         return any(since < c.landed_at <= until for each in self._followed.values() for c in each.contacts)
 
     def stops(self, since: float, until: float, seats: Sequence[Seat]) -> tuple[Stop, ...]:
+        if self.noted_at != self._now:
+            self._note_contacts()
         contacts, stops = distinct(c for each in self._followed.values() for c in each.contacts), []
         for contact in contacts:
             followed = self._followed[contact.track]
             if not since < contact.landed_at <= until:
                 continue
-            plane, tiles = followed.watch.overhead.plane, followed.watch.tracker.pieces
-            cover, layer = followed.covers[contact.rested_at], hands_beneath(contact, contacts)
-            on_tiles = tile_chances(contact.hand, plane, tiles, layer) * (cover.hidden > TOUCHED_SHARE)
+            cover, framing = followed.moments[contact.rested_at]
+            tiles, layer = followed.watch.tracker.pieces, hands_beneath(contact, contacts)
+            on_tiles = tile_chances(contact.hand, framing.plane, tiles, layer) * (
+                cover.hidden > TOUCHED_SHARE
+            )
             # A hand that was never seen to come may have lain there since its tile last showed.
             moving_at = contact.moving_at or min(contact.landed_at, float(cover.bare_at[on_tiles.argmax()]))
             bearing = bearing_of(contact.hand, contact.approach, tiles)
+            bearing = replace(bearing, hour=(bearing.hour - framing.turned_hours) % 12)
             claims = on_tiles.sum() * contact.down > 0.5
             if claims and not seats and (stranger := seat_for_stranger(bearing, self.strangers)):
                 self.strangers.append(stranger)
             owners = _owners(bearing, followed.cuff, seats or self.strangers)
-            if stop := stop_of(contact, moving_at, on_tiles, owners, plane):
+            if stop := stop_of(contact, moving_at, on_tiles, owners, framing):
                 stops.append(replace(stop, on_top=layer > 0))
         return tuple(stops)
 

@@ -12,6 +12,7 @@ from companion.paniclab.rounds import Round, Ruling, Seat
 from companion.paniclab.score import after_round
 from companion.vision.frame import Frame
 from companion.vision.hands.stage_pictures import StageAlbum
+from companion.vision.repeats import without_repeats
 
 
 @dataclass(frozen=True)
@@ -68,7 +69,7 @@ def referee_frames(
     """With `stages`, pictures of each stage of seeing hands are saved in that folder."""
     referee, album = Referee(seats, lens), StageAlbum(stages) if stages else None
     rounds: list[Round] = []
-    for frame in frames:
+    for frame in without_repeats(frames):
         rounds += [event for event in referee.see(frame) if isinstance(event, Round)]
         if album and referee.follower.watch:
             album.see(referee.follower.watch)

@@ -9,6 +9,7 @@ import numpy as np
 from companion.paniclab.camera.aiming import aim_of, tile_chances
 from companion.paniclab.camera.faces import TILE_FRAME_MM, catalogue
 from companion.paniclab.camera.finding import Tiles
+from companion.paniclab.camera.framing import Framing
 from companion.paniclab.camera.seating import bearing_of
 from companion.paniclab.camera.stops import in_picture
 from companion.paniclab.rounds import Point, RingTile
@@ -80,5 +81,7 @@ def hands_on_ring(
         chances = tile_chances(hand, tiles.plane, spots) * ~clear
         if chances.sum() > 0.5:
             hour = round(bearing_of(hand, (), spots).body_hour) or 12
-            hands.append(StillHand(int(chances.argmax()), hour, in_picture([aim_of(hand)], tiles.plane)[0]))
+            hands.append(
+                StillHand(int(chances.argmax()), hour, in_picture([aim_of(hand)], Framing(tiles.plane))[0])
+            )
     return tuple(hands), under

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.plane import Floats, Plane
+from calibration.plane import Floats
 from companion.paniclab.camera.aiming import aim_of
+from companion.paniclab.camera.framing import Framing
 from companion.paniclab.readings import MIN_LEAD_S
 from companion.paniclab.rounds import Point, Stop
 from companion.vision.hands.contacts import Contact
@@ -30,7 +31,7 @@ def hands_beneath(contact: Contact, others: Sequence[Contact]) -> int:
 
 
 def stop_of(
-    contact: Contact, moving_at: float, on_tiles: Floats, owners: dict[str, float], plane: Plane
+    contact: Contact, moving_at: float, on_tiles: Floats, owners: dict[str, float], framing: Framing
 ) -> Stop | None:
     """None if it is surely beside the ring."""
     tiles = [int(tile) for tile in np.argsort(-on_tiles) if on_tiles[tile] > _NEGLIGIBLE]
@@ -46,18 +47,18 @@ def stop_of(
         moving_at,
         contact.still_at,
         contact.left_by,
-        in_picture([aim_of(hand)], plane)[0],
-        in_picture(_outline(hand), plane),
+        in_picture([aim_of(hand)], framing)[0],
+        in_picture(_outline(hand), framing),
         player_chances=tuple(round(owners[name], 4) for name in players),
         tile_chances=tuple(round(float(on_tiles[tile]), 4) for tile in tiles),
         down=round(contact.down, 4),
-        fingers=tuple(in_picture(hand.joints[[WRIST, *digit]], plane) for digit in DIGITS),
-        path=in_picture(way, plane),
+        fingers=tuple(in_picture(hand.joints[[WRIST, *digit]], framing) for digit in DIGITS),
+        path=in_picture(way, framing),
     )
 
 
-def in_picture(places: ArrayLike, plane: Plane) -> tuple[Point, ...]:
-    return tuple((round(x, 1), round(y, 1)) for x, y in plane.to_picture(as_points(places)).tolist())
+def in_picture(places: ArrayLike, framing: Framing) -> tuple[Point, ...]:
+    return framing.pixels(framing.plane.to_picture(as_points(places)))
 
 
 def _outline(hand: Hand) -> Places:

@@ -166,7 +166,7 @@ class DiceWatcher:
             self._dice.remove(old)
             if old in self._new:
                 self._new.remove(old)
-            elif way < _SAME_PLACE_MM and not self._new:
+            elif way < _SAME_PLACE_MM:
                 self._dice.append(die)
                 return
             else:

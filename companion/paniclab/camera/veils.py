@@ -33,12 +33,10 @@ class Veils:
         self._open: dict[tuple[int, _Kind], Unseen] = {}
 
     def see(self, cover: Cover) -> None:
-        wholly = cover.hidden > _WHOLLY_SHARE
-        between = wholly & np.roll(wholly, 1) & np.roll(wholly, -1)
-        large = between | np.roll(between, 1) | np.roll(between, -1)
-        beside_large = large | np.roll(large, 1) | np.roll(large, -1)
-        bare = cover.hidden < TOUCHED_SHARE
-        alone = np.roll(bare, 1) & np.roll(bare, -1) & ~wholly
+        wholly, bare = cover.hidden > _WHOLLY_SHARE, cover.hidden < TOUCHED_SHARE
+        in_threes = (np.arange(len(bare)) + np.array([[-1], [0], [1]])) % len(bare)
+        large = wholly[in_threes].all(0)[in_threes].any(0)
+        beside_large, alone = large[in_threes].any(0), bare[in_threes[::2]].all(0) & ~wholly
         # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.
         still = (cover.settled > np.where(alone, 1, 2) * TOUCHED_SHARE) & (cover.settled > cover.hidden / 2)
         kinds = zip(_Kind, (large, still, still & wholly), strict=True)

@@ -14,6 +14,8 @@ import cv2
 from companion.errors import InputError
 from companion.vision.cameras.source import CameraLost, Source
 from companion.vision.frame import Frame, Pixels
+from companion.vision.pulse import Pulse
+from companion.vision.repeats import without_repeats
 
 MAX_WAITING_FRAMES = 15  # rides out one reading of the whole table; beyond it the oldest is dropped
 MAX_SIDE_PX = 1920  # larger frames cost time and memory, and show nothing more that matters
@@ -48,6 +50,7 @@ class Feed:
         self.status = Status(State.NONE, "No camera is chosen.")
         self.latest: Frame | None = None
         self._times: deque[float] = deque(maxlen=_RATE_FRAMES)
+        self.pulse = Pulse(_RATE_FRAMES)
         self._last: tuple[float, float] | None = None  # the newest frame's time, and when it came
         self._waiting: deque[Frame | None] = deque()  # None is the end of a recording
         self._turn = threading.Condition()
@@ -67,7 +70,12 @@ class Feed:
         times = self.frame_times
         return (len(times) - 1) / (times[-1] - times[0]) if len(times) > 1 else None
 
-    def use(self, source: Source | None) -> None:
+    @property
+    def current(self) -> Frame | None:
+        """The latest frame, unless the camera has been lost since."""
+        return None if self.status.state is State.LOST else self.latest
+
+    def use(self, source: Source | None, once_it_works: Callable[[], None] = lambda: None) -> None:
         with self._turn:
             self._stop.set()
             self._stop = threading.Event()
@@ -77,7 +85,7 @@ class Feed:
                 self.status = Status(State.NONE, "No camera is chosen.")
                 return
             self.status = Status(State.OPENING, f"Opening {source.label}…")
-            arguments = (source, self._stop, self._reader)
+            arguments = (source, self._stop, self._reader, once_it_works)
             self._reader = threading.Thread(target=self._read, args=arguments, name="camera", daemon=True)
             self._reader.start()
 
@@ -88,12 +96,18 @@ class Feed:
         if self._reader:
             self._reader.join(2 * RETRY_S)
 
-    def _read(self, source: Source, stop: threading.Event, previous: threading.Thread | None) -> None:
+    def _read(
+        self,
+        source: Source,
+        stop: threading.Event,
+        previous: threading.Thread | None,
+        works: Callable[[], None],
+    ) -> None:
         if previous:
             previous.join(RETRY_S)  # most webcams serve one reader at a time
         while not stop.is_set():
             try:
-                self._read_once(source, stop)
+                self._read_once(source, stop, works)
                 message = ""
             except (CameraLost, InputError) as error:
                 message = str(error)
@@ -110,19 +124,21 @@ class Feed:
                 self.status = Status(State.LOST, message or f"{source.label} has stopped. Waiting for it.")
             stop.wait(RETRY_S)
 
-    def _read_once(self, source: Source, stop: threading.Event) -> None:
+    def _read_once(self, source: Source, stop: threading.Event, works: Callable[[], None]) -> None:
         offset = None
         with closing(source.frames(stop)) as frames:
-            for frame in frames:
-                if offset is None:
-                    offset = self._join_clock(frame.time)
-                self._take(Frame(_within_size(frame.pixels), frame.time + offset), source, stop)
+            for frame in without_repeats(frames):
                 if stop.is_set():
                     return
+                if offset is None:
+                    works()
+                    offset = self._join_clock(frame.time)
+                self._take(_as_taken(frame, offset), source, stop)
 
     def _join_clock(self, first_time: float) -> float:
         with self._turn:
             self._times.clear()
+            self.pulse = Pulse(_RATE_FRAMES)
             if self._last is None:
                 return -first_time
             last_time, came_at = self._last
@@ -144,6 +160,7 @@ class Feed:
                 self._waiting.popleft()
             self._waiting.append(frame)
             self._times.append(frame.time)
+            self.pulse.note(frame)
             self._last = (frame.time, time.monotonic())
             self.latest, self.status = frame, Status(State.LIVE)
             self._turn.notify_all()
@@ -160,6 +177,11 @@ class Feed:
                 self._ended()
             else:
                 self._see(frame)
+
+
+def _as_taken(frame: Frame, offset: float) -> Frame:
+    frozen_since = None if frame.frozen_since is None else frame.frozen_since + offset
+    return Frame(_within_size(frame.pixels), frame.time + offset, frozen_since)
 
 
 def _within_size(pixels: Pixels) -> Pixels:

@@ -1,15 +1,14 @@
-"""Frames that arrive as JPEGs, from a phone's browser or an MJPEG stream."""
+"""Frames that arrive as JPEGs, from an MJPEG stream."""
 
 import threading
 from collections import deque
 from collections.abc import Generator
 
 from companion.errors import InputError
-from companion.vision.cameras.source import CameraLost, Source
+from companion.vision.cameras.source import SILENCE_S
 from companion.vision.frame import Frame
 from companion.vision.pictures import load_picture
 
-SILENCE_S = 3.0
 _MAX_WAITING = 6  # a fifth of a second: more would be a delay that players notice
 
 
@@ -37,16 +36,3 @@ class Inbox:
             except InputError:  # one broken frame is as good as a dropped one
                 continue
             yield Frame(pixels, time)
-
-
-class Phone(Source):
-    """A phone's browser, which stamps each frame when it is taken."""
-
-    kind, label = "phone", "The phone"
-
-    def __init__(self) -> None:
-        self.inbox = Inbox()
-
-    def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
-        yield from self.inbox.frames(stop)
-        raise CameraLost("The phone has stopped sending. Unlock it, and keep the camera page in front.")

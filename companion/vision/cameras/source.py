@@ -6,6 +6,8 @@ from collections.abc import Generator
 
 from companion.vision.frame import Frame
 
+SILENCE_S = 3.0  # without a frame, a camera is lost; Wi-Fi stalls for less
+
 
 class CameraLost(Exception):
     """No frames for now. The message says why and what to do. The feed keeps trying."""

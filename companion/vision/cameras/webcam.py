@@ -1,7 +1,6 @@
 """Webcams, through OpenCV."""
 
 import os
-import sys
 import threading
 import time
 from collections.abc import Generator
@@ -10,12 +9,12 @@ from typing import cast
 
 import cv2
 
+from companion.vision.cameras import listing
 from companion.vision.cameras.source import CameraLost, Source
 from companion.vision.frame import Frame, Pixels
 
-SYSTEM: str = sys.platform
-LINUX_CAMERAS, LINUX_DEVICES = Path("/sys/class/video4linux"), Path("/dev")
-_NUMBERS_TO_TRY = 5
+LINUX_DEVICES = Path("/dev")
+_BLACK_LEVEL, _BLACK_S = 2, 2.0  # a camera that is starting up may give black frames for less long
 _FAILED_READS_TO_GIVE_UP = 3  # one frame in a while arrives broken over USB
 
 _MJPG = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # uncompressed, USB 2 carries 1080p at 5 fps
@@ -24,11 +23,7 @@ _RATE = (cv2.CAP_PROP_FPS, 30)
 
 # The order matters. V4L2 keeps the rate that it last got, so the rate comes last. DirectShow forgets the
 # format at each change of rate or size, so the format comes last. AVFoundation chooses the format itself.
-_BACK_ENDS = {
-    "linux": (cv2.CAP_V4L2, (_MJPG, *_SIZE, _RATE)),
-    "win32": (cv2.CAP_DSHOW, (_RATE, *_SIZE, _MJPG)),
-    "darwin": (cv2.CAP_AVFOUNDATION, (*_SIZE, _RATE)),
-}
+_SETTINGS = {"linux": (_MJPG, *_SIZE, _RATE), "win32": (_RATE, *_SIZE, _MJPG), "darwin": (*_SIZE, _RATE)}
 _PERMISSION = {
     "win32": " In Settings > Privacy & security > Camera, let desktop apps use it.",
     "darwin": " In System Settings > Privacy & Security > Camera, allow your terminal, and start again.",
@@ -40,22 +35,23 @@ class Webcam(Source):
 
     kind = "webcam"
 
-    def __init__(self, number: int) -> None:
-        self.number = number
-        self._name = _linux_cameras().get(number)
-        self.label = self._name or f"Camera {number}"
+    def __init__(self, number: int, name: str | None = None) -> None:
+        """With a `name`, the number only chooses between cameras that share it."""
+        self.number, self.name = number, name or listing.list_webcams().get(number)
+        self.label = self.name or f"Camera {number}"
 
     def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
-        if SYSTEM == "linux":
-            self._find_device()
+        self._find_by_name()
+        if listing.SYSTEM == "linux":
+            self._check_device()
         capture = _open(self.number)
         try:
             if not capture.isOpened():
                 raise CameraLost(
                     f"{self.label} does not open. Plug it in, and close other programs that use it."
-                    + _PERMISSION.get(SYSTEM, "")
+                    + _PERMISSION.get(listing.SYSTEM, "")
                 )
-            for setting in _BACK_ENDS.get(SYSTEM, _BACK_ENDS["linux"])[1]:
+            for setting in _SETTINGS.get(listing.SYSTEM, _SETTINGS["linux"]):
                 capture.set(*setting)
             yield from self._read(capture, stop)
         except cv2.error:
@@ -64,25 +60,32 @@ class Webcam(Source):
             capture.release()
 
     def _read(self, capture: cv2.VideoCapture, stop: threading.Event) -> Generator[Frame, None, None]:
-        failures = 0
+        failures, lit_at = 0, time.perf_counter()
         while failures < _FAILED_READS_TO_GIVE_UP and not stop.is_set():
             ok, pixels = capture.read()
             # Not after grab(), which does not wait on Windows. Its monotonic() ticks only every 16 ms.
             arrived = time.perf_counter()
             failures = 0 if ok else failures + 1
-            if ok:
+            if ok and pixels[::16, ::16].max() > _BLACK_LEVEL:
+                lit_at = arrived
                 bgr = cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR) if pixels.ndim == 2 else pixels
                 yield Frame(cast(Pixels, bgr), arrived)
+            elif ok and arrived - lit_at > _BLACK_S:  # DirectShow opens a camera that another program holds
+                raise CameraLost(
+                    f"{self.label} gives only black. Close other programs that use it, and open its cover."
+                )
         raise CameraLost(f"{self.label} has stopped. Plug it in again, and the game goes on.")
 
-    def _find_device(self) -> None:
-        """A camera that is plugged in again can come back under another number."""
-        cameras = _linux_cameras()
-        if self._name and cameras.get(self.number) != self._name:
-            twins = [number for number, name in cameras.items() if name == self._name]
+    def _find_by_name(self) -> None:
+        """Numbers change when a camera is plugged in again, and on macOS when an iPhone comes near."""
+        cameras = listing.list_webcams()
+        if self.name and cameras.get(self.number) != self.name:
+            twins = [number for number, name in cameras.items() if name == self.name]
             if not twins:
-                raise CameraLost(f"{self.label} is unplugged. Plug it in again, and the game goes on.")
+                raise CameraLost(f"{self.label} is unplugged. Plug it in again, or choose another camera.")
             self.number = twins[0]
+
+    def _check_device(self) -> None:
         device = LINUX_DEVICES / f"video{self.number}"
         if not device.exists():
             raise CameraLost("No camera was found. Plug in a webcam, or use a phone.")
@@ -92,37 +95,11 @@ class Webcam(Source):
             )
 
 
-def list_webcams(in_use: int | None = None) -> dict[int, str]:
-    """Names by number. Only Linux lists cameras without opening them, which the one in use cannot bear."""
-    if SYSTEM == "linux":
-        return _linux_cameras()
-    return {n: f"Camera {n}" for n in range(_NUMBERS_TO_TRY) if n == in_use or _opens(n)}
-
-
 def ask_permission() -> None:
     """Call it on the main thread: from any other, OpenCV cannot have macOS show its question."""
-    if SYSTEM == "darwin":
-        _opens(0)
+    if listing.SYSTEM == "darwin":
+        _open(0).release()
 
 
 def _open(number: int) -> cv2.VideoCapture:
-    cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)  # or each retry prints a warning
-    return cv2.VideoCapture(number, _BACK_ENDS[SYSTEM][0] if SYSTEM in _BACK_ENDS else cv2.CAP_ANY)
-
-
-def _opens(number: int) -> bool:
-    capture = _open(number)
-    opened = capture.isOpened()
-    capture.release()
-    return opened
-
-
-def _linux_cameras() -> dict[int, str]:
-    cameras = {}
-    for node in LINUX_CAMERAS.glob("video*"):
-        try:
-            if (node / "index").read_text().strip() == "0":  # a camera's second node carries only metadata
-                cameras[int(node.name.removeprefix("video"))] = (node / "name").read_text("utf-8").strip()
-        except (OSError, ValueError):  # unplugged just now
-            continue
-    return dict(sorted(cameras.items()))
+    return cv2.VideoCapture(number, listing.BACK_ENDS.get(listing.SYSTEM, cv2.CAP_ANY))

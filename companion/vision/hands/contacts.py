@@ -86,10 +86,14 @@ def _contacts_in(
     elif min(seen.misfit for seen in rest) > PLAIN_MISFIT:  # the track may have stuck, and the hand gone on
         trust = _UNSEEN_SHARE
     moving_at, landed_at = landing([*way, rest[0]])
-    rest = [seen for seen in rest if seen.time < crossed_at]
+    whole, rest = rest, [seen for seen in rest if seen.time < crossed_at]
     steady_at = steady_from(rest)
     before = [seen for seen in rest if steady_at is None or seen.time < steady_at]
     down = chance_down(way, before)
+    if steady_at is None and len(rest) < len(
+        whole
+    ):  # a hand that crosses can feign drift, but not steadiness
+        down = max(down, chance_down(way, whole))
     if steady_at is None or down > _SURELY_DOWN:
         yield Contact(track, hand, way, moving_at, landed_at, still_at, left_by, trust * down)
         return

@@ -1,5 +1,6 @@
 """The second stage: what hides the pieces, what has just fallen still, and so where to look for hands."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import cv2
@@ -22,6 +23,11 @@ _STILL_S = 0.05  # a hand that is still slowing down seems to rest for less
 _SCENERY_S = 0.6  # what has been still for this long is what later things are told from
 _RESTING_SHARE = 0.8  # of the box round a loose thing is still; the rest may be a shadow
 _LOOSE_PX = (30, 6000)  # areas of the view, from half a die to a sheet of paper
+_BLURS_PX = (0.0, 0.5, 0.75, 1.1, 1.6)  # of the view, from a lens in focus to one that shows only outlines
+_BAND_PROBES = 30  # along a row or a column, of which most lie on something that does not move
+_NEAR, _AROUND = (  # as `m @ patch @ m.T`, the means over 3 and over 5 samples each way
+    np.asarray(cv2.blur(np.eye(_SAMPLES, dtype=np.float32), (1, width)), np.float32) for width in (3, 5)
+)
 
 
 @dataclass(frozen=True)
@@ -48,14 +54,22 @@ class CoverWatch:
         self._bare_at = np.full(len(pieces), unseen_since)
         self._view, self._scenery = view, view.brightness.copy()
         self._still_for = np.full(view.brightness.shape, _SCENERY_S, np.float32)
-        self._probes = np.flatnonzero(view.overhead.shown)[::53]
         self._grids = np.array([self._grid(outline) for outline in pieces])
-        self._bare = np.full(self._grids.shape[:3], np.nan, np.float32)
+        self._bare = np.zeros((len(_BLURS_PX), *self._grids.shape[:3]), np.float32)
+        """Each piece's detail, at each blur."""
+        self._tolerated = np.full(self._bare.shape, -1, np.float32)
 
-    def take_as_bare(self, piece: int, outline: Floats) -> None:
-        """The last view shows the piece whole, within this outline."""
-        self._grids[piece] = self._grid(outline)
-        self._bare[piece] = self._on_pieces(self._view.brightness)[piece]
+    def take_as_bare(self, outlines: Mapping[int, Floats]) -> None:
+        """The last view shows these pieces whole, each within its outline."""
+        pieces = list(outlines)
+        self._grids[pieces] = [self._grid(outline) for outline in outlines.values()]
+        light = np.exp(self._view.brightness / 100)
+        for blur, sigma in enumerate(_BLURS_PX):
+            blurred = cv2.GaussianBlur(light, (0, 0), sigma) if sigma else light
+            detail = self._bare[blur, pieces] = self._detail(100 * np.log(blurred))[pieces]
+            self._tolerated[blur, pieces] = (
+                _LOST_DETAIL * (_NEAR @ np.abs(detail) @ _NEAR.T) + _MIN_CHANGE / 2
+            )
 
     def see(self, view: View) -> Cover:
         before, self._view = self._view, view
@@ -63,18 +77,30 @@ class CoverWatch:
         moved = self._differs(view.brightness, before.brightness)
         self._still_for += step_s
         self._still_for *= cv2.blur(moved, (3, 3)) < 255 / 4  # one or two pixels are noise
-        still, still_for = self._still_for > _STILL_S, self._on_pieces(self._still_for)
-        hidden = _unlike(self._on_pieces(view.brightness), self._bare)
+        still_for, hidden = self._on_pieces(self._still_for), self._hidden(view)
         shares = np.mean([hidden, hidden & (still_for > _STILL_S), hidden & (still_for < step_s / 2)], (2, 3))
         self._bare_at = np.where(shares[0] < TOUCHED_SHARE, view.time, self._bare_at)
-        arrived = self._loose(view, still & (self._still_for <= _STILL_S + step_s))
-        np.copyto(self._scenery, view.brightness, where=self._still_for > _SCENERY_S)
+        arrived = self._loose(view, (self._still_for > _STILL_S) & (self._still_for <= _STILL_S + step_s))
+        cv2.copyTo(view.brightness, (self._still_for > _SCENERY_S).view(np.uint8), self._scenery)
         return Cover(view.time, shares[0], shares[1], shares[2], self._bare_at, arrived)
 
+    def _hidden(self, view: View) -> NDArray[np.bool_]:
+        """Where pieces differ in their detail. A shadow leaves that alone, and a lens blurs all pieces alike."""
+        changes = np.abs(self._detail(view.brightness) - self._bare)
+        blur = np.sort(changes.sum((2, 3)))[:, : (len(self._grids) + 1) // 2].sum(1).argmin()
+        return np.asarray(_NEAR @ changes[blur] @ _NEAR.T > self._tolerated[blur])
+
+    def _detail(self, brightness: Levels) -> Levels:
+        """What is finer than a finger is wide, on each piece."""
+        looks = self._on_pieces(brightness)
+        return looks - _AROUND @ looks @ _AROUND.T
+
     def _differs(self, brightness: Levels, other: Levels) -> Pixels:
-        """A change of exposure is no change, and dark pixels have more noise."""
-        change = cv2.blur(brightness - other, (2, 2))
-        change -= np.median(change.ravel()[self._probes])
+        """Exposure changes the whole view and a flickering lamp whole bands of it. Dark pixels have more noise."""
+        change = np.asarray(cv2.blur(brightness - other, (2, 2)), np.float32)
+        for lines in (change, change.T):
+            probes = np.sort(lines[:, :: max(1, lines.shape[1] // _BAND_PROBES)])
+            lines -= probes[:, probes.shape[1] // 2, None]
         least = _MIN_CHANGE + _DARK_NOISE * np.maximum(MIDDLE_GREY - brightness, 0)
         return masks.above(np.abs(change), least) & self._view.overhead.shown
 
@@ -104,15 +130,3 @@ class CoverWatch:
         grids = self._grids.reshape(-1, _SAMPLES, 2)
         samples = np.asarray(cv2.remap(plane, grids, None, cv2.INTER_LINEAR), np.float32)
         return samples.reshape(-1, _SAMPLES, _SAMPLES)
-
-
-def _unlike(looks: Levels, other: Levels) -> NDArray[np.bool_]:
-    """Where pieces differ in their detail. A shadow leaves that alone, since levels are logarithms."""
-    known = np.nan_to_num(other)
-    # With the pieces as channels, one call filters them all and none leaks into the next.
-    change, contrast = (
-        cv2.blur(np.abs(detail_of(np.ascontiguousarray(each.transpose(1, 2, 0)))), (3, 3))
-        for each in (looks - known, known)
-    )
-    differs = np.atleast_3d(change > _LOST_DETAIL * contrast + _MIN_CHANGE / 2).transpose(2, 0, 1)
-    return np.asarray(differs | np.isnan(other))

@@ -91,6 +91,16 @@ class Tracker:
         if since <= view.time and (look := self._attention.next_look(since)):
             self._look(look)
 
+    def unsee(self, since: float) -> None:
+        """The views after that time only repeated it, so no hand was seen to rest in them."""
+        while len(self.history) > 1 and self.history[-1][0].time > since:
+            self.history.pop()
+        for track in self.live:
+            track.sightings = [seen for seen in track.sightings if seen.time <= since] or track.sightings[:1]
+            if len(track.sightings) < 2 or not track.sightings[-1].rests:
+                track.ended_at = since
+                self._attention.doubt(pieces_under(track.hand, self.pieces))
+
     def _follow(self, track: Track, view: View, cover: Cover) -> None:
         pursuit = track.pursuit
         if sighting := pursuit.step(view):

@@ -1,4 +1,4 @@
-"""The first stage: one frame, addressed in table millimetres.
+"""A steadied frame, addressed in table millimetres.
 
 A place is a complex number. For a thing in the air, it is the place of the table that the thing hides.
 """

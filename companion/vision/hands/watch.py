@@ -1,5 +1,8 @@
-"""Runs the stages up to the tracks on each frame from one camera position."""
+"""Runs the stages up to the tracks on each steadied frame."""
 
+from collections.abc import Mapping
+
+import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.plane import Floats, Plane
@@ -16,17 +19,17 @@ class HandWatch:
     def __init__(
         self, frame: Frame, plane: Plane, box: ArrayLike, pieces: Floats, unseen_since: float
     ) -> None:
-        self.size = (frame.pixels.shape[1], frame.pixels.shape[0])
-        self.overhead = Overhead(plane, box, self.size)
+        self.overhead = Overhead(plane, box, (frame.pixels.shape[1], frame.pixels.shape[0]))
         self.view = View.of(frame, self.overhead)
         self._covers = CoverWatch(self.view, pieces, unseen_since)
         self.cover = self._covers.see(self.view)
         self.tracker = Tracker(as_places(pieces.mean(1)))
         self.tracker.history.append((self.view, self.cover))
 
-    def take_as_bare(self, piece: int, outline: Floats) -> None:
-        self._covers.take_as_bare(piece, outline)
-        self.tracker.pieces[piece] = as_places(outline.mean(0))
+    def take_as_bare(self, outlines: Mapping[int, Floats]) -> None:
+        if outlines:
+            self._covers.take_as_bare(outlines)
+            self.tracker.pieces[list(outlines)] = as_places(np.mean(list(outlines.values()), 1))
 
     def see(self, frame: Frame, since: float) -> None:
         """New hands are looked for in the frames from `since` on, the last ones included."""

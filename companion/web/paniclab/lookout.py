@@ -15,6 +15,7 @@ from companion.paniclab.rules import Variant
 from companion.paniclab.seats import hours_apart, oclock
 from companion.phrases import count_of
 from companion.vision.frame import Frame
+from companion.vision.pulse import Pulse
 
 _SAME_PLACE_HOURS = 0.75  # a card that is held up wobbles by less
 _LOOKS_TO_FORGET = 10  # an arm hides a card for fewer
@@ -37,10 +38,11 @@ class Outlook:
     """The whole ring is read, and nothing about the picture is poor."""
 
 
-def survey(frame: Frame, frame_times: Sequence[float], lens: Lens | None, variant: Variant) -> Outlook:
+def survey(frame: Frame, pulse: Pulse, lens: Lens | None, variant: Variant) -> Outlook:
     reading = read_table(frame.pixels, lens, hands=False)
     corners = [place.corners for place in reading.ring if place.tile]
-    check = check_camera(frame.pixels, corners, frame_times, lens)
+    frame_times, jolts_px = pulse.read()
+    check = check_camera(frame.pixels, corners, frame_times, lens, jolts_px)
     trouble = _ring_trouble(reading, variant)
     advice = [*trouble, *(check.advice if corners else ())]
     dice = [die.corners.round().tolist() for die in reading.dice]

@@ -49,7 +49,7 @@ class PanicLabPage(GamePage):
         return self.session.game.started
 
     def view(self) -> Mapping[str, object]:
-        outlook = self._outlook if self.table.feed.latest else Outlook()
+        outlook = self._outlook if self.table.feed.current else Outlook()
         return {
             **views.session_view(self.session),
             "outlook": {**asdict(outlook), "lasting": self._poor_surveys >= _POOR_SURVEYS_TO_WARN},
@@ -71,7 +71,7 @@ class PanicLabPage(GamePage):
         outlook = self._outlook
         if not self.playing or time.monotonic() - self._surveyed_at > _SURVEY_IN_PLAY_EVERY_S:
             variant, lens = self.session.game.variant, self.table.lens(frame)
-            outlook = survey(frame, self.table.feed.frame_times, lens, variant)
+            outlook = survey(frame, self.table.feed.pulse, lens, variant)
             self._surveyed_at = time.monotonic()
             self._poor_surveys = 0 if outlook.ready else self._poor_surveys + 1
         cards = self._cards.spot(frame, outlook)

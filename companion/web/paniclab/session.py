@@ -8,10 +8,11 @@ from dataclasses import asdict, replace
 from calibration.lens import Lens
 from companion.errors import InputError
 from companion.paniclab.camera.referee import Rolled
-from companion.paniclab.events import Left, Mode, Player, Revealed, Ruled, Seated, Started, tidy_name
+from companion.paniclab.events import Left, Mode, Player, Revealed, Ruled, Seated, Started
 from companion.paniclab.game import Game, handicaps
 from companion.paniclab.history import KIND, LoggedGame, personal_best
 from companion.paniclab.judging import judge
+from companion.paniclab.names import tidy_name, visible_text
 from companion.paniclab.rounds import Round
 from companion.records.log import Records
 
@@ -83,7 +84,8 @@ class Session:
 
     def change(self, was: str, name: str, oclock: float, handicap_ms: int) -> None:
         player = self._player(was)
-        changed = replace(player, name=tidy_name(name), oclock=oclock, handicap_ms=handicap_ms)
+        name = name if name == player.name else tidy_name(name)  # a stored name stays as it is
+        changed = replace(player, name=name, oclock=oclock, handicap_ms=handicap_ms)
         self.log.add(Seated(changed, player.name))
 
     def leave(self, name: str) -> None:
@@ -91,7 +93,7 @@ class Session:
 
     def show_card(self, number: int, name: str, oclock: float) -> None:
         """Its owner joins there, or moves there. A seat that is taken is left to its player."""
-        name = name or f"Player {number}"
+        name = visible_text(name) or f"Player {number}"
         holders = (player for player in self.game.players if player.card == number)
         with suppress(InputError):
             if player := self.game.player(name) or next(holders, None):

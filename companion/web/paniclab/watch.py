@@ -3,10 +3,13 @@
 import logging
 import threading
 from collections.abc import Sequence
+from dataclasses import replace
 
 from calibration.lens import Lens
 from companion.paniclab.camera.referee import Referee, Rolled
+from companion.paniclab.events import Turned
 from companion.paniclab.rounds import Round
+from companion.paniclab.seats import hours_apart
 from companion.vision.frame import Frame
 from companion.vision.hands.mediapipe import load_networks
 from companion.vision.hands.model_files import NoHandModels
@@ -14,6 +17,7 @@ from companion.web.game import GamePage
 from companion.web.paniclab.session import Session
 
 LEAD_IN_S = 3.0  # a clip starts before its throw, so that the referee can be run on it again
+_NOTICED_TURN_HOURS = 0.5  # a phone in a hand turns to and fro by less
 
 
 class Watch:
@@ -26,6 +30,7 @@ class Watch:
         self._lens: Lens | None = None
         self._size = (0, 0)
         self._sitting = -1
+        self._turned_hours = 0.0
         self.trouble: str | None = None
         """Why there is no referee."""
         try:
@@ -41,11 +46,13 @@ class Watch:
                 return
             source, lens = self._table.feed.source, self._table.lens(frame)
             self._table.recorder.add(frame.pixels, frame.time, wait=bool(source and source.patient))
-            seats = tuple(player.seat for player in game.players)
             if self._referee is None or (lens, session.sitting) != (self._lens, self._sitting):
-                self._referee, self._lens, self._sitting = Referee(seats, lens), lens, session.sitting
-            if tuple(self._referee.seats) != seats:
-                self._referee.seats = seats
+                self._referee, self._lens, self._sitting = Referee((), lens), lens, session.sitting
+                self._turned_hours = 0
+            seats = (player.seat for player in game.players)
+            self._referee.seats = [
+                replace(seat, oclock=(seat.oclock - self._turned_hours) % 12) for seat in seats
+            ]
             try:
                 events = self._referee.see(frame)
             except Exception:
@@ -53,6 +60,14 @@ class Watch:
                 raise
             self._take(events)
             self._size = (frame.pixels.shape[1], frame.pixels.shape[0])
+            self._turn_seats(self._referee.turned_hours)
+
+    def _turn_seats(self, turned_hours: float) -> None:
+        """The game keeps its seats as the page shows them, and the referee as its first frame did."""
+        if hours_apart(turned_hours, self._turned_hours) > _NOTICED_TURN_HOURS:
+            with self._page.changing():
+                self._session.log.add(Turned(hours := round(turned_hours - self._turned_hours, 1)))
+            self._turned_hours += hours
 
     def close_round(self) -> None:
         with self._lock:

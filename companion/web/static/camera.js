@@ -1,6 +1,7 @@
 // The live picture of the table, and the choice of camera.
 
 import { dialog, h, show, svg } from "/dom.js";
+import { showPhoneCode } from "/phone-code.js";
 import { get, post } from "/server.js";
 
 const PICTURE_EVERY_MS = 100;
@@ -58,7 +59,7 @@ async function chooseCamera() {
   const use = async (source) => (await post("/api/camera", { source: String(source) })) && box.close();
   const webcams = h("div", { class: "row" }, "Looking…");
   const phone = h("div", { class: "stack" });
-  const address = h("input", { "aria-label": "The app's address", placeholder: "http://192.168.1.23:8080/video", size: 32 });
+  const address = h("input", { "aria-label": "The app's address", placeholder: "192.168.1.23:8080/video", size: 32 });
   const onsubmit = (event) => {
     event.preventDefault();
     use(address.value);
@@ -72,21 +73,7 @@ async function chooseCamera() {
     h("h3", {}, "A camera app's address"),
     h("form", { class: "row", onsubmit }, address, h("button", {}, "Connect")),
   );
-  show(phone, await get("/api/lan"), phoneCode);
+  showPhoneCode(phone, await get("/api/lan"));
   const button = ({ number, name, in_use }) => h("button", { "aria-pressed": String(in_use), onclick: () => use(number) }, name);
   show(webcams, await get("/api/camera/webcams"), (found) => (found?.length ? found.map(button) : "None is plugged in."));
-}
-
-function phoneCode(lan) {
-  if (!lan?.links.length) {
-    const ways = ["double-click ", h("b", {}, "Play-with-phone"), " in its folder, or type ", h("code", {}, "companion play --lan")];
-    return h("p", {}, "Close the companion's own window, and start it again: ", ways, ".");
-  }
-  const [first, ...others] = lan.codes.map((code, place) =>
-    h("img", { src: code, alt: `A QR code for ${lan.links[place]}`, width: 205, height: 205 }),
-  );
-  return [
-    h("div", { class: "row" }, first, h("p", { style: "flex: 1 12em" }, "Put the phone on the same Wi-Fi as this computer, and scan this with its camera. Whoever has the code can see the table.")),
-    others.length > 0 && h("details", {}, h("summary", {}, "It does not open? Try these"), others),
-  ];
 }
