@@ -15,7 +15,7 @@ import time
 from pathlib import Path
 
 import psutil
-from live_rig import SEATS, CameraApp, Jpegs, Remote, as_jpegs, filmed_game, playing
+from live_rig import QUIET_CHROMIUM, SEATS, CameraApp, Jpegs, Remote, as_jpegs, filmed_game, playing
 from playwright.sync_api import sync_playwright
 
 from companion.paniclab.readings import ROUND_TAIL_S
@@ -23,7 +23,6 @@ from companion.paniclab.readings import ROUND_TAIL_S
 FPS = 30
 WARM_UP_S = 3.0  # opening the stream is no part of play
 SAMPLE_EVERY_S = 2.0
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 NOTE_WINNERS = """() => {
   window.winners = [];
   let last = "";
@@ -50,7 +49,9 @@ def measure(folder: Path, seconds: float) -> None:
         sync_playwright() as browsers,
     ):
         remote, process = Remote(url), psutil.Process(play.pid)
-        page = browsers.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET).new_page()
+        page = browsers.chromium.launch(
+            executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM
+        ).new_page()
         page.goto(url + "panic-lab/")
         page.evaluate(NOTE_WINNERS)
         remote.start(SEATS)

@@ -23,6 +23,12 @@ from companion.simulation.paper import Pieces
 from companion.vision.frame import Frame
 
 SEATS = {"Ana": 9.0, "Bo": 3.0, "Cleo": 6.0, "Dev": 12.0}
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+]
 Jpegs = Iterable[tuple[float, bytes]]
 
 

@@ -13,15 +13,12 @@ from companion.vision.frame import Frame, Pixels
 
 _SIZE_PX = (256, 144)  # of the copies that are compared: a finger is three pixels wide
 _MOVED_LEVELS = 12  # noise and compression change a pixel by less
-_MOVING_PX, _NOISY_LEVELS = (
-    8,
-    0.5,
-)  # how many pixels move with a hand, and the mean change that a sensor makes
+_MOVING_PX = 8  # so many move with a finger
+_NOISY_LEVELS = 0.5  # a sensor's noise changes a new frame by more on average, unless it is compressed away
 _QUIETER = 8  # times less changes in a repeat than in the frames around it
 _LONGEST_RUN_S = 0.12  # of repeats are held back, which covers 8 frames a second
-_FROZEN_PX = (
-    150  # a picture that stops dead and starts again with so much motion was frozen; hands start gently
-)
+# A picture that stops dead and starts again with so much motion was frozen, since hands start gently.
+_FROZEN_PX = 150
 
 
 @dataclass(frozen=True)
@@ -34,8 +31,10 @@ class Change:
         return self.moved_px >= _MOVING_PX
 
     def dwarfs(self, other: "Change") -> bool:
-        return self.moved_px >= max(_MOVING_PX, _QUIETER * other.moved_px) or self.mean_levels >= max(
-            _NOISY_LEVELS, _QUIETER * other.mean_levels
+        if self.mean_levels >= max(_NOISY_LEVELS, _QUIETER * other.mean_levels):
+            return True
+        return (
+            self.moved_px >= max(_MOVING_PX, _QUIETER * other.moved_px) and other.mean_levels < _NOISY_LEVELS
         )
 
 
@@ -54,20 +53,20 @@ def without_repeats(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
     """A longer run has been passed on before it is known to be one. The frame after it has `frozen_since`."""
     before, last_new, new_at, quiet = None, Change(), 0.0, Change()
     held: list[Frame] = []
-    was_quiet = False
+    was_quiet = stirred = False
     for frame in frames:
         small = thumbnail(frame.pixels)
         change, before = change_between(small if before is None else before, small), small
         resumed = was_quiet and change.dwarfs(quiet)
         if last_new.dwarfs(change) and (held or not resumed):
             held.append(frame)
-            quiet, was_quiet = change, True
+            quiet, was_quiet, stirred = change, True, stirred or change.moves
             if frame.time - new_at > _LONGEST_RUN_S:
                 yield from held
                 held = []
             continue
         yield from () if resumed else held
-        frozen = resumed and not held and change.moved_px >= last_new.moved_px >= _FROZEN_PX
+        frozen = resumed and not (held or stirred) and change.moved_px >= last_new.moved_px >= _FROZEN_PX
         yield replace(frame, frozen_since=new_at) if frozen else frame
-        last_new, new_at, held, was_quiet = change, frame.time, [], False
+        last_new, new_at, held, was_quiet, stirred = change, frame.time, [], False, False
     yield from held

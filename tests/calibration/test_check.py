@@ -92,3 +92,10 @@ def test_the_closest_race_follows_from_the_true_frame_times(times, rate, race_ms
     result = check_camera(np.full((48, 64), 200, np.uint8), [], times)
     assert (values(result)["frame_rate"], values(result)["closest_race"]) == (rate, race_ms)
     assert advice in result.findings[-1].advice and bool(advice) == bool(result.findings[-1].advice)
+
+
+@pytest.mark.parametrize(("jolts_px", "level"), [([0] * 50 + [30] * 9, None), ([12] * 59, Level.POOR)])
+def test_a_camera_that_keeps_shaking_is_named_and_one_slap_is_not(jolts_px, level):
+    tile = np.array([(275, 175), (325, 175), (325, 225), (275, 225)])
+    result = check_camera(np.full((400, 600), 200, np.uint8), [tile], jolts_px=jolts_px)
+    assert faults(result).get("shake") is level

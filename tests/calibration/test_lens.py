@@ -71,6 +71,20 @@ def test_a_bad_file_is_refused_with_its_fault(tmp_path, change, cause):
         Lens.load(tmp_path / "lens.json")
 
 
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('{\n"format": 1,\n\n}', "line 2: there is a stray comma"),
+        ('{\n"format": 1,\n"radial": [0, 0,]}', "line 3: there is a stray comma"),
+        ('{\n"format": 1\n"radial": []}', "line 3: expecting ','"),
+    ],
+)
+def test_a_slip_of_the_keys_is_refused_with_its_line(tmp_path, text, cause):
+    (tmp_path / "lens.json").write_text(text)
+    with pytest.raises(CalibrationError, match=cause):
+        Lens.load(tmp_path / "lens.json")
+
+
 NUMBERS = st.floats() | st.integers() | st.floats(-1, 1) | st.integers(0, 2000)
 VALUES = NUMBERS | st.lists(NUMBERS, max_size=3) | st.text(max_size=3) | st.none() | st.booleans()
 CHANGED = st.dictionaries(st.sampled_from(list(FIELDS)), VALUES, max_size=2).map(FIELDS.__or__)

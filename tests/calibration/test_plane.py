@@ -18,3 +18,19 @@ def test_a_ring_of_squares_gives_back_the_camera(seed):
     assert sides == pytest.approx(57, abs=0.5)
     assert np.abs(off).max() < 0.4
     assert found.slant((0, 0)) == pytest.approx(true.slant((0, 0)), abs=3)
+
+
+@pytest.mark.parametrize(
+    ("size", "squeeze"), [((1280, 720), 1), ((960, 720), 1), ((960, 720), 3 / 4), ((1280, 720), 4 / 3)]
+)
+def test_a_squeeze_is_told_from_a_slant(size, squeeze):
+    rng, width = np.random.default_rng(1), size[0] / squeeze
+    centres = 280 * np.exp(2j * np.pi * np.arange(25) / 25)
+    for _ in range(25):
+        lean = rng.uniform(0, 0.9 if squeeze == 1 else 0.3) * np.exp(1j * np.pi / 2 * rng.integers(4))
+        focal = rng.uniform(0.6, 1.4) * width
+        height = np.cos(abs(lean)) * focal * 850 / 720
+        true = Plane((lean.real, lean.imag), height, focal, (width / 2, 360), squeeze=squeeze)
+        points = centres[:, None] + 40 * np.exp(1j * rng.uniform(0, 7, (25, 1))) * 1j ** np.arange(4)
+        corners = true.to_picture(np.stack([points.real, points.imag], -1)) + rng.normal(0, 0.2, (25, 4, 2))
+        assert fit_plane(corners, 57, size).squeeze == squeeze

@@ -72,3 +72,26 @@ def test_missing_cut_off_and_oversized_files_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(disputes, "MAX_CLIP_BYTES", 1000)
     with pytest.raises(InputError, match=r"clip\.mp4 of over"):
         retry(SAMPLE)
+
+
+def zipped_again(path, folders, compression=zipfile.ZIP_DEFLATED):
+    with zipfile.ZipFile(SAMPLE) as sample, zipfile.ZipFile(path, "w", compression) as again:
+        for folder in folders:
+            for name in sample.namelist():
+                again.writestr(folder + name, sample.read(name))
+                again.writestr(f"__MACOSX/{folder}._{name}", b"Finder's")
+    return path
+
+
+def test_a_dispute_that_was_zipped_again_with_its_folder_opens(tmp_path):
+    assert retry(zipped_again(tmp_path / "again.zip", ["Zoë’s round/"])).agreement == "agrees"
+    with pytest.raises(InputError, match="several disputes"):
+        retry(zipped_again(tmp_path / "two.zip", ["one/", "two/"]))
+
+
+@pytest.mark.parametrize("compression", [zipfile.ZIP_DEFLATED, zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_damaged_data_is_called_damaged(tmp_path, compression):
+    data = zipped_again(path := tmp_path / "damaged.zip", [""], compression).read_bytes()
+    path.write_bytes(data[:60] + b"\xff" * 40 + data[100:])
+    with pytest.raises(InputError, match="is damaged"):
+        retry(path)

@@ -104,3 +104,11 @@ def test_the_manual_has_every_word_and_an_example_that_loads():
     assert [word for word in EQUIPMENT_WORDS | EVENT_WORDS if f"`{word}" not in manual] == []
     example = manual.partition("```toml")[2].partition("```")[0]
     assert "sock-eater" in parse_cards(example.encode(), "the manual").monsters
+
+
+@pytest.mark.parametrize(
+    "line", ["a." * 9000 + "a = 1", "[" + '"a" . ' * 9000 + "a]", "b = {" + "a." * 90 + "a = 1}"]
+)
+def test_a_key_of_endless_parts_is_refused_before_it_is_parsed(line):
+    with pytest.raises(InputError, match="line 2: a name has over 30 parts"):
+        parse_cards(f"format = 1\n{line}".encode(), "ours.toml")

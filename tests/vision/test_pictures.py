@@ -158,3 +158,10 @@ def test_folders_are_expanded_in_natural_order(tmp_path):
     (tmp_path / "empty.jpg").mkdir()
     found = picture_files([tmp_path / "gone.txt", tmp_path, tmp_path / "empty.jpg"])
     assert [path.name for path in found] == ["gone.txt", "img1.png", "IMG2.HEIC", "img10.jpg", "empty.jpg"]
+
+
+def test_a_large_picture_with_alpha_is_converted_in_strips_without_seams():
+    levels = np.arange(3000, dtype=np.uint8)[:, None, None].repeat(1500, 1).repeat(4, 2)
+    levels[..., 3] = 255
+    Image.fromarray(levels).save(file := BytesIO(), "PNG", compress_level=1)
+    assert np.array_equal(load_picture(file.getvalue()), levels[..., :3])

@@ -82,6 +82,19 @@ def test_a_variable_rate_keeps_its_times_and_starts_at_zero(tmp_path, name):
     assert_plays(film(tmp_path / name, times=[time + 3 for time in UNEVEN]), UNEVEN)
 
 
+@pytest.mark.parametrize("times", [[0] * 12, [*STEADY[:4], *[STEADY[3]] * 8]], ids=["all", "some"])
+def test_times_that_stick_follow_the_headers_rate_with_a_warning(tmp_path, times):
+    steady = film(tmp_path / "steady.mkv", "mjpeg", pix_fmt="yuvj420p")
+    with av.open(str(steady)) as sound, av.open(str(tmp_path / "stuck.mkv"), "w") as stuck:
+        stream = stuck.add_stream("mjpeg", 25, width=96, height=64, pix_fmt="yuvj420p")
+        for packet, time in zip(sound.demux(video=0), times, strict=False):
+            packet.stream, packet.pts, packet.dts = stream, round(1000 * time), round(1000 * time)
+            stuck.mux(packet)
+    video = Video(tmp_path / "stuck.mkv")
+    assert [frame.time for frame in video.frames()] == pytest.approx(STEADY, abs=0.001)
+    assert "taken to come 25 a second" in video.warning
+
+
 def test_frames_that_an_avi_dropped_leave_a_gap(tmp_path):
     times = [0, 0.04, 0.2, 0.24]
     assert_plays(film(tmp_path / "a.avi", "mjpeg", times, pix_fmt="yuvj420p"), times)

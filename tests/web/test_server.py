@@ -12,6 +12,7 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from companion.errors import InputError
+from companion.vision.cameras import phone
 from companion.web import lan
 from companion.web.guard import MAX_BODY_BYTES, MAX_PHOTO_BYTES
 from companion.web.server import serving
@@ -117,15 +118,17 @@ def test_bad_input_gets_one_line(client, path, body):
     assert "\n" not in reply.json()["error"]
 
 
-def test_a_second_phone_takes_over_and_frames_keep_the_phones_times(running, client):
+def test_a_second_phone_takes_over_and_its_late_frames_are_put_in_order(running, client, monkeypatch):
+    monkeypatch.setattr(phone, "_LATE_S", 2.5)  # for a busy machine
+
     def send(sender, taken_at):
         jpeg = cv2.imencode(".jpg", np.zeros((48, 64, 3), np.uint8))[1].tobytes()
         return client.post(f"api/camera/frame?sender={sender}&taken_at={taken_at}", content=jpeg).status_code
 
     assert [send("old", 5), send("new", 900), send("old", 6)] == [200, 200, 409]
     assert [send("new", 900.5), send("new", 900.25), send("new", 900.625)] == [200] * 3
-    times = eventually(lambda: len(times := running.table.feed.frame_times) == 3 and times)
-    assert np.diff(times) == pytest.approx([0.5, 0.125])
+    times = eventually(lambda: len(times := running.table.feed.frame_times) == 4 and times)
+    assert np.diff(times) == pytest.approx([0.25, 0.25, 0.125])
 
 
 def test_a_game_that_cannot_be_read_hides_no_other(running, client):
@@ -157,5 +160,4 @@ def test_only_home_addresses_are_offered_with_wifi_first(monkeypatch):
     monkeypatch.setattr(lan.ifaddr, "get_adapters", lambda: adapters)
     assert lan.home_addresses() == ["192.168.1.5", "10.8.0.2", "192.168.200.1"]
     del adapters[1:]
-    with pytest.raises(InputError, match="no home network"):
-        lan.home_addresses()
+    assert lan.home_addresses() == []

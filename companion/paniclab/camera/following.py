@@ -89,7 +89,9 @@ class Follower:
             self.unseen_since = None
         self._seen_at = frame.time
 
-        throw = self.dice.see(steady, self._corners[self.watch.cover.hidden < TOUCHED_SHARE])
+        throw = self.dice.see(
+            steady, self._corners[self.watch.cover.hidden < TOUCHED_SHARE], self.unseen_since
+        )
         # At a throw, the round must start from the ring as it lies now.
         due = throw or frame.time - self._checked_at >= _READ_EVERY_S
         if may_read or (due and self._ring_has_changed(steady, self.watch, urgent=bool(throw))):
@@ -166,7 +168,8 @@ class Follower:
         self._start_afresh(frame, plane, _filled_in(before, now) if now else reading.ring, lying)
         moved = [die for die in lying if not (framing and _is_among(die, known, framing))]
         whole = bool(known) and len(moved) >= WHOLE_THROW_DICE
-        return Throw(tuple(lying), frame.time, self.unseen_since or frame.time, whole) if moved else None
+        since = self.unseen_since or frame.time
+        return Throw(tuple(lying), since if whole else frame.time, since, whole) if moved else None
 
     def _start_afresh(
         self, frame: Frame, plane: Plane, ring: tuple[RingTile, ...], lying: list[Face]

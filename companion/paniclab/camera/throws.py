@@ -37,6 +37,7 @@ class Throw:
     dice: tuple[Face, ...]
     """Those that are known to lie there. Some may be lacking."""
     rested_at: float
+    """If frames were lost as they came to rest, the earliest that it can have been."""
     earlier_seen_at: float
     """When the dice before these were last seen."""
     whole: bool
@@ -78,6 +79,7 @@ class DiceWatcher:
         self._arrived: list[list[float]] = []
         self._searched_at = self._earlier_seen_at = self._now = watch.view.time
         self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
+        self._last_gap = (-math.inf, -math.inf)
 
     @property
     def known(self) -> list[Face]:
@@ -87,8 +89,10 @@ class DiceWatcher:
     def in_view(self) -> list[Face]:
         return [die.face for die in self._dice if die.seen_at == self._now]
 
-    def see(self, frame: Frame, tiles_in_view: Floats) -> Throw | None:
+    def see(self, frame: Frame, tiles_in_view: Floats, unseen_since: float | None) -> Throw | None:
         before, self._now = self._now, frame.time
+        if unseen_since is not None:
+            self._last_gap = unseen_since, frame.time
         for die in self._dice:
             if die.lies_in(self._watch.view.brightness):
                 die.seen_at = self._now
@@ -167,6 +171,7 @@ class DiceWatcher:
             if old in self._new:
                 self._new.remove(old)
             elif way < _SAME_PLACE_MM:
+                die.rested_at = old.rested_at
                 self._dice.append(die)
                 return
             else:
@@ -192,4 +197,9 @@ class DiceWatcher:
         if not whole and all(die.nudged for die in new):
             return None
         lying = [die for die in new if die.seen_at - die.rested_at >= _AT_REST_S] + others
+        began_at = min(
+            (d.rested_at for d in self._dice if d.rested_at > self._earlier_seen_at), default=rested_at
+        )
+        if began_at <= self._last_gap[1] + _AT_REST_S:
+            rested_at = min(rested_at, max(self._last_gap[0], self._earlier_seen_at))
         return Throw(tuple(die.face for die in lying), rested_at, self._earlier_seen_at, whole)

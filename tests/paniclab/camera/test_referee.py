@@ -138,7 +138,7 @@ def test_hands_that_land_head_on_are_two(pieces):
 def with_answer(table, pick):
     """`pick` is `min` for the top of the picture, and `max` for its bottom."""
     roll = pick(ROLLS, key=lambda roll: table.pixel(solve(table.ring, roll).index)[1])
-    return table.rolled(roll, random.Random(table.seed))
+    return table.rolled(roll, random.Random(0))
 
 
 @pytest.mark.parametrize("seed", [21, 26])

@@ -67,5 +67,24 @@ def test_sources_as_people_type_them(tmp_path):
     with pytest.raises(InputError, match="does not exist"):
         source_named(str(tmp_path / "game.mp4"))
     assert usual_camera(tmp_path).number == 0
-    remember_camera(tmp_path, "3")
+    remember_camera(tmp_path, camera_named("3"))
     assert usual_camera(tmp_path).number == 3
+
+
+@pytest.mark.parametrize(
+    ("typed", "address"),
+    [
+        (" 192.168.1.23:8080/video ", "http://192.168.1.23:8080/video"),
+        ("192.168.1.23/video", "http://192.168.1.23/video"),
+        ("phone.local:4747/mjpegfeed?640x480", "http://phone.local:4747/mjpegfeed?640x480"),
+        ("ana:secret@192.168.1.23:554/live", "rtsp://ana:secret@192.168.1.23:554/live"),
+    ],
+)
+def test_an_address_needs_no_scheme(typed, address):
+    assert camera_named(typed).address == source_named(typed.strip()).address == address
+
+
+@pytest.mark.parametrize("stored", ["2", "\ufeff2\r\n"])
+def test_a_bare_number_that_was_stored_still_opens(tmp_path, stored):
+    (tmp_path / "camera.txt").write_text(stored, "utf-8")
+    assert usual_camera(tmp_path).number == 2

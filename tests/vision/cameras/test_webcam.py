@@ -1,14 +1,18 @@
 """No real webcam runs here. These stand-ins keep the habits that OpenCV's back ends have in its source."""
 
 import shutil
+import sys
 import time
+from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 
-from companion.vision.cameras import webcam
-from companion.vision.cameras.webcam import Webcam, list_webcams
+from companion.vision.cameras import listing, webcam
+from companion.vision.cameras.choice import remember_camera, usual_camera
+from companion.vision.cameras.listing import list_webcams
+from companion.vision.cameras.webcam import Webcam
 from tests.waiting import eventually
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
@@ -19,6 +23,7 @@ class Capture:
 
     plugged = None
     latest = None
+    level = 90
 
     def __init__(self, number, back_end):
         self.number, self.back_end = number, back_end
@@ -47,18 +52,26 @@ class Capture:
 
     def read(self):
         time.sleep(0.01)
-        return (True, np.zeros((6, 8), np.uint8)) if self.number in self.plugged else (False, None)
+        return (True, np.full((6, 8), self.level, np.uint8)) if self.number in self.plugged else (False, None)
 
     def release(self):
         self.opened = False
+
+
+def enumerate_cameras(back_end):
+    assert back_end != cv2.CAP_ANY, "it would add each back end's own number to the indices"
+    return [SimpleNamespace(index=number, name=name) for number, name in Capture.plugged.items()]
 
 
 @pytest.fixture
 def plug(monkeypatch, tmp_path):
     """plug({number: name}) sets which cameras the system has."""
     monkeypatch.setattr(cv2, "VideoCapture", Capture)
-    monkeypatch.setattr(webcam, "SYSTEM", "linux")
-    monkeypatch.setattr(webcam, "LINUX_CAMERAS", tmp_path / "nodes")
+    monkeypatch.setattr(listing, "SYSTEM", "linux")
+    monkeypatch.setattr(listing, "LINUX_CAMERAS", tmp_path / "nodes")
+    monkeypatch.setitem(
+        sys.modules, "cv2_enumerate_cameras", SimpleNamespace(enumerate_cameras=enumerate_cameras)
+    )
     monkeypatch.setattr(webcam, "LINUX_DEVICES", tmp_path / "nodes")
 
     def plug(cameras):
@@ -75,7 +88,7 @@ def plug(monkeypatch, tmp_path):
 
 @pytest.mark.parametrize("system", ["linux", "win32"])
 def test_it_gets_1080p_at_30_fps(rig, plug, monkeypatch, system):
-    monkeypatch.setattr(webcam, "SYSTEM", system)
+    monkeypatch.setattr(listing, "SYSTEM", system)
     plug({0: "Lid"})
     rig.feed.use(Webcam(0))
     eventually(lambda: rig.seen)
@@ -107,7 +120,7 @@ def test_an_unplugged_camera_comes_back_under_another_number(rig, plug):
     ],
 )
 def test_a_camera_that_does_not_open_is_explained(rig, plug, monkeypatch, system, cameras, advice):
-    monkeypatch.setattr(webcam, "SYSTEM", system)
+    monkeypatch.setattr(listing, "SYSTEM", system)
     monkeypatch.setattr(webcam.os, "access", lambda *_: False)
     plug(cameras)
     rig.feed.use(Webcam(0))
@@ -115,7 +128,31 @@ def test_a_camera_that_does_not_open_is_explained(rig, plug, monkeypatch, system
     assert advice in rig.feed.status.message
 
 
-def test_listing_does_not_open_the_camera_in_use(plug, monkeypatch):
-    monkeypatch.setattr(webcam, "SYSTEM", "win32")
+@pytest.mark.parametrize("system", ["linux", "win32", "darwin"])
+def test_listing_opens_no_camera(plug, monkeypatch, system):
+    monkeypatch.setattr(listing, "SYSTEM", system)
+    monkeypatch.setattr(Capture, "latest", None)
+    plug({0: "Lid", 2: "Lamp"})
+    assert (list_webcams(), Capture.latest) == ({0: "Lid", 2: "Lamp"}, None)
+
+
+def test_a_mac_keeps_its_camera_when_an_iphone_comes_near(rig, plug, monkeypatch, tmp_path):
+    monkeypatch.setattr(listing, "SYSTEM", "darwin")
+    plug({0: "Lid", 2: "Lämp"})
+    remember_camera(tmp_path, Webcam(2))
+    plug({0: "Lid", 2: "Zoë’s iPhone", 4: "Lämp"})
+    rig.feed.use(usual_camera(tmp_path))
+    eventually(lambda: rig.seen)
+    assert Capture.latest.number == 4
+
+
+def test_a_camera_that_another_program_holds_on_windows_is_not_live(rig, plug, monkeypatch):
+    monkeypatch.setattr(listing, "SYSTEM", "win32")
+    monkeypatch.setattr(webcam, "_BLACK_S", 0.1)
+    monkeypatch.setattr(Capture, "level", 0)
     plug({0: "Lid"})
-    assert list(list_webcams(in_use=1)) == [0, 1]
+    rig.feed.use(Webcam(0))
+    eventually(lambda: "Close other programs" in rig.feed.status.message)
+    assert rig.seen == []
+    Capture.level = 90
+    eventually(lambda: rig.feed.status.state == "live")

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from companion.paniclab.simulated.table import lay_table
 from companion.simulation.camera import Camera
+from companion.web import lan
 from tests.waiting import eventually
 from tests.web.paniclab.screen import press
 
@@ -16,13 +17,15 @@ PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touc
 
 
 @pytest.fixture
-def running(serve):
-    return serve(lan_addresses=["127.0.0.1"])
+def running(serve, monkeypatch):
+    monkeypatch.setattr(lan, "home_addresses", lambda: ["127.0.0.1"])
+    return serve()
 
 
 def scan_the_code(page, running):
     page.goto(running.url + "panic-lab/")
     press(page, "Camera")
+    press(page, "Use a phone")
     shot = page.get_by_alt_text("A QR code").screenshot()
     press(page, "Close")
     return zxingcpp.read_barcode(cv2.imdecode(np.frombuffer(shot, np.uint8), cv2.IMREAD_GRAYSCALE)).text
@@ -50,6 +53,7 @@ def test_a_phone_is_the_live_camera(page, running, launch, pieces, tmp_path):
 
         press(phone, "Stop")
         expect(page.locator(".no-picture")).to_contain_text("The phone has stopped sending")
+        expect(page.locator("body")).not_to_contain_text("I can see all")
         context.clear_permissions()
         context.grant_permissions([])
         press(phone, "Start filming")

@@ -38,7 +38,7 @@ def filmed(pieces, tmp_path_factory):
         if number == 0:
             game.land(SUM, table.answer, after=1.5, stay=1.2)
         if number == 2:
-            game.land(SUM, table.wrong[len(table.wrong) // 2], after=1.1)
+            game.land(SUM, min(table.wrong, key=lambda index: table.pixel(index)[1]), after=1.1)
         ends.append(game.film.duration)
         game.wait(1.0 if number == 1 else 0)
     return game.film.write(tmp_path_factory.mktemp("film") / "game.mp4"), game.rounds, ends

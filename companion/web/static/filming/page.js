@@ -79,5 +79,6 @@ lens.onchange = () => {
 };
 video.onresize = () => video.parentElement?.style.setProperty("--shape", String(video.videoWidth / video.videoHeight));
 document.addEventListener("visibilitychange", restart);
+toggle.disabled = false; // on a slow Wi-Fi, the button shows before this script has come
 stayAwake();
 restart();
