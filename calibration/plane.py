@@ -19,6 +19,7 @@ _BEND_SPREAD = 0.08  # of the radial term; webcams reach about 0.15
 _CORNER_ERROR_MM = 0.4  # what a corner of an aligned face is good to
 _SQUEEZES = {1.3: 3 / 4, 1.8: 4 / 3}  # by the picture's shape: 16:9 stored as 4:3, and the other way round
 _SQUEEZE_SLANT_DEGREES, _SQUARES_FOR_SQUEEZE = 12, 10  # a squeezed picture seems at least so slanted
+_PLAINLY_BETTER = 8  # in squared errors, which makes one fit some fifty times as likely as the other
 _WILD_ERRORS = 10  # times the usual error of a corner; a larger one says no more
 _FIT_STEPS = 12
 _SETTLED_STEP = 5e-3
@@ -101,9 +102,11 @@ def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens
         or len(squares) < _SQUARES_FOR_SQUEEZE
     ):
         return plane
-    # A slant flattens squares too, but also makes the far ones smaller.
+    # A slant flattens squares too, but also makes the far ones smaller, unless the lens is a very long one.
     wide, wide_misfit = _fit_plane(squares / (squeeze, 1), side_mm, (round(size[0] / squeeze), size[1]), None)
-    return replace(wide, squeeze=squeeze) if wide_misfit < misfit / 2 else plane
+    return (
+        replace(wide, squeeze=squeeze) if wide_misfit < min(misfit - _PLAINLY_BETTER, 0.9 * misfit) else plane
+    )
 
 
 def _fit_plane(
