@@ -18,7 +18,7 @@ _CENTRE_SPREAD = 0.03  # in picture widths: only a cropped picture is far off ce
 _BEND_SPREAD = 0.08  # of the radial term; webcams reach about 0.15
 _CORNER_ERROR_MM = 0.4  # what a corner of an aligned face is good to
 _SQUEEZES = {1.3: 3 / 4, 1.8: 4 / 3}  # by the picture's shape: 16:9 stored as 4:3, and the other way round
-_SQUEEZE_SLANT_DEGREES, _SQUARES_FOR_SQUEEZE = 12, 10  # a squeezed picture seems at least so slanted
+_SQUARES_FOR_SQUEEZE = 10  # fewer cannot tell a squeeze from a slant
 _PLAINLY_BETTER = 8  # in squared errors, which makes one fit some fifty times as likely as the other
 _WILD_ERRORS = 10  # times the usual error of a corner; a larger one says no more
 _FIT_STEPS = 12
@@ -94,12 +94,12 @@ def square_misfits(corners: Floats, side: float) -> Floats:
 def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens | None = None) -> Plane:
     """The plane on which quadrilaterals (n, 4, 2) in a picture of `size` are all squares of `side_mm`."""
     plane, misfit = _fit_plane(squares, side_mm, size, lens)
-    squeeze = _SQUEEZES.get(round(size[0] / size[1], 1))
+    squeeze = _SQUEEZES.get(round(size[0] / size[1], 1), 1)
+    width, height = squares.std(1).mean(0)
     if (
         lens
-        or not squeeze
-        or plane.slant((0, 0)) < _SQUEEZE_SLANT_DEGREES
         or len(squares) < _SQUARES_FOR_SQUEEZE
+        or abs(width / height - 1) <= abs(width / height - squeeze)
     ):
         return plane
     # A slant flattens squares too, but also makes the far ones smaller, unless the lens is a very long one.
