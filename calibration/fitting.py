@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.errors import CalibrationError
 from calibration.lens import Lens, Points, Size
-from calibration.targets import View
+from calibration.targets import TargetView
 
 MIN_VIEWS = 3
 _MAX_VIEWS = 30  # more add time and no accuracy
@@ -42,7 +42,7 @@ class _Fit:
     tilt_spread_degrees: float
 
 
-def calibrate(views: Sequence[View]) -> Calibration:
+def calibrate(views: Sequence[TargetView]) -> Calibration:
     """Uses the views of the commonest picture size, upright or on its side."""
     if not views:
         raise CalibrationError("There are no pictures to calibrate from.")
@@ -68,17 +68,17 @@ def calibrate(views: Sequence[View]) -> Calibration:
     return Calibration(fit.lens, fit.rms_px, len(chosen), _coverage_warning(chosen, fit.lens))
 
 
-def _turned(view: View) -> View:
+def _turned(view: TargetView) -> TargetView:
     width, height = view.size
     x, y = view.in_picture.T
     return replace(view, size=(height, width), in_picture=np.column_stack([y, width - 1 - x]))
 
 
-def _most_varied(views: Sequence[View]) -> list[View]:
+def _most_varied(views: Sequence[TargetView]) -> list[TargetView]:
     """Picks each next view as far as can be from those picked, until the rest are repeats."""
     outlines = np.array([_outline(view) for view in views]) / np.hypot(*views[0].size)
     distances = np.full(len(views), np.inf)
-    chosen: list[View] = []
+    chosen: list[TargetView] = []
     while len(chosen) < _MAX_VIEWS and distances.max() > _SAME_VIEW:
         pick = int(distances.argmax())
         chosen.append(views[pick])
@@ -86,13 +86,13 @@ def _most_varied(views: Sequence[View]) -> list[View]:
     return chosen
 
 
-def _outline(view: View) -> Points:
+def _outline(view: TargetView) -> Points:
     """The corners seen furthest out in each of the target's four diagonal directions."""
     reach = view.on_target[:, :2] @ np.array([[1, 1, -1, -1], [1, -1, 1, -1]])
     return np.array(view.in_picture[reach.argmax(axis=0)], np.float64)
 
 
-def _fit(views: Sequence[View], size: Size, flags: int) -> _Fit:
+def _fit(views: Sequence[TargetView], size: Size, flags: int) -> _Fit:
     on_target, in_picture = [view.on_target for view in views], [view.in_picture for view in views]
     # OpenCV's own first guess takes the lens to be straight, and a wide one can lead it far astray.
     guess = Lens(size, 0.8 * max(size), ((size[0] - 1) / 2, (size[1] - 1) / 2), (0, 0))
@@ -133,7 +133,7 @@ def _refuse_if_doubtful(fit: _Fit) -> None:
         raise CalibrationError("The lens is unknown at the picture's corners. Show the target there too.")
 
 
-def _coverage_warning(views: Sequence[View], lens: Lens) -> str | None:
+def _coverage_warning(views: Sequence[TargetView], lens: Lens) -> str | None:
     seen = np.concatenate([view.in_picture for view in views])
     if np.linalg.norm(seen - lens.centre, axis=1).max() >= _GOOD_REACH * np.hypot(*lens.size) / 2:
         return None

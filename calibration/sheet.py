@@ -14,7 +14,7 @@ SQUARE_MM = 25.0
 _MARKER_MM = 18.0
 _MARKER_CELLS = 6  # four bits and a black border
 
-Box = tuple[float, float, float, float]
+BlackBox = tuple[float, float, float, float]
 
 
 @cache
@@ -23,7 +23,7 @@ def board() -> cv2.aruco.CharucoBoard:
     return cv2.aruco.CharucoBoard((COLUMNS, ROWS), SQUARE_MM, _MARKER_MM, markers)
 
 
-def black_boxes() -> list[Box]:
+def black_boxes() -> list[BlackBox]:
     """All that is inked, as x, y, width and height in millimetres from the top left."""
     boxes = [
         (column * SQUARE_MM, row * SQUARE_MM, SQUARE_MM, SQUARE_MM)

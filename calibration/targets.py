@@ -21,7 +21,7 @@ _REFINE_UNTIL = (cv2.TERM_CRITERIA_EPS | cv2.TERM_CRITERIA_COUNT, 40, 0.001)
 
 
 @dataclass(frozen=True)
-class View:
+class TargetView:
     """One picture's sight of a target."""
 
     size: Size
@@ -36,7 +36,7 @@ class KitSheet:
     def __str__(self) -> str:
         return "the kit's calibration sheet"
 
-    def find(self, pixels: NDArray[np.uint8]) -> View | None:
+    def find(self, pixels: NDArray[np.uint8]) -> TargetView | None:
         grey, small = _greys(pixels)
         detector = cv2.aruco.CharucoDetector(sheet.board())
         for mirrored in (False, True):
@@ -72,7 +72,7 @@ class Chessboard:
     def __str__(self) -> str:
         return f"a chessboard of {self.columns}×{self.rows} inner corners"
 
-    def find(self, pixels: NDArray[np.uint8]) -> View | None:
+    def find(self, pixels: NDArray[np.uint8]) -> TargetView | None:
         grey, small = _greys(pixels)
         # OpenCV raises on a picture that is too small to hold it.
         if min(small.shape) < 8 * min(self.columns, self.rows):
@@ -98,11 +98,11 @@ def _greys(pixels: NDArray[np.uint8]) -> tuple[Grey, Grey]:
     return grey, cast(Grey, cv2.resize(grey, size, interpolation=cv2.INTER_AREA))
 
 
-def _refined(grey: Grey, small: Grey, on_target: Corners, found: Corners, reach: float) -> View:
+def _refined(grey: Grey, small: Grey, on_target: Corners, found: Corners, reach: float) -> TargetView:
     """Settles each corner in the full picture, looking `reach` of a square around it."""
     corners = ((found + 0.5) * np.divide(grey.shape, small.shape)[::-1] - 0.5).astype(np.float32)
     corners = np.clip(corners, 0, np.array(grey.shape[::-1], np.float32) - 1)
     gaps = np.linalg.norm(corners[:, None] - corners, axis=2)
     window = max(2, round(reach * float(np.sort(gaps)[:, 1].min())))
     settled = cv2.cornerSubPix(grey, corners, (window, window), (-1, -1), _REFINE_UNTIL)
-    return View((grey.shape[1], grey.shape[0]), on_target, np.array(settled, np.float32).reshape(-1, 2))
+    return TargetView((grey.shape[1], grey.shape[0]), on_target, np.array(settled, np.float32).reshape(-1, 2))

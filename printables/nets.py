@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import Kit, Piece
-from printables.outlines import Point
+from printables.outlines import PenPoint
 from printables.pen import CUT_GREY, INK, Pen
 
 TAB_MM = 8.0  # wide enough for a glue stick
@@ -21,13 +21,13 @@ _CUBE_TABBED_EDGES = (0, 4, 5, 6, 7, 8, 12)  # one of each pair of edges that me
 _CUBE_INNER_FOLDS = (((1, 1), (1, 2)), ((2, 1), (2, 2)), ((3, 1), (3, 2)), ((1, 1), (2, 1)), ((1, 2), (2, 2)))
 
 
-def draw_fold(pen: Pen, start: Point, end: Point) -> None:
+def draw_fold(pen: Pen, start: PenPoint, end: PenPoint) -> None:
     pen.draw(outlines.line(start, end), stroke=CUT_GREY, width=0.15, dash=_FOLD_DASH_MM)
 
 
-def draw_net_outline(pen: Pen, corners: Sequence[Point], tabbed_edges: Sequence[int]) -> None:
+def draw_net_outline(pen: Pen, corners: Sequence[PenPoint], tabbed_edges: Sequence[int]) -> None:
     """The cut line around a net whose corners run clockwise. Edge i leaves corner i."""
-    cut: list[Point] = []
+    cut: list[PenPoint] = []
     for edge, (start, end) in enumerate(zip(corners, [*corners[1:], corners[0]], strict=True)):
         cut.append(start)
         if edge not in tabbed_edges:
@@ -49,7 +49,7 @@ def place_cube(kit: Kit, label: str, faces: Sequence[Piece], x: float, y: float)
     """
     side = faces[0].width
 
-    def on_page(cell: Point) -> Point:
+    def on_page(cell: PenPoint) -> PenPoint:
         return x + cell[0] * side, y + cell[1] * side
 
     for face, cell in zip(faces, _CUBE_CELLS, strict=True):

@@ -3,26 +3,26 @@
 import math
 from collections.abc import Sequence
 
-Point = tuple[float, float]
+PenPoint = tuple[float, float]
 
 _CIRCLE_HANDLE = 0.5523  # the Bézier handle that best fits a quarter circle, in radii
 
 
-def _numbers(*points: Point) -> str:
+def _numbers(*points: PenPoint) -> str:
     return " ".join(f"{x:.3f} {y:.3f}" for x, y in points)
 
 
-def polar(radius: float, degrees: float, centre: Point = (0, 0)) -> Point:
+def polar(radius: float, degrees: float, centre: PenPoint = (0, 0)) -> PenPoint:
     """Degrees run clockwise on the page, from the right."""
     angle = math.radians(degrees)
     return centre[0] + radius * math.cos(angle), centre[1] + radius * math.sin(angle)
 
 
-def line(*points: Point) -> str:
+def line(*points: PenPoint) -> str:
     return "M " + " L ".join(_numbers(point) for point in points)
 
 
-def polygon(points: Sequence[Point]) -> str:
+def polygon(points: Sequence[PenPoint]) -> str:
     return line(*points) + " Z"
 
 
@@ -55,7 +55,7 @@ def circle(x: float, y: float, radius: float) -> str:
     return ellipse(x, y, radius, radius)
 
 
-def smooth(points: Sequence[Point], *, closed: bool = True) -> str:
+def smooth(points: Sequence[PenPoint], *, closed: bool = True) -> str:
     """A Catmull-Rom curve through the points."""
     padded = [points[-1], *points, *points[:2]] if closed else [points[0], *points, points[-1]]
     parts = [f"M {_numbers(points[0])}"]

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from printables.kit import Kit, Piece
 from printables.nets import draw_fold, draw_net_outline
-from printables.outlines import Point
+from printables.outlines import PenPoint
 from printables.pen import Pen
 
 TRIANGLE_HEIGHT = math.sqrt(3) / 2  # in edges
-UPRIGHT: tuple[Point, ...] = ((0.5, 0.0), (1.0, TRIANGLE_HEIGHT), (0.0, TRIANGLE_HEIGHT))
+UPRIGHT: tuple[PenPoint, ...] = ((0.5, 0.0), (1.0, TRIANGLE_HEIGHT), (0.0, TRIANGLE_HEIGHT))
 """A face's corners in its own picture, in edges: the apex, then clockwise."""
 
 Vertex = tuple[float, float, float]
@@ -24,7 +24,7 @@ class Solid:
     vertices: tuple[Vertex, ...]
     faces: tuple[tuple[int, ...], ...]
     """The vertices of each face in the order of `UPRIGHT`, so clockwise when seen from outside."""
-    net: tuple[tuple[Point, ...], ...]
+    net: tuple[tuple[PenPoint, ...], ...]
     """Where the same corners lie on the paper."""
 
     def centre(self, face: int) -> list[float]:
@@ -46,7 +46,7 @@ def _antiprism(sides: int) -> Solid:
         pole = level + math.sqrt(1 - radius**2)
         vertices += [(0, 0, pole), (0, 0, -pole)]
 
-    def on_belt(step: int) -> tuple[int, Point]:
+    def on_belt(step: int) -> tuple[int, PenPoint]:
         return step % belt, (step / 2, TRIANGLE_HEIGHT * (1 + step % 2))
 
     triangles = []
@@ -68,7 +68,7 @@ OCTAHEDRON = _antiprism(3)
 ICOSAHEDRON = _antiprism(5)
 
 
-def net_outline(solid: Solid) -> tuple[list[Point], list[int], list[tuple[Point, Point]]]:
+def net_outline(solid: Solid) -> tuple[list[PenPoint], list[int], list[tuple[PenPoint, PenPoint]]]:
     """The net's corners clockwise, the edges that carry a tab (one of each pair that meet), and its folds."""
     edges = {
         (flat[side - 1], flat[side]): frozenset((face[side - 1], face[side]))
@@ -84,14 +84,16 @@ def net_outline(solid: Solid) -> tuple[list[Point], list[int], list[tuple[Point,
     return corners, sorted(tabs.values()), folds
 
 
-def place_solid(kit: Kit, solid: Solid, faces: Sequence[Piece], at: Point, *, upright: bool = False) -> None:
+def place_solid(
+    kit: Kit, solid: Solid, faces: Sequence[Piece], at: PenPoint, *, upright: bool = False
+) -> None:
     """Lays out a net with its top left at `at`, its belt running across the page or, if upright, down it.
 
     Each face is drawn as in `UPRIGHT`. kit.json has its `corners_mm` in that order, from its box's top left.
     """
     edge = faces[0].width
 
-    def on_page(flat: Point) -> Point:
+    def on_page(flat: PenPoint) -> PenPoint:
         x, y = (3 * TRIANGLE_HEIGHT - flat[1], flat[0]) if upright else flat
         return at[0] + x * edge, at[1] + y * edge
 
@@ -103,7 +105,7 @@ def place_solid(kit: Kit, solid: Solid, faces: Sequence[Piece], at: Point, *, up
     draw_net_outline(kit.pen, [on_page(corner) for corner in corners], tabbed)
 
 
-def _place_triangle(kit: Kit, face: Piece, corners: Sequence[Point]) -> None:
+def _place_triangle(kit: Kit, face: Piece, corners: Sequence[PenPoint]) -> None:
     xs, ys = zip(*corners, strict=True)
     left, top = min(xs), min(ys)
     apex, right, start = (complex(x - left, y - top) for x, y in corners)

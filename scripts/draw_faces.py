@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from companion.paniclab import format
-from companion.paniclab.art import pieces
-from companion.paniclab.camera import faces
-from companion.paniclab.rules import TILES
-from companion.vision.catalogue import face_picture
+from companion.games.panic_lab.kit import format
+from companion.games.panic_lab.kit.art import pieces
+from companion.games.panic_lab.reading import faces
+from companion.games.panic_lab.rules.chase import TILES
+from companion.vision.pieces.catalogue import face_picture
 from printables.raster import render_piece
 
 

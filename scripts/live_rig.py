@@ -15,12 +15,12 @@ import cv2
 import httpx
 from websockets.sync.client import ClientConnection, connect
 
-from companion.paniclab.kit import write_kit
-from companion.paniclab.simulated.game import Game
-from companion.paniclab.simulated.table import lay_table
+from companion.games.panic_lab.kit.pages import write_kit
+from companion.games.panic_lab.simulated.game import ScriptedGame
+from companion.games.panic_lab.simulated.table import lay_table
+from companion.media.frame import Frame
 from companion.simulation.camera import Camera
 from companion.simulation.paper import Pieces
-from companion.vision.frame import Frame
 
 SEATS = {"Ana": 9.0, "Bo": 3.0, "Cleo": 6.0, "Dev": 12.0}
 QUIET_CHROMIUM = [
@@ -32,10 +32,10 @@ QUIET_CHROMIUM = [
 Jpegs = Iterable[tuple[float, bytes]]
 
 
-def filmed_game(folder: Path, size: tuple[int, int], fps: float, rounds: int) -> Game:
+def filmed_game(folder: Path, size: tuple[int, int], fps: float, rounds: int) -> ScriptedGame:
     """Each round is a race of two, and in every other one a third player is wrong."""
     pieces = Pieces(write_kit(folder / "kit").parent)
-    game, names = Game(lay_table(pieces, seed=11, camera=Camera(size)), SEATS, fps=fps), list(SEATS)
+    game, names = ScriptedGame(lay_table(pieces, seed=11, camera=Camera(size)), SEATS, fps=fps), list(SEATS)
     for number in range(rounds):
         first, second, third = (names[(number + place) % len(names)] for place in range(3))
         table = game.throw(third).table

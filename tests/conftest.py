@@ -1,11 +1,14 @@
-"""What the tests share: the printed kits, cut up once."""
+"""What the tests share: the printed kits, cut up once, and a way to run a command."""
+
+import sys
 
 import pytest
 
-from companion.paniclab.kit import write_kit
+from companion.cli.main import main
+from companion.games.panic_lab.kit.pages import write_kit
+from companion.games.terrorarium.kit import pages as terrorarium
+from companion.games.terrorarium.simulated.table import KitPieces
 from companion.simulation.paper import Pieces
-from companion.terrorarium import kit as terrorarium
-from companion.terrorarium.simulated.table import KitPieces
 
 
 @pytest.fixture(scope="session")
@@ -31,3 +34,18 @@ def terrorarium_folder(tmp_path_factory):
 @pytest.fixture(scope="session")
 def terrorarium_pieces(terrorarium_folder):
     return KitPieces(terrorarium_folder)
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    monkeypatch.setenv("COMPANION_LENS", str(tmp_path / "stored" / "lens.json"))
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["companion", *map(str, arguments)])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        code = ended.value.code
+        return (1, out, err + code) if isinstance(code, str) else (code, out, err)
+
+    return run

@@ -3,9 +3,8 @@
 import shutil
 import subprocess
 import sys
-from pathlib import Path
 
-ROOT = Path(__file__).parent.parent
+from tests.folders import ROOT
 
 
 def test_a_copy_runs_its_own_code_with_no_pth_file(tmp_path):

@@ -6,7 +6,6 @@ import re
 import shlex
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from typer.main import get_command
@@ -14,9 +13,9 @@ from typer.main import get_command
 from companion import api
 from companion.api import panic_lab, terrorarium
 from companion.cli.main import app
-from companion.vision.pictures import load_picture
+from companion.media.pictures import load_picture
+from tests.folders import ROOT
 
-ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 COMMANDS = get_command(app).commands

@@ -6,9 +6,9 @@ Every other module of the project is private, and may change.
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
 from companion.errors import InputError
-from companion.vision.frame import Frame
-from companion.vision.pictures import load_picture
-from companion.vision.videos import Video
+from companion.media.frame import Frame
+from companion.media.pictures import load_picture
+from companion.media.videos import Video
 from printables.errors import PrintError
 from printables.kit import Paper
 

@@ -1,13 +1,13 @@
 """The Python API of Panic Lab."""
 
-from companion.paniclab.camera.match import referee_frames
-from companion.paniclab.camera.reading import read_table
-from companion.paniclab.camera.referee import Referee, Rolled
-from companion.paniclab.judging import judge
-from companion.paniclab.kit import write_kit
-from companion.paniclab.rounds import Round, Ruling, Seat, Verdict
-from companion.paniclab.rules import Chase, Outcome, Roll, solve
-from companion.paniclab.words import explain
+from companion.games.panic_lab.kit.pages import write_kit
+from companion.games.panic_lab.reading.referee import Referee, Rolled
+from companion.games.panic_lab.reading.table import read_table
+from companion.games.panic_lab.reading.whole_video import referee_frames
+from companion.games.panic_lab.rules.chase import Chase, Outcome, Roll, solve
+from companion.games.panic_lab.rules.judging import judge
+from companion.games.panic_lab.rules.rounds import Round, Ruling, Seat, Verdict
+from companion.games.panic_lab.rules.words import explain
 
 __all__ = [
     "Chase",

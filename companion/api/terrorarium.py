@@ -1,12 +1,12 @@
 """The Python API of Terrorarium."""
 
-from companion.terrorarium.camera.reading import read_table
-from companion.terrorarium.kit import write_kit
-from companion.terrorarium.moves import move_from_json, move_to_json
-from companion.terrorarium.own_cards import load_cards
-from companion.terrorarium.rulebook import IllegalMove
-from companion.terrorarium.rules import legal_moves, reduce, replay, start
-from companion.terrorarium.state import Setup
+from companion.games.terrorarium.kit.pages import write_kit
+from companion.games.terrorarium.reading.table import read_table
+from companion.games.terrorarium.rules.moves import move_from_json, move_to_json
+from companion.games.terrorarium.rules.own_cards import load_cards
+from companion.games.terrorarium.rules.reducer import legal_moves, reduce, replay, start
+from companion.games.terrorarium.rules.rulebook import IllegalMove
+from companion.games.terrorarium.rules.state import Setup
 
 __all__ = [
     "IllegalMove",

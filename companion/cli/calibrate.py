@@ -37,8 +37,8 @@ def calibrate(
       companion calibrate photos --chessboard 9x6 --out webcam.json
     """
     from calibration.targets import Chessboard, KitSheet
-    from companion.vision.calibrating import calibrate_from_files
-    from companion.vision.lenses import stored_lens_file
+    from companion.media.calibrating import calibrate_from_files
+    from companion.media.lenses import stored_lens_file
 
     try:
         target = KitSheet() if chessboard is None else Chessboard.parse(chessboard, square_mm)

@@ -28,9 +28,9 @@ def check(
       companion check table.jpg --json
     """
     from calibration.check import check_camera
-    from companion.paniclab.camera.reading import read_table
-    from companion.vision.glimpse import glimpse
-    from companion.vision.lenses import lens_for
+    from companion.games.panic_lab.reading.table import read_table
+    from companion.media.glimpse import glimpse
+    from companion.media.lenses import lens_for
 
     seen = glimpse(source)
     height, width = seen.pictures[0].shape[:2]

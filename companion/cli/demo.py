@@ -24,11 +24,11 @@ def demo(
       companion demo --out demo
     """
     from companion.cli.refereeing import print_match, referee_video
-    from companion.paniclab.rounds import Seat
-    from companion.paniclab.simulated.demo_files import VERDICTS, VIDEO, claim_folder, film_demo
-    from companion.paniclab.simulated.demo_game import SEATS
+    from companion.games.panic_lab.rules.rounds import Seat
+    from companion.games.panic_lab.simulated.demo_files import VERDICTS, VIDEO, claim_folder, film_demo
+    from companion.games.panic_lab.simulated.demo_game import SEATS
+    from companion.media.videos import Video
     from companion.vision.hands.model_files import models_folder
-    from companion.vision.videos import Video
 
     models_folder()  # if they cannot be had, that is better known before the wait
     claim_folder(out)

@@ -10,7 +10,7 @@ import typer
 from companion.cli.options import AsJson
 from companion.errors import InputError
 
-Die = tuple[int | None, tuple[float, float]]
+_FoundDie = tuple[int | None, tuple[float, float]]
 
 
 def dice(
@@ -25,7 +25,7 @@ def dice(
     Example:
       companion dice roll.jpg
     """
-    from companion.vision.pictures import picture_files
+    from companion.media.pictures import picture_files
 
     any_refused = False
     for path in picture_files(pictures):
@@ -45,12 +45,12 @@ def dice(
     raise typer.Exit(int(any_refused))
 
 
-def _read(path: Path) -> list[Die]:
-    from companion.paniclab.camera.finding import outlined_faces, sure_tiles
-    from companion.terrorarium.camera.dice import read_kit_dice
-    from companion.vision.pictures import load_picture
-    from companion.vision.pips import read_pip_dice
-    from companion.vision.pyramid import Pyramid
+def _read(path: Path) -> list[_FoundDie]:
+    from companion.games.panic_lab.reading.finding import outlined_faces, sure_tiles
+    from companion.games.terrorarium.reading.dice import read_kit_dice
+    from companion.media.pictures import load_picture
+    from companion.vision.dice.pips import read_pip_dice
+    from companion.vision.imaging.pyramid import Pyramid
 
     pixels = load_picture(path)
     numbered = read_kit_dice(pixels)
@@ -65,12 +65,12 @@ def _read(path: Path) -> list[Die]:
     return sorted(found, key=lambda die: die[1])
 
 
-def _as_json(path: Path, found: list[Die]) -> str:
+def _as_json(path: Path, found: list[_FoundDie]) -> str:
     listed = [{"value": value, "at": [round(x), round(y)]} for value, (x, y) in found]
     return json.dumps({"file": str(path), "status": "ok", "dice": listed})
 
 
-def _in_words(path: Path, found: list[Die]) -> str:
+def _in_words(path: Path, found: list[_FoundDie]) -> str:
     values = [value for value, _ in found if value is not None]
     shown = " ".join("?" if value is None else str(value) for value, _ in found) or "no dice in view"
     return f"{path}: {shown}" + (f" (total {sum(values)})" if 1 < len(values) == len(found) else "")

@@ -37,8 +37,8 @@ def save_dispute(
     """
     from contextlib import closing
 
-    from companion.paniclab.disputes import account_of, dispute_name, pack
-    from companion.paniclab.history import recorded_game
+    from companion.games.panic_lab.records.disputes import account_of, dispute_name, pack
+    from companion.games.panic_lab.records.history import recorded_game
     from companion.records.clips import Clips
     from companion.records.log import DATABASE_NAME, Records, default_folder
 
@@ -67,7 +67,7 @@ def replay_disputes(
     Example:
       companion replay-disputes disputes
     """
-    from companion.paniclab.disputes import Agreement, dispute_files, retry
+    from companion.games.panic_lab.records.disputes import Agreement, dispute_files, retry
     from companion.vision.hands.model_files import models_folder
 
     models_folder()  # or every file would be refused for the lack of them

@@ -7,6 +7,10 @@ from typing import Annotated
 
 import typer
 
+from companion.games import GameEntry
+from companion.games.registry import all_games
+
+GAME_NAMES = list(all_games())
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON for a program to read.")]
 DataFolder = Annotated[
     Path | None,
@@ -20,7 +24,7 @@ LensFile = Annotated[
         help="A lens from `companion calibrate`. Default: the stored one, if it fits the picture.",
     ),
 ]
-CardFile = Annotated[
+CardsOption = Annotated[
     Path | None, typer.Option("--cards", metavar="FILE", help="A file of your own Terrorarium cards, to add.")
 ]
 
@@ -52,3 +56,16 @@ def one_of(*choices: str) -> Callable[[str], str]:
         return choice
 
     return parse
+
+
+def game_named(typed: str, hint: str, given: dict[str, object]) -> GameEntry:
+    """`given` holds the values of the options that only some games take."""
+    games = all_games()
+    if (game := games.get(typed.strip().casefold())) is None:
+        raise typer.BadParameter(f"{typed!r} is not one of {', '.join(games)}.", param_hint=hint)
+    if option := next(
+        (option for option, value in given.items() if value and option not in game.options), None
+    ):
+        takers = " and ".join(other.title for other in games.values() if option in other.options)
+        raise typer.BadParameter(f"It is only for {takers}.", param_hint=option)
+    return game

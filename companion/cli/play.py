@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from companion.cli.options import DataFolder, HandModels, LensFile
+from companion.games.registry import all_games
 
 
 def play(
@@ -35,4 +36,5 @@ def play(
     from companion.records.log import default_folder
     from companion.web.launch import run
 
-    run(data or default_folder(), source, port, lan=lan, lens_file=lens_file, browser=browser)
+    pages = [entry.page() for entry in all_games().values()]
+    run(pages, data or default_folder(), source, port, lan=lan, lens_file=lens_file, browser=browser)

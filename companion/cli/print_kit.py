@@ -5,13 +5,12 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import CardFile, one_of
+from companion.cli.options import GAME_NAMES, CardsOption, game_named, one_of
+from companion.games import Choices
 
 
 def print_kit(
-    game: Annotated[
-        str, typer.Argument(metavar="panic-lab|terrorarium", parser=one_of("panic-lab", "terrorarium"))
-    ],
+    game: Annotated[str, typer.Argument(metavar="|".join(GAME_NAMES))],
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for kit.pdf and kit.json.")] = Path(
         "kit"
     ),
@@ -29,7 +28,7 @@ def print_kit(
             metavar="PIECE", help="Print just a spare, such as vent, die:lab or markers. Repeat it."
         ),
     ] = None,
-    cards: CardFile = None,
+    cards: CardsOption = None,
 ) -> None:
     """Make a game's kit as a PDF to print.
 
@@ -39,18 +38,7 @@ def print_kit(
       companion print panic-lab --only vent --only die:shape --out spares
       companion print terrorarium --cards our-cards.toml --only cards --only markers
     """
-    if game == "panic-lab" and cards:
-        raise typer.BadParameter("Only Terrorarium has cards of your own.", param_hint="--cards")
-    if game == "terrorarium" and names:
-        raise typer.BadParameter("Only Panic Lab has player cards.", param_hint="--name")
     from printables.kit import Paper
 
-    if game == "panic-lab":
-        from companion.paniclab import kit as panic_lab
-
-        print(panic_lab.write_kit(out, Paper(paper), names or (), only or ()))
-    else:
-        from companion.terrorarium import kit as terrorarium
-        from companion.terrorarium.own_cards import load_cards
-
-        print(terrorarium.write_kit(out, Paper(paper), load_cards(cards), only or ()))
+    entry = game_named(game, "the game", {"--name": names, "--cards": cards})
+    print(entry.write_kit(out, Paper(paper), Choices(only or (), names or (), cards)))

@@ -1,25 +1,20 @@
 """`companion read`."""
 
-from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from companion.cli.options import AsJson, CardFile, HandModels, LensFile, one_of
-
-if TYPE_CHECKING:
-    from companion.cli.reading import Reporter
+from companion.cli.options import GAME_NAMES, AsJson, CardsOption, HandModels, LensFile, game_named
+from companion.games import Choices
 
 
 def read(
     pictures: Annotated[
         list[Path], typer.Argument(metavar="PICTURE...", help="Pictures, or folders of them.", readable=False)
     ],
-    game: Annotated[
-        str, typer.Option(metavar="panic-lab|terrorarium", parser=one_of("panic-lab", "terrorarium"))
-    ] = "panic-lab",
-    cards: CardFile = None,
+    game: Annotated[str, typer.Option(metavar="|".join(GAME_NAMES))] = GAME_NAMES[0],
+    cards: CardsOption = None,
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save marked-up pictures here.")] = None,
     lens_file: LensFile = None,
     hand_models: HandModels = None,
@@ -34,18 +29,6 @@ def read(
     """
     from companion.cli.reading import read_pictures
 
-    if not read_pictures(pictures, _reporter(game, cards), lens_file, out, as_json=as_json):
+    reporter = game_named(game, "--game", {"--cards": cards}).reporter(Choices(cards=cards))
+    if not read_pictures(pictures, reporter, lens_file, out, as_json=as_json):
         raise typer.Exit(1)
-
-
-def _reporter(game: str, cards: Path | None) -> "Reporter":
-    if game == "panic-lab":
-        if cards:
-            raise typer.BadParameter("Only Terrorarium has cards of your own.", param_hint="--cards")
-        from companion.paniclab.camera import report as panic_lab
-
-        return panic_lab.report
-    from companion.terrorarium.camera import report as terrorarium
-    from companion.terrorarium.own_cards import load_cards
-
-    return partial(terrorarium.report, cards=load_cards(cards))

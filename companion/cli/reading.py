@@ -1,19 +1,15 @@
 """Reads pictures one after another. A bad one does not stop the rest."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 
 from calibration.errors import CalibrationError
-from calibration.lens import Lens
 from companion.errors import InputError
-from companion.vision.frame import Pixels
-from companion.vision.lenses import lens_for
-from companion.vision.pictures import load_picture, picture_files, save_picture
-from companion.vision.report import Report
-
-Reporter = Callable[[Pixels, Lens | None], Report]
+from companion.games import Reporter
+from companion.media.lenses import lens_for
+from companion.media.pictures import load_picture, picture_files, save_picture
 
 
 def read_pictures(

@@ -34,9 +34,9 @@ def referee(
       companion referee game.mp4 --seat Ana=9 --seat Bo=4.5 --out verdicts
     """
     from companion.cli.refereeing import print_match, referee_video
-    from companion.paniclab.seats import parse_seats
-    from companion.vision.lenses import lens_for
-    from companion.vision.videos import Video
+    from companion.games.panic_lab.rules.seats import parse_seats
+    from companion.media.lenses import lens_for
+    from companion.media.videos import Video
 
     seated = parse_seats(seats or ())
     source = Video(video)

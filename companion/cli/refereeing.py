@@ -10,17 +10,17 @@ from rich.table import Table
 from rich.text import Text
 
 from calibration.lens import Lens
-from companion.paniclab.camera.evidence import headline, save_evidence
-from companion.paniclab.camera.match import Match, referee_frames
-from companion.paniclab.rounds import Seat
-from companion.paniclab.score import champion
+from companion.games.panic_lab.reading.evidence import headline, save_evidence
+from companion.games.panic_lab.reading.whole_video import RefereedVideo, referee_frames
+from companion.games.panic_lab.rules.rounds import Seat
+from companion.games.panic_lab.rules.score import champion
+from companion.media.videos import Video
 from companion.phrases import listed
-from companion.vision.videos import Video
 
 
 def referee_video(
     video: Video, seats: Sequence[Seat], lens: Lens | None, out: Path | None, stages: Path | None = None
-) -> Match:
+) -> RefereedVideo:
     if out:
         out.mkdir(parents=True, exist_ok=True)  # a folder that cannot be made is better known before the wait
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
@@ -36,7 +36,7 @@ def referee_video(
     return match
 
 
-def print_match(match: Match) -> None:
+def print_match(match: RefereedVideo) -> None:
     table = Table("Round", "Time", "Roll", "Verdict", "Tokens", show_lines=True)
     for number, ruled in enumerate(match.rounds, 1):
         minutes, seconds = divmod(int(ruled.round.rolled_at), 60)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from companion.cli.options import AsJson, CardFile, one_of
+from companion.cli.options import AsJson, CardsOption, one_of
 
 
 def simulate(
@@ -25,7 +25,7 @@ def simulate(
         str, typer.Option(metavar="easy|normal|hard", parser=one_of("easy", "normal", "hard"))
     ] = "normal",
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed plays the same games.")] = 0,
-    cards: CardFile = None,
+    cards: CardsOption = None,
     as_json: AsJson = False,
 ) -> None:
     """Let a bot play whole games, and count how they end.
@@ -38,8 +38,8 @@ def simulate(
     from rich.console import Console
     from rich.progress import track
 
-    from companion.terrorarium.own_cards import load_cards
-    from companion.terrorarium.simulate import Tally, Trial
+    from companion.games.terrorarium.rules.bots.trials import Tally, Trial
+    from companion.games.terrorarium.rules.own_cards import load_cards
 
     results = Trial(load_cards(cards), players, policy, difficulty, seed).run(games)
     quiet = not sys.stderr.isatty()

@@ -22,7 +22,8 @@ def solve(
       companion solve --ring lab:red,mutate:colour,amoeba:red-crawling-spotted \\
                       --roll red,clockwise,purple,crawling,spotted
     """
-    from companion.paniclab import rules, words
+    from companion.games.panic_lab.rules import chase as rules
+    from companion.games.panic_lab.rules import words
 
     tiles = rules.parse_ring(ring)
     chase = rules.solve(tiles, rules.Roll.parse(roll))

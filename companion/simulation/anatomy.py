@@ -14,7 +14,7 @@ import numpy as np
 from cv2.typing import MatLike
 
 from companion.simulation.sprites import Sprite
-from companion.simulation.tabletop import Colour, mottle
+from companion.simulation.tabletop import Paint, mottle
 
 HAND_BOX = (-92, -196, 72, 24)  # left, top, right, bottom
 FOREARM_MM, UPPER_ARM_MM = 255, 290
@@ -24,15 +24,15 @@ HEAD_BOX = (-90, -105, 90, 110)
 BACK_MM = 420
 BACK_BOX = (-230, -95, 230, BACK_MM + 95)  # from between the shoulders
 
-SKINS: tuple[Colour, ...] = (
+SKINS: tuple[Paint, ...] = (
     *((168, 190, 232), (62, 88, 134), (128, 164, 212), (42, 56, 86), (150, 178, 226)),
     *((92, 130, 182), (180, 198, 236), (52, 72, 110), (112, 152, 196), (76, 108, 158)),
 )
-SLEEVES: tuple[Colour, ...] = (
+SLEEVES: tuple[Paint, ...] = (
     *((150, 92, 48), (60, 178, 226), (58, 54, 178), (205, 205, 200), (84, 128, 62)),
     *((44, 40, 40), (150, 84, 132), (52, 118, 214), (140, 138, 134), (170, 160, 70)),
 )
-HAIRS: tuple[Colour, ...] = ((34, 46, 70), (90, 150, 190), (26, 24, 24), (40, 80, 150))
+HAIRS: tuple[Paint, ...] = ((34, 46, 70), (90, 150, 190), (26, 24, 24), (40, 80, 150))
 
 _PX_PER_MM = 1.5
 _KNUCKLES = (-27 - 94j, -7 - 98j, 12 - 94j, 29 - 85j)
@@ -51,19 +51,19 @@ class Pose(StrEnum):
 
 
 @dataclass(frozen=True)
-class Look:
-    skin: Colour = SKINS[0]
-    sleeve: Colour = SLEEVES[0]
+class Appearance:
+    skin: Paint = SKINS[0]
+    sleeve: Paint = SLEEVES[0]
     bare_mm: float = 70.0
     """From the wrist to the sleeve."""
     scale: float = 1.0
     """A child's is about 0.75."""
     left: bool = False
     cuff: Sprite | None = None
-    hair: Colour = HAIRS[0]
+    hair: Paint = HAIRS[0]
 
     @classmethod
-    def numbered(cls, number: int, cuff: Sprite | None = None) -> "Look":
+    def numbered(cls, number: int, cuff: Sprite | None = None) -> "Appearance":
         """One of ten people who look unlike each other."""
         bare_mm, scale = (60, 290, 45, 150)[number % 4], (1.0, 0.92, 0.8)[number % 3]
         return cls(
@@ -156,7 +156,7 @@ def _hand_layers(pose: Pose) -> tuple[MatLike, MatLike, MatLike]:
 
 
 @lru_cache(maxsize=64)
-def hand_sprite(skin: Colour, pose: Pose) -> Sprite:
+def hand_sprite(skin: Paint, pose: Pose) -> Sprite:
     shade, nails, cover = _hand_layers(pose)
     nail_colour = 0.45 * np.array(skin) + 0.55 * np.array([186, 192, 232])
     colours = shade[..., None] * (skin + nails[..., None] * (nail_colour - skin))
@@ -164,7 +164,7 @@ def hand_sprite(skin: Colour, pose: Pose) -> Sprite:
 
 
 @lru_cache(maxsize=32)
-def forearm_sprite(skin: Colour, sleeve: Colour, bare_mm: float) -> Sprite:
+def forearm_sprite(skin: Paint, sleeve: Paint, bare_mm: float) -> Sprite:
     """It fades in over the hand's wrist, and is round at the elbow."""
     grid = _grid(FOREARM_BOX, 1)
     radius = np.interp(grid.imag.astype(float), (-6, 20, 190, 270), (27.6, 28.4, 41, 40))
@@ -176,7 +176,7 @@ def forearm_sprite(skin: Colour, sleeve: Colour, bare_mm: float) -> Sprite:
 
 
 @lru_cache(maxsize=32)
-def upper_arm_sprite(skin: Colour, sleeve: Colour, bare_mm: float) -> Sprite:
+def upper_arm_sprite(skin: Paint, sleeve: Paint, bare_mm: float) -> Sprite:
     grid = _grid(UPPER_ARM_BOX, 1)
     radius = np.interp(grid.imag.astype(float), (0, 150), (40, 48))
     off = np.hypot(grid.real, grid.imag - grid.imag.clip(0, UPPER_ARM_MM))
@@ -185,7 +185,7 @@ def upper_arm_sprite(skin: Colour, sleeve: Colour, bare_mm: float) -> Sprite:
 
 
 def _limb(
-    grid: MatLike, radius: MatLike, off: MatLike, skin: Colour, sleeve: Colour, bare_mm: float
+    grid: MatLike, radius: MatLike, off: MatLike, skin: Paint, sleeve: Paint, bare_mm: float
 ) -> tuple[MatLike, MatLike]:
     """Colours and cover, from each point's distance to the bone."""
     rng, size = np.random.default_rng(sleeve), grid.shape[::-1]
@@ -198,7 +198,7 @@ def _limb(
 
 
 @lru_cache(maxsize=4)
-def head_sprite(hair: Colour) -> Sprite:
+def head_sprite(hair: Paint) -> Sprite:
     grid = _grid(HEAD_BOX, 1)
     depth, skull = inside(grid, Bone(-18j, 22j, 76, 80))
     strands = np.random.default_rng(0).normal(1, 0.16, 600)[(np.angle(grid - 30j) * 90).astype(int)]
@@ -208,7 +208,7 @@ def head_sprite(hair: Colour) -> Sprite:
 
 
 @lru_cache(maxsize=10)
-def back_sprite(shirt: Colour) -> Sprite:
+def back_sprite(shirt: Paint) -> Sprite:
     grid = _grid(BACK_BOX, 0.5)
     bones = [Bone(x + 0j, 0.75 * x + BACK_MM * 1j, 85, 85) for x in (-135, -45, 45, 135)]
     depths, heights = zip(*(inside(grid, bone) for bone in bones), strict=True)

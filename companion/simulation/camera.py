@@ -11,9 +11,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from companion.vision.frame import Point
-
-Floats = NDArray[np.float64]
+from calibration.plane import Floats
+from companion.media.frame import Point
 
 _MAP_STEP_PX = 4  # the way from pixels to the table is smooth enough to interpolate over this
 _MAX_BENT_RADIUS = 1.1  # in focal lengths; out of view, where the polynomial would fold back

@@ -9,9 +9,10 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import ArrayLike
 
-from companion.simulation.camera import Camera, Floats, Light
-from companion.simulation.sprites import Box, Sprite, cast_shadow, paint, plane
-from companion.vision.frame import Point
+from calibration.plane import Floats
+from companion.media.frame import Point
+from companion.simulation.camera import Camera, Light
+from companion.simulation.sprites import PixelBox, Sprite, cast_shadow, paint, plane
 
 SQUARE = ((0.0, 0.0), (1.0, 0.0), (1.0, 1.0), (0.0, 1.0))
 
@@ -20,7 +21,7 @@ _SHADOW_SOFTNESS_MM = 2.5
 _BOUNCE_MM = 45.0
 
 
-class Face:
+class SolidFace:
     """One side of a die that is centred on the origin.
 
     `corners` go round the face in either direction, in mm. `in_sprite` are the same corners clockwise
@@ -46,20 +47,20 @@ def _cut(sprite: Sprite, corners: Sequence[Point]) -> Sprite:
     return Sprite(cv2.multiply(sprite.pixels, mask, scale=1 / 255), sprite.size_mm)
 
 
-def cube(sprites: Sequence[Sprite]) -> tuple[Face, ...]:
+def cube(sprites: Sequence[Sprite]) -> tuple[SolidFace, ...]:
     """Six faces as a net folds them: 0 and 2, 1 and 3, and 4 and 5 are opposite."""
     half = sprites[0].size_mm[0] / 2
     square = 2 * np.array(SQUARE) - 1
     sides = ((0, 1), (1, 1), (0, -1), (1, -1), (2, 1), (2, -1))
     return tuple(
-        Face(sprite, half * np.insert(square, axis, sign, axis=1))
+        SolidFace(sprite, half * np.insert(square, axis, sign, axis=1))
         for sprite, (axis, sign) in zip(sprites, sides, strict=True)
     )
 
 
 @dataclass(frozen=True)
 class Die:
-    faces: tuple[Face, ...]
+    faces: tuple[SolidFace, ...]
     top: int
     """Which of `faces` is up."""
     at: Point
@@ -86,14 +87,14 @@ class Die:
         rotation, centre = self._pose()
         return np.asarray(rotation @ self.faces[self.top].corners.mean(axis=0) + centre)
 
-    def paint_shadow(self, canvas: MatLike, camera: Camera, light: Light) -> list[Box]:
+    def paint_shadow(self, canvas: MatLike, camera: Camera, light: Light) -> list[PixelBox]:
         rotation, centre = self._pose()
         corners = self._corners() @ rotation.T + centre
         fallen = corners + corners[:, 2:] * (*light.slant, -1)
         softness_px = (_SHADOW_SOFTNESS_MM + self.lift / 10) * camera.focal_px / camera.distance_mm
         return cast_shadow(canvas, [camera.project(fallen)], softness_px, light.shadow)
 
-    def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[Box]:
+    def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[PixelBox]:
         rotation, centre = self._pose()
         matrix = camera.matrix_near(centre)
         to_lamp = np.array([-light.slant[0], -light.slant[1], 1])

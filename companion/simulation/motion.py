@@ -4,10 +4,10 @@ import math
 from bisect import bisect_right
 from dataclasses import dataclass
 
-from companion.simulation.anatomy import Look, Pose
+from companion.media.frame import Point
+from companion.simulation.anatomy import Appearance, Pose
 from companion.simulation.camera import Camera
 from companion.simulation.people import Arm
-from companion.vision.frame import Point
 
 SHUTTER_S = 1 / 90
 _ARC_MM = 70.0  # how high a reach lifts the hand
@@ -49,7 +49,7 @@ class _Key:
 class Moves:
     """One arm's. Give them in order of time. It starts at `home`, or else out of sight near its shoulder."""
 
-    def __init__(self, look: Look, shoulder: Point, home: Point | None = None) -> None:
+    def __init__(self, look: Appearance, shoulder: Point, home: Point | None = None) -> None:
         self.look, self.shoulder, self._shows_at_home = look, shoulder, home is not None
         self.wobble_mm = 0.2
         """Of a hand that is down."""

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from cv2.typing import MatLike
 
+from calibration.plane import Floats
+from companion.media.frame import Point
 from companion.simulation import anatomy
 from companion.simulation.anatomy import (
     BACK_BOX,
@@ -16,13 +18,12 @@ from companion.simulation.anatomy import (
     HEAD_BOX,
     UPPER_ARM_BOX,
     UPPER_ARM_MM,
+    Appearance,
     Bone,
-    Look,
     Pose,
 )
-from companion.simulation.camera import Camera, Floats, Light
-from companion.simulation.sprites import Box, Sprite, cast_shadow, paint, plane
-from companion.vision.frame import Point
+from companion.simulation.camera import Camera, Light
+from companion.simulation.sprites import PixelBox, Sprite, cast_shadow, paint, plane
 
 _HAND_THICKNESS_MM = 12.0
 _ELBOW_RISE = 0.3  # of the way from the wrist's height to the shoulder's
@@ -65,7 +66,7 @@ def _shadow_shapes(placing: _Placing, bones: tuple[Bone, ...], matrix: Floats, l
 
 @dataclass(frozen=True)
 class Arm:
-    look: Look
+    look: Appearance
     at: Point
     """Where the middle of the fingers is, or the tip of a pointing one."""
     shoulder: Point
@@ -88,7 +89,7 @@ class Arm:
         elbow = at + heading / (abs(heading) or 1) * lower
         return elbow.real, elbow.imag
 
-    def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[Box]:
+    def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[PixelBox]:
         look, hand, scale = self.look, self._hand(), self.look.scale
         width = -scale if look.left else scale
         elbow = np.array(
@@ -122,7 +123,7 @@ class Arm:
         facing = _between(at, elbow, math.dist(at, elbow) / scale, -scale if self.look.left else scale)
         return _Placing(facing.point(-aim.real, -aim.imag), facing.across, facing.down)
 
-    def _paint_cuff(self, canvas: MatLike, matrix: Floats, forearm: _Placing, cuff: Sprite) -> list[Box]:
+    def _paint_cuff(self, canvas: MatLike, matrix: Floats, forearm: _Placing, cuff: Sprite) -> list[PixelBox]:
         """It keeps its printed size, and is not mirrored on a left arm."""
         scale = self.look.scale
         across, down = (
@@ -139,13 +140,13 @@ class Arm:
 class Body:
     """A head, and a back from the shoulders down to the hips. Points have x, y and a height."""
 
-    look: Look
+    look: Appearance
     head: tuple[float, float, float]
     shoulders: tuple[float, float, float]
     """Between them."""
     hips: Point
 
-    def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[Box]:
+    def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[PixelBox]:
         head, shoulders, scale = np.array(self.head), np.array(self.shoulders), self.look.scale
         back = _between(shoulders, np.array([*self.hips, 0]), BACK_MM, scale)
         behind = np.array([*self.hips, head[2]])

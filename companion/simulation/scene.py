@@ -9,14 +9,14 @@ import cv2
 import numpy as np
 from cv2.typing import MatLike
 
+from companion.media.frame import Pixels
 from companion.simulation.camera import Camera, Light
 from companion.simulation.dice import Die
 from companion.simulation.people import Arm, Body
-from companion.simulation.sprites import Box
+from companion.simulation.sprites import PixelBox
 from companion.simulation.tabletop import Flat, Top, paint_table, wood
-from companion.vision.frame import Pixels
 
-Painter = Callable[[MatLike, Camera, Light], list[Box]]
+Painter = Callable[[MatLike, Camera, Light], list[PixelBox]]
 """Paints on a canvas, and returns the boxes that it changed."""
 
 _UNIT_GAIN = 128  # gains are kept as bytes, up to 2
@@ -99,7 +99,7 @@ class Renderer:
             self._develop(layer.canvas, box, scene.camera.blur_px, layer.developed)
         return layer
 
-    def _develop(self, canvas: MatLike, box: Box, blur_px: float, into: MatLike) -> None:
+    def _develop(self, canvas: MatLike, box: PixelBox, blur_px: float, into: MatLike) -> None:
         """Passes a box of the canvas, with the blur around it, through the light and the lens."""
         reach = math.ceil(2.5 * blur_px)
         inner, outer = _grown(box, reach, canvas), _grown(box, 2 * reach, canvas)
@@ -120,13 +120,13 @@ class Renderer:
         return np.asarray(cv2.subtract(noisy, darker[window], noisy), np.uint8)
 
 
-def _merged(boxes: list[Box]) -> list[Box]:
+def _merged(boxes: list[PixelBox]) -> list[PixelBox]:
     """Fewer boxes that cover the same: two are joined wherever that is no more work."""
 
-    def area(box: Box) -> int:
+    def area(box: PixelBox) -> int:
         return (box[2] - box[0]) * (box[3] - box[1])
 
-    kept: list[Box] = []
+    kept: list[PixelBox] = []
     for box in sorted(boxes, key=area, reverse=True):
         for place, other in enumerate(kept):
             both = min(box[0], other[0]), min(box[1], other[1]), max(box[2], other[2]), max(box[3], other[3])
@@ -138,7 +138,7 @@ def _merged(boxes: list[Box]) -> list[Box]:
     return kept
 
 
-def _grown(box: Box, by: int, canvas: MatLike) -> tuple[slice, slice]:
+def _grown(box: PixelBox, by: int, canvas: MatLike) -> tuple[slice, slice]:
     left, top, right, bottom = box
     height, width = canvas.shape[:2]
     return slice(max(top - by, 0), min(bottom + by, height)), slice(max(left - by, 0), min(right + by, width))

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from companion.simulation.anatomy import BACK_MM, Look
+from companion.media.frame import Point
+from companion.simulation.anatomy import BACK_MM, Appearance
 from companion.simulation.motion import Moves, minimum_jerk
 from companion.simulation.people import Arm, Body
-from companion.vision.frame import Point
 
 LEAN_S = 0.6  # to lean in, and to sit back
 
@@ -29,7 +29,7 @@ class _Lean:
 class Sitter:
     """Their hands wait on the table at `rests`, the first hand's and the second's. They face the origin."""
 
-    def __init__(self, look: Look, seat: Point, rests: tuple[Point, Point]) -> None:
+    def __init__(self, look: Appearance, seat: Point, rests: tuple[Point, Point]) -> None:
         self.look, self._seat, self._leans = look, complex(*seat), list[_Lean]()
         self._ahead = -self._seat / abs(self._seat)
         self._upright = self._seat + _UPRIGHT_MM * self._ahead
@@ -72,7 +72,7 @@ class Sitter:
             for arm in arms
         ], body
 
-    def _shoulder(self, middle: complex, look: Look) -> complex:
+    def _shoulder(self, middle: complex, look: Appearance) -> complex:
         return middle + right_of(self._ahead) * _HALF_SHOULDERS_MM * look.scale * (-1 if look.left else 1)
 
 

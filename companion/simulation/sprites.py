@@ -9,9 +9,9 @@ import numpy as np
 from cv2.typing import MatLike
 from PIL.Image import Image
 
-from companion.simulation.camera import Floats
+from calibration.plane import Floats
 
-Box = tuple[int, int, int, int]
+PixelBox = tuple[int, int, int, int]
 """Left, top, right and bottom, in pixels."""
 
 _PAPER_WHITE, _INK_BLACK = 236, 26  # grey levels of a home print in a well exposed picture
@@ -70,7 +70,7 @@ def outline(homography: Floats, size: tuple[float, float] = (1, 1), margin: floa
     return np.asarray(corners[:, :2] / corners[:, 2:])
 
 
-def box_around(points: Floats, canvas: MatLike, margin: float = 1) -> Box | None:
+def box_around(points: Floats, canvas: MatLike, margin: float = 1) -> PixelBox | None:
     xs, ys = points.T.tolist()
     left, right = max(0, math.floor(min(xs) - margin)), min(canvas.shape[1], math.ceil(max(xs) + margin + 1))
     top, bottom = max(0, math.floor(min(ys) - margin)), min(canvas.shape[0], math.ceil(max(ys) + margin + 1))
@@ -84,7 +84,7 @@ def blend(canvas: MatLike, layer: MatLike) -> None:
 
 def paint(
     canvas: MatLike, sprite: Sprite, homography: Floats, sweep: Floats | None = None, brightness: float = 1
-) -> list[Box]:
+) -> list[PixelBox]:
     """Paints a sprite whose fractions the homography takes to pixels. Returns the boxes that changed.
 
     `sweep` is how far it moves while the shutter is open, in fractions of itself.
@@ -122,7 +122,7 @@ def _smeared(texture: MatLike, sweep: Floats) -> tuple[MatLike, Floats]:
     return texture, corner
 
 
-def _bands(corners: Floats, canvas: MatLike) -> list[Box]:
+def _bands(corners: Floats, canvas: MatLike) -> list[PixelBox]:
     box = box_around(corners, canvas)
     if box is None:
         return []
@@ -140,7 +140,7 @@ def _bands(corners: Floats, canvas: MatLike) -> list[Box]:
     return bands
 
 
-def cast_shadow(canvas: MatLike, shapes: list[Floats], softness_px: float, depth: float) -> list[Box]:
+def cast_shadow(canvas: MatLike, shapes: list[Floats], softness_px: float, depth: float) -> list[PixelBox]:
     """Darkens convex shapes given by points in pixels, drawn small since the edge is soft anyway."""
     box = box_around(np.concatenate(shapes), canvas, 2.5 * softness_px + 1)
     if box is None:

@@ -11,11 +11,20 @@ import numpy as np
 from cv2.typing import MatLike
 from numpy.typing import NDArray
 
-from companion.simulation.camera import Camera, Floats, Light
-from companion.simulation.sprites import Box, Sprite, blend, box_around, paint, plane, texels_to_fractions
-from companion.vision.frame import Point
+from calibration.plane import Floats
+from companion.media.frame import Point
+from companion.simulation.camera import Camera, Light
+from companion.simulation.sprites import (
+    PixelBox,
+    Sprite,
+    blend,
+    box_around,
+    paint,
+    plane,
+    texels_to_fractions,
+)
 
-Colour = tuple[int, int, int]
+Paint = tuple[int, int, int]
 """Blue, green, red."""
 
 _TOP_MM = 1000  # a made-up top's side, at a pixel to the millimetre; it repeats mirrored
@@ -41,12 +50,12 @@ def _top_mottle(rng: np.random.Generator, width: float, height: float) -> NDArra
     return mottle(rng, (_TOP_MM, _TOP_MM), (width, height))
 
 
-def _dyed(colour: Colour, shade: MatLike) -> Top:
+def _dyed(colour: Paint, shade: MatLike) -> Top:
     return Top(cv2.merge([cv2.convertScaleAbs(shade, alpha=level) for level in colour]))
 
 
 @lru_cache(maxsize=8)
-def wood(colour: Colour = (92, 136, 182), seed: int = 0) -> Top:
+def wood(colour: Paint = (92, 136, 182), seed: int = 0) -> Top:
     rng = np.random.default_rng(seed)
     rows = np.arange(_TOP_MM, dtype=np.float32)[:, None]
     planks = rng.standard_normal(_TOP_MM // _PLANK_MM + 1, np.float32)[rows.astype(int) // _PLANK_MM]
@@ -56,7 +65,7 @@ def wood(colour: Colour = (92, 136, 182), seed: int = 0) -> Top:
 
 
 @lru_cache(maxsize=8)
-def cloth(colour: Colour = (84, 112, 58), check_mm: int = 0, seed: int = 0) -> Top:
+def cloth(colour: Paint = (84, 112, 58), check_mm: int = 0, seed: int = 0) -> Top:
     """Woven and a little creased. With `check_mm` it is gingham."""
     rng = np.random.default_rng(seed)
     weave = _top_mottle(rng, 9, 1.3) + _top_mottle(rng, 1.3, 9)
@@ -68,7 +77,7 @@ def cloth(colour: Colour = (84, 112, 58), check_mm: int = 0, seed: int = 0) -> T
 
 
 @lru_cache(maxsize=8)
-def plain(colour: Colour = (215, 218, 220)) -> Top:
+def plain(colour: Paint = (215, 218, 220)) -> Top:
     return Top(np.full((2, 2, 3), colour, np.uint8))
 
 
@@ -95,7 +104,7 @@ class Flat:
         places = complex(*self.at) + spin * offsets
         return np.column_stack([places.real, places.imag, np.full(4, self.height)])
 
-    def paint(self, canvas: MatLike, camera: Camera, _light: Light) -> list[Box]:
+    def paint(self, canvas: MatLike, camera: Camera, _light: Light) -> list[PixelBox]:
         first, second, _, last = self.corners
         matrix = camera.matrix_near((*self.at, self.height))
         return paint(canvas, self.sprite, plane(matrix, first, second - first, last - first))

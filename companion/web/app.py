@@ -4,6 +4,7 @@ import asyncio
 import json
 import mimetypes
 import tempfile
+from collections.abc import Mapping
 from functools import cache
 from io import BytesIO
 from pathlib import Path
@@ -21,7 +22,7 @@ from companion.errors import InputError
 from companion.web import lan
 from companion.web.camera import camera_routes
 from companion.web.downloads import download
-from companion.web.game import GamePage
+from companion.web.game_page import GamePage
 from companion.web.gate import PhoneGate
 from companion.web.guard import KEYED
 from companion.web.past import past_routes
@@ -37,7 +38,7 @@ _ART_PX_PER_MM, _ART_MIN_PX, _ART_MAX_PX = 6, 256, 1400
 _KEEP = {"cache-control": "private, max-age=3600"}
 
 
-def make_app(table: Table, gate: PhoneGate) -> FastAPI:
+def make_app(table: Table, pages: Mapping[str, GamePage], gate: PhoneGate) -> FastAPI:
     # Windows takes these from its registry, where they are often wrong; a browser then refuses the module.
     for kind, suffix in (("text/javascript", ".js"), ("text/css", ".css"), ("image/svg+xml", ".svg")):
         mimetypes.add_type(kind, suffix)
@@ -45,7 +46,7 @@ def make_app(table: Table, gate: PhoneGate) -> FastAPI:
     for error in (InputError, PrintError, RequestValidationError, HTTPException, ClientDisconnect):
         app.add_exception_handler(error, _refuse)
     app.include_router(camera_routes(table), prefix="/api/camera")
-    app.include_router(past_routes(table), prefix="/api/records")
+    app.include_router(past_routes(table, pages), prefix="/api/records")
 
     @app.get("/api/games")
     def games() -> list[dict[str, object]]:
@@ -57,7 +58,7 @@ def make_app(table: Table, gate: PhoneGate) -> FastAPI:
                 "cover": game.cover,
                 "reads_photos": (game.static / "photo.html").is_file(),
             }
-            for game in table.games.values()
+            for game in pages.values()
         ]
 
     @app.get("/api/lan")
@@ -80,7 +81,7 @@ def make_app(table: Table, gate: PhoneGate) -> FastAPI:
             raise HTTPException(404)
         return FileResponse(Font[name.upper()].file, media_type="font/ttf", headers=_KEEP)
 
-    for game in table.games.values():
+    for game in pages.values():
         _add_game(app, game)
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     return app
@@ -126,7 +127,7 @@ async def _push_state(socket: WebSocket, game: GamePage) -> None:
         loop.call_soon_threadsafe(changed.set)
 
     def encoded() -> str:
-        return json.dumps(game.table.state(game), default=jsonable_encoder)
+        return json.dumps(game.state(), default=jsonable_encoder)
 
     try:
         with game.table.page_open(game, wake):

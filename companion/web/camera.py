@@ -5,11 +5,11 @@ from typing import Annotated
 import cv2
 from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 
-from companion.vision.cameras.choice import camera_named, remember_camera
-from companion.vision.cameras.listing import list_webcams
-from companion.vision.cameras.phone import Codec, Phone, Shot, shots_in
-from companion.vision.cameras.webcam import Webcam
-from companion.vision.frame import Pixels
+from companion.media.cameras.choice import camera_named, remember_camera
+from companion.media.cameras.listing import list_webcams
+from companion.media.cameras.phone import Codec, Phone, Shot, shots_in
+from companion.media.cameras.webcam import Webcam
+from companion.media.frame import Pixels
 from companion.web.table import Table
 
 PREVIEW_PX = 960

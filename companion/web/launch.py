@@ -4,6 +4,7 @@ import signal
 import sys
 import time
 import webbrowser
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from threading import Thread
@@ -11,14 +12,16 @@ from threading import Thread
 from wakepy import keep
 
 from calibration.lens import Lens
-from companion.vision.cameras.choice import source_named, usual_camera
-from companion.vision.cameras.webcam import Webcam, ask_permission
-from companion.vision.lenses import NO_LENS
+from companion.media.cameras.choice import source_named, usual_camera
+from companion.media.cameras.webcam import Webcam, ask_permission
+from companion.media.lenses import NO_LENS
+from companion.web.game_page import GamePage
 from companion.web.lan import home_addresses
 from companion.web.server import serving
 
 
 def run(
+    games: Sequence[type[GamePage]],
     folder: Path,
     typed_source: str | None,
     port: int | None,
@@ -36,7 +39,7 @@ def run(
     addresses = home_addresses() if lan else None
     with (
         suppress(KeyboardInterrupt),
-        serving(folder, source, port, lan_addresses=addresses, lens_file=lens_file) as running,
+        serving(games, folder, source, port, lan_addresses=addresses, lens_file=lens_file) as running,
     ):
         print(running.url, flush=True)
         print(

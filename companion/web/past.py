@@ -1,6 +1,7 @@
 """Past games: list, resume, export and delete."""
 
 import json
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Annotated
 
@@ -9,20 +10,22 @@ from fastapi import APIRouter, Query, Response
 from companion.errors import InputError
 from companion.records.log import RECORDS_FORMAT, GameRecord
 from companion.web.downloads import as_csv, download
-from companion.web.game import GamePage, Summary
+from companion.web.game_page import GamePage, Summary
 from companion.web.table import Table
 
 PAGE_SIZE = 20
 
 
-def past_routes(table: Table) -> APIRouter:
+def past_routes(table: Table, pages: Mapping[str, GamePage]) -> APIRouter:
     router, records = APIRouter(), table.records
 
     def page_of(game: int) -> GamePage:
-        return table.game(records.game(game).kind)
+        if (kind := records.game(game).kind) not in pages:
+            raise InputError(f"This version of the companion has no game called {kind[:40]!r}.")
+        return pages[kind]
 
     def described(record: GameRecord) -> dict[str, object]:
-        page = table.game(record.kind)
+        page = page_of(record.id)
         try:
             summary = page.summary(record.id)
         except InputError as error:  # it must not hide the others, and can still be deleted
@@ -35,7 +38,7 @@ def past_routes(table: Table) -> APIRouter:
         skip: Annotated[int, Query(ge=0)] = 0,
         count: Annotated[int, Query(ge=1, le=PAGE_SIZE)] = PAGE_SIZE,
     ) -> dict[str, object]:
-        known = [record for record in records.games(kind) if record.kind in table.games]
+        known = [record for record in records.games(kind) if record.kind in pages]
         return {"games": [described(record) for record in known[skip : skip + count]], "total": len(known)}
 
     @router.get("/{game}.json")

@@ -5,10 +5,9 @@ from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from companion.vision.cameras.source import Source
+from companion.media.cameras.source import Source
 from companion.web.app import make_app
-from companion.web.game import GamePage
-from companion.web.games import GAMES
+from companion.web.game_page import GamePage
 from companion.web.gate import PhoneGate
 from companion.web.guard import LOOPBACK_NAMES, Guard
 from companion.web.lan import Lan
@@ -22,6 +21,7 @@ USUAL_PORT = 8642
 class Running:
     url: str
     table: Table
+    pages: dict[str, GamePage]
     gate: PhoneGate
 
     @property
@@ -31,10 +31,10 @@ class Running:
 
 @contextmanager
 def serving(
+    games: Sequence[type[GamePage]],
     folder: Path,
     source: Source | None = None,
     port: int | None = 0,
-    games: Sequence[type[GamePage]] = GAMES,
     *,
     lan_addresses: Sequence[str] | None = None,
     lens_file: Path | None = None,
@@ -45,11 +45,12 @@ def serving(
     """
     with ExitStack() as stack:
         home = listen(stack, ["127.0.0.1"], [USUAL_PORT, 0] if port is None else [port])
-        table = stack.enter_context(closing(Table(folder, games, lens_file)))
+        table = stack.enter_context(closing(Table(folder, lens_file)))
+        pages = {game.name: game(table) for game in games}
         gate = stack.enter_context(closing(PhoneGate(folder, port_of(home))))
-        app = make_app(table, gate)
+        app = make_app(table, pages, gate)
         if lan_addresses is not None:
             gate.open(app, lan_addresses)
         table.feed.use(source)
         stack.enter_context(answering(Guard(app, LOOPBACK_NAMES), home))
-        yield Running(f"http://127.0.0.1:{port_of(home)}/", table, gate)
+        yield Running(f"http://127.0.0.1:{port_of(home)}/", table, pages, gate)

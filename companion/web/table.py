@@ -1,31 +1,48 @@
-"""The one table that a server looks after: its records, its camera and its games."""
+"""The one table that a server looks after: its records, its camera, and who watches it."""
 
 import logging
 import threading
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
-from companion.errors import InputError
+from companion.media.cameras.feed import Feed
+from companion.media.frame import Frame
+from companion.media.lenses import lens_for
 from companion.records.clips import Clips
 from companion.records.log import Records
 from companion.records.recorder import Recorder
-from companion.vision.cameras.feed import Feed
-from companion.vision.frame import Frame
-from companion.vision.lenses import lens_for
-from companion.web.game import GamePage
 
 GLANCE_EVERY_S = 1.0
 _FAULT_SHOWN_S = 20.0
 _log = logging.getLogger(__name__)
 
 
+class Watcher(ABC):
+    """A game as the camera sees it. It serves each game that has a page open, or else the one that had the last."""
+
+    @property
+    @abstractmethod
+    def playing(self) -> bool:
+        """A video that stands in for the camera waits until this is true."""
+
+    def see(self, frame: Frame) -> None:  # noqa: B027
+        """Every frame, in order, on the frame thread. Frames are dropped while it is slow."""
+
+    def glance(self, frame: Frame) -> None:  # noqa: B027
+        """The newest frame, about once a second, on another thread: for slow work."""
+
+    def video_ended(self) -> None:  # noqa: B027
+        """After the last frame of a video, on the frame thread."""
+
+
 class Table:
-    def __init__(self, folder: Path, games: Sequence[type[GamePage]], lens_file: Path | None = None) -> None:
+    def __init__(self, folder: Path, lens_file: Path | None = None) -> None:
         self.records = Records(folder)
         self.clips = Clips(folder)
         self.recorder = Recorder(self.clips)
@@ -33,20 +50,14 @@ class Table:
         self._lenses: dict[tuple[int, int], Lens | None] = {}
         self._lens_trouble: dict[tuple[int, int], str] = {}
         self.feed = Feed(self._see, self._video_ended, lambda: any(game.playing for game in self._watching))
-        self._pages: Counter[GamePage] = Counter()
-        self._watching: tuple[GamePage, ...] = ()
+        self._pages: Counter[Watcher] = Counter()
+        self._watching: tuple[Watcher, ...] = ()
         self._listeners: list[Callable[[], None]] = []
         self._faults: dict[str, float] = {}
         self.frames_seen = 0
         self._closed = threading.Event()
-        self.games = {game.name: game(self) for game in games}
         self._glancer = threading.Thread(target=self._glance, name="glance", daemon=True)
         self._glancer.start()
-
-    def game(self, name: str) -> GamePage:
-        if name not in self.games:
-            raise InputError(f"This version of the companion has no game called {name[:40]!r}.")
-        return self.games[name]
 
     def lens(self, frame: Frame) -> Lens | None:
         """The lens for frames of this size. One that does not fit is left out, with a notice."""
@@ -63,7 +74,7 @@ class Table:
             listener()
 
     @contextmanager
-    def page_open(self, game: GamePage, on_change: Callable[[], None]) -> Iterator[None]:
+    def page_open(self, game: Watcher, on_change: Callable[[], None]) -> Iterator[None]:
         self._listeners.append(on_change)
         self._pages[game] += 1
         self._watching = tuple(+self._pages)
@@ -73,11 +84,6 @@ class Table:
             self._listeners.remove(on_change)
             self._pages[game] -= 1
             self._watching = tuple(+self._pages) or (game,)
-
-    def state(self, game: GamePage) -> dict[str, object]:
-        with game.lock:
-            view = game.view()
-        return {"game": view, "camera": self.camera(), "notices": [*self._notices(), *game.notices()]}
 
     def camera(self) -> dict[str, object]:
         source, status, frame, fps = self.feed.source, self.feed.status, self.feed.latest, self.feed.fps
@@ -97,7 +103,7 @@ class Table:
         self.recorder.close()
         self.records.close()
 
-    def _notices(self) -> list[str]:
+    def notices(self) -> list[str]:
         notices = []
         if self.records.unsaved:
             notices.append("The disk is full. The game goes on, and is saved as soon as there is room.")

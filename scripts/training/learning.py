@@ -9,9 +9,9 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from companion.vision import networks
+from companion.vision.dice import pips
 
-MODELS = Path(networks.__file__).with_name("models")
+MODELS = Path(pips.__file__).with_name("models")
 _KERNEL_RATE, _OTHER_RATE = 0.012, 4e-3
 _WARM_UP_STEPS, _COOLING_SHARE = 100, 0.6
 _REPORT_STEPS = 250

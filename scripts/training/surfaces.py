@@ -7,8 +7,8 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from companion.media.frame import Pixels
 from companion.simulation.tabletop import mottle
-from companion.vision.frame import Pixels
 
 Floats = NDArray[np.float32]
 

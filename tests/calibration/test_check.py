@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 
 from calibration.check import Level, check_camera
-from companion.paniclab.camera.faces import TILE_FRAME_MM
-from companion.paniclab.format import TILE_MM
-from companion.paniclab.simulated.table import lay_table
+from companion.games.panic_lab.kit.format import TILE_MM
+from companion.games.panic_lab.reading.faces import TILE_FRAME_MM
+from companion.games.panic_lab.simulated.table import lay_table
 from companion.simulation.camera import Camera, Light
 from companion.simulation.tabletop import plain
 

@@ -1,6 +1,5 @@
 import json
 from contextlib import suppress
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -10,6 +9,7 @@ from hypothesis import strategies as st
 
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
+from tests.folders import FORMATS
 
 WIDE = Lens((640, 360), 400.0, (322.0, 177.0), (-0.3, 0.1))
 FIELDS = {"format": 1, "size": [640, 360], "focal_px": 400, "centre": [322, 177], "radial": [-0.3, 0.1]}
@@ -50,7 +50,7 @@ def test_it_comes_back_from_its_file_however_an_editor_saved_that(tmp_path, enco
 
 
 def test_a_format_1_file_still_opens():
-    assert Lens.load(Path(__file__).parents[1] / "formats" / "lens-1.json") == WIDE
+    assert Lens.load(FORMATS / "lens-1.json") == WIDE
 
 
 @pytest.mark.parametrize(

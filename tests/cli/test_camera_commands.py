@@ -8,16 +8,16 @@ import pytest
 from PIL import Image
 
 from calibration.lens import Lens
-from companion.paniclab.simulated.table import lay_table
+from companion.games.panic_lab.simulated.table import lay_table
+from companion.media import glimpse
+from companion.media.frame import Frame
+from companion.media.lenses import NO_LENS, lens_for, stored_lens_file
+from companion.media.pictures import save_picture
+from companion.media.videos import VideoWriter
 from companion.simulation.camera import Camera
 from companion.simulation.scene import Scene, photograph
 from companion.simulation.sprites import Sprite
 from companion.simulation.tabletop import Flat, plain
-from companion.vision import glimpse
-from companion.vision.frame import Frame
-from companion.vision.lenses import NO_LENS, lens_for, stored_lens_file
-from companion.vision.pictures import save_picture
-from companion.vision.videos import VideoWriter
 
 WEBCAM = Camera((640, 480), span_mm=400, distance_mm=450, bend=-0.12)
 AIMS = [(0, 0), (150, 80), (-150, 80), (150, -80), (-150, -80), (30, -20)]

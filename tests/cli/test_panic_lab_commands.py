@@ -6,12 +6,12 @@ import math
 import numpy as np
 import pytest
 
-from companion.paniclab.simulated.game import Game
-from companion.paniclab.simulated.table import lay_table
+from companion.games.panic_lab.simulated.game import ScriptedGame
+from companion.games.panic_lab.simulated.table import lay_table
+from companion.media.frame import Frame
+from companion.media.pictures import load_picture, save_picture
+from companion.media.videos import VideoWriter
 from companion.simulation.camera import Camera
-from companion.vision.frame import Frame
-from companion.vision.pictures import load_picture, save_picture
-from companion.vision.videos import VideoWriter
 
 
 def test_solve(run):
@@ -38,7 +38,7 @@ def test_a_bad_picture_does_not_stop_the_others(run, pieces, tmp_path):
 
 
 def test_referee_gives_the_rounds_of_a_video_that_is_cut_off(run, pieces, tmp_path):
-    game = Game(lay_table(pieces, 2, camera=Camera((800, 720))), {"Ana": 9, "Bo": 3}, fps=15)
+    game = ScriptedGame(lay_table(pieces, 2, camera=Camera((800, 720))), {"Ana": 9, "Bo": 3}, fps=15)
     table = game.throw("Ana").table
     game.land("Bo", table.answer, 1.0)
     game.throw("Bo")

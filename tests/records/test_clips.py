@@ -4,11 +4,11 @@ from contextlib import closing
 import numpy as np
 import pytest
 
+from companion.media.videos import Video
 from companion.records import clips as clips_module
 from companion.records import recorder as recorder_module
 from companion.records.clips import Clips
 from companion.records.recorder import Recorder
-from companion.vision.videos import Video
 
 
 @pytest.fixture

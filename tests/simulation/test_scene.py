@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from PIL import Image
 
-from companion.simulation.anatomy import Look, Pose
+from companion.simulation.anatomy import Appearance, Pose
 from companion.simulation.camera import Camera, Light
 from companion.simulation.dice import Die, cube
 from companion.simulation.people import Arm, Body
@@ -86,7 +86,7 @@ def test_a_die_shows_its_sides_only_at_an_angle():
 
 @pytest.mark.parametrize("left", [False, True])
 def test_a_pointing_finger_ends_at_its_place(left):
-    arm = Arm(Look(left=left), (-100, 50), (900, 50), Pose.POINT)
+    arm = Arm(Appearance(left=left), (-100, 50), (900, 50), Pose.POINT)
     ys, xs = np.nonzero(photograph(replace(BLACK_TABLE, arms=(arm,)))[..., 0] > 60)
     tip = CLEAN.on_table([(xs.min(), ys[xs == xs.min()].mean())])[0]
     assert tip == pytest.approx((-109, 50), abs=3)
@@ -96,8 +96,8 @@ def test_a_pointing_finger_ends_at_its_place(left):
 def test_drawing_only_the_changes_gives_the_same_picture():
     still = Scene(replace(CLEAN, tilt=20, blur_px=1), top=cloth(), flats=(Flat(swatch("red"), (90, 0)),))
     die = Die(cube([swatch("white")] * 6), 0, (0, 60))
-    arm = Arm(Look(cuff=swatch("white")), (0, 0), (700, 500), sweep=(20, 5))
-    body = Body(Look(), (-200, 0, 330), (-320, 0, 220), (-700, 0))
+    arm = Arm(Appearance(cuff=swatch("white")), (0, 0), (700, 500), sweep=(20, 5))
+    body = Body(Appearance(), (-200, 0, 330), (-320, 0, 220), (-700, 0))
     scenes = [
         replace(still, dice=(die,), arms=(arm,), bodies=(body,)),
         replace(still, dice=(die,), at_rest=(arm, body)),

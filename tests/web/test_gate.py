@@ -8,7 +8,7 @@ import pytest
 
 from companion.web import lan, listeners
 from scripts.live_rig import CameraApp, Remote
-from tests.vision.cameras.test_stream import ten_a_second
+from tests.media.cameras.test_stream import ten_a_second
 from tests.waiting import eventually
 
 UNPLUGGED = "192.0.2.1"  # kept for examples, so no adapter has it

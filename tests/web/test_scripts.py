@@ -1,11 +1,11 @@
 """The phone's choices of lens and of pace, and the reach of the scripts' checks."""
 
 import json
-from pathlib import Path
 
 import pytest
 
-ROOT = Path(__file__).parents[2]
+from tests.folders import ROOT
+
 MAIN_LENS = """async labels => {
   const { mainLens } = await import("/filming/lenses.js");
   const facing = (label) => (/front/i.test(label) ? "user" : "environment");

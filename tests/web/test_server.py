@@ -12,16 +12,17 @@ from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
 from companion.errors import InputError
-from companion.vision.cameras import phone
+from companion.media.cameras import phone
 from companion.web import lan
 from companion.web.guard import MAX_BODY_BYTES, MAX_PHOTO_BYTES
 from companion.web.server import serving
+from tests.browser import pages
 from tests.waiting import eventually
 
 
 @pytest.fixture(scope="module")
 def running(tmp_path_factory):
-    with serving(tmp_path_factory.mktemp("data"), lan_addresses=["127.0.0.1"]) as running:
+    with serving(pages(), tmp_path_factory.mktemp("data"), lan_addresses=["127.0.0.1"]) as running:
         yield running
 
 
@@ -141,7 +142,7 @@ def test_a_game_that_cannot_be_read_hides_no_other(running, client):
 
 
 def test_a_port_in_use_is_one_line(client, tmp_path):
-    with pytest.raises(InputError, match="is in use"), serving(tmp_path, port=client.base_url.port):
+    with pytest.raises(InputError, match="is in use"), serving(pages(), tmp_path, port=client.base_url.port):
         pass
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import cv2
 import numpy as np
 
-from companion.vision import masks
 from companion.vision.hands.views import Places, View, as_points
-from companion.vision.levels import logarithm_of
+from companion.vision.imaging import masks
+from companion.vision.imaging.levels import logarithm_of
 
 _SIDE_MM, _SIDE_PX = 520, 104
 _CHANGE = 16.0  # levels, mostly of colour, since a shadow changes brightness alone

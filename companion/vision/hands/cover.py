@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from calibration.plane import Floats
-from companion.vision import masks
-from companion.vision.frame import Pixels
+from companion.media.frame import Pixels
 from companion.vision.hands.views import Places, View, as_places
-from companion.vision.levels import MIDDLE_GREY, Levels, detail_of
+from companion.vision.imaging import masks
+from companion.vision.imaging.levels import MIDDLE_GREY, Levels, detail_of
 
 TOUCHED_SHARE = 0.06  # of a piece: a fingertip on it hides more
 

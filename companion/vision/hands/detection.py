@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from companion.vision.frame import Pixels
+from companion.media.frame import Pixels
 from companion.vision.hands.arm_ends import arm_end
 from companion.vision.hands.mediapipe import LANDMARK_CROP_PX, PALM_CROP_PX, find_landmarks, find_palms
 from companion.vision.hands.views import Places, View

@@ -10,7 +10,7 @@ import numpy as np
 
 from companion.vision.hands.detection import DIGITS, KNUCKLES, Hand
 from companion.vision.hands.views import Places, View
-from companion.vision.levels import Levels
+from companion.vision.imaging.levels import Levels
 
 # Nearly logarithms, so that a shadow adds a constant, but flatter in the dark, where they would magnify noise.
 _LEVELS = (100 * np.log(np.arange(256) + 40)).astype(np.float32)
@@ -25,7 +25,7 @@ _GUESS_COST = 0.12  # at the edge of a search, so that of two hands alike the ex
 
 
 @dataclass(frozen=True)
-class Match:
+class ImprintFit:
     shift: complex
     """From where the imprint was taken, in mm."""
     misfit: float
@@ -42,16 +42,16 @@ class Imprint:
         self._across, self._down = across - middle, down - middle
         self._colours = self._sample(view, np.zeros(1, complex), 1)[0]
 
-    def near(self, view: View, shift: complex, step_mm: float = 2.0) -> Match:
+    def near(self, view: View, shift: complex, step_mm: float = 2.0) -> ImprintFit:
         """The best match within about two steps of a shift."""
         while True:
             shifts = np.asarray(shift + step_mm * _NEIGHBOURS, np.complex128)
             misfits = self._misfits(view, shifts, 1)
             shift, step_mm = complex(shifts[misfits.argmin()]), step_mm / 2
             if step_mm < _FINEST_STEP_MM:
-                return Match(shift, float(misfits.min()))
+                return ImprintFit(shift, float(misfits.min()))
 
-    def search(self, view: View, guess: complex, reach_mm: float) -> Match:
+    def search(self, view: View, guess: complex, reach_mm: float) -> ImprintFit:
         steps = np.arange(-(reach_mm // _COARSE_STEP_MM), reach_mm // _COARSE_STEP_MM + 1) * _COARSE_STEP_MM
         offsets = (steps + 1j * steps[:, None]).ravel()
         offsets = offsets[np.abs(offsets) <= reach_mm]

@@ -9,10 +9,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.vision.frame import Pixels
+from companion.media.frame import Pixels
 from companion.vision.hands.model_files import LANDMARKS, PALM, models_folder
 from companion.vision.hands.views import Places
-from companion.vision.networks import run_tflite
+from companion.vision.imaging.networks import run_tflite
 
 PALM_CROP_PX, LANDMARK_CROP_PX = 192, 224
 _PALM_GRIDS = ((24, 2), (12, 6))  # cells along a side, and answers for each cell

@@ -6,7 +6,7 @@ Its imprint is matched in every view. The landmark network, which costs far more
 from dataclasses import dataclass, replace
 
 from companion.vision.hands.detection import Hand, refit
-from companion.vision.hands.imprints import Imprint, Match
+from companion.vision.hands.imprints import Imprint, ImprintFit
 from companion.vision.hands.views import View
 
 RESTING_MM_S = 120.0  # a hand that is down and wobbles is slower
@@ -99,7 +99,7 @@ class Pursuit:
         self.last = replace(self.last, time=view.time, hand=hand, misfit=_LOST_MISFIT, fitted=True)
         return self.last
 
-    def _match(self, view: View) -> Match:
+    def _match(self, view: View) -> ImprintFit:
         if self._velocity is not None and not self.last.rests:
             elapsed_s = view.time - self.last.time
             reach_mm = min(_REACH_MM[0] + _ACCELERATION_MM_S2 * elapsed_s**2, _REACH_MM[1])

@@ -7,15 +7,14 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from companion.vision.frame import Pixels
+from companion.media.frame import Pixels
+from companion.media.pictures import save_picture
 from companion.vision.hands.contacts import contacts_of
 from companion.vision.hands.cover import TOUCHED_SHARE
 from companion.vision.hands.detection import DIGITS, WRIST, Hand
 from companion.vision.hands.views import View, as_points
 from companion.vision.hands.watch import HandWatch
-from companion.vision.pictures import save_picture
-
-Colour = tuple[int, int, int]
+from companion.vision.imaging.annotating import Colour
 
 _EVERY_S = 0.2
 _COLOURS: tuple[Colour, ...] = ((80, 255, 80), (0, 230, 255), (255, 90, 255), (255, 220, 0), (60, 140, 255))

@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.plane import Floats
-from companion.vision.frame import Frame, Pixels
-from companion.vision.levels import Levels, brightness_of
-from companion.vision.overhead import Overhead
+from companion.media.frame import Frame, Pixels
+from companion.vision.imaging.levels import Levels, brightness_of
+from companion.vision.imaging.overhead import Overhead
 
 Places = NDArray[np.complex128]
 

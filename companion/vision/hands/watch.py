@@ -6,11 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.plane import Floats, Plane
-from companion.vision.frame import Frame
+from companion.media.frame import Frame
 from companion.vision.hands.cover import Cover, CoverWatch
 from companion.vision.hands.tracks import Tracker
 from companion.vision.hands.views import View, as_places
-from companion.vision.overhead import Overhead
+from companion.vision.imaging.overhead import Overhead
 
 
 class HandWatch:

@@ -9,7 +9,7 @@ import numpy as np
 import segno
 from numpy.random import Generator
 
-from companion.vision.frame import Pixels
+from companion.media.frame import Pixels
 from scripts.training.pips.cubes import SPAN, UNCLEAR, render_cube
 from scripts.training.surfaces import (
     SIDE_PX,

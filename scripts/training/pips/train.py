@@ -4,7 +4,7 @@
     python -m scripts.training.pips.train
 
 It takes about 20 minutes of one core, and replaces the files in companion/vision/models. Those that
-are there now were trained with AdamW, so measure new ones with scripts/benchmark_dice.py before keeping them.
+are there now were trained with AdamW, so measure new ones with scripts/benchmark dice before keeping them.
 """
 
 import tempfile
@@ -19,10 +19,10 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
-from companion.paniclab import kit as panic_lab
-from companion.terrorarium import kit as terrorarium
-from companion.vision import pips
-from companion.vision.frame import Pixels
+from companion.games.panic_lab.kit import pages as panic_lab
+from companion.games.terrorarium.kit import pages as terrorarium
+from companion.media.frame import Pixels
+from companion.vision.dice import pips
 from printables.kit import Paper
 from printables.raster import cut_out, render_page
 from scripts.training.learning import begin, convolution, export, train

@@ -12,10 +12,10 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from companion.cli.main import main
-from companion.paniclab.simulated.table import lay_table
+from companion.games.panic_lab.simulated.table import lay_table
+from companion.media.pictures import save_picture
 from companion.vision.hands import model_files
 from companion.vision.hands.model_files import FOLDER_VARIABLE, MODELS, PALM, NoHandModels, models_folder
-from companion.vision.pictures import save_picture
 
 
 @pytest.fixture

@@ -6,12 +6,11 @@ import numpy as np
 import pytest
 
 from calibration.plane import Plane
-from companion.simulation.anatomy import Look, Pose
+from companion.media.frame import Frame
+from companion.simulation.anatomy import Appearance, Pose
 from companion.simulation.camera import Camera, Light
 from companion.simulation.people import Arm, Body
 from companion.simulation.scene import Scene, photograph
-from companion.vision import networks
-from companion.vision.frame import Frame
 from companion.vision.hands import mediapipe
 from companion.vision.hands.contacts import contacts_of
 from companion.vision.hands.detection import DIGITS, Hand, find_hands
@@ -19,7 +18,8 @@ from companion.vision.hands.imprints import Imprint
 from companion.vision.hands.pursuit import Sighting
 from companion.vision.hands.tracks import Track
 from companion.vision.hands.views import View
-from companion.vision.overhead import Overhead
+from companion.vision.imaging import networks
+from companion.vision.imaging.overhead import Overhead
 
 CAMERA = Camera((800, 600), span_mm=700)
 PLANE = Plane((0, 0), CAMERA.distance_mm, CAMERA.focal_px, (399.5, 299.5))
@@ -33,7 +33,7 @@ def view_of(*arms, **scene):
 
 @pytest.mark.parametrize("number", range(4))
 def test_a_hand_is_found_with_its_fingers_its_heading_and_its_side(number):
-    look, way = Look.numbered(number), 1j**number * (800 + 200j)
+    look, way = Appearance.numbered(number), 1j**number * (800 + 200j)
     (hand,) = find_hands(view_of(Arm(look, (0, 0), (way.real, way.imag)), light=Light(0.5)), MIDDLE)
     assert abs(hand.joints[DIGITS[1:]].mean()) < 15
     assert abs(np.angle(-hand.palm / way, deg=True)) < 15
@@ -41,13 +41,13 @@ def test_a_hand_is_found_with_its_fingers_its_heading_and_its_side(number):
 
 
 def test_a_head_and_a_sleeve_are_no_hands():
-    body = Body(Look.numbered(2), (0, 0, 330), (130, 0, 220), (500, 0))
-    for view in (view_of(bodies=(body,)), view_of(Arm(Look(), (-380, 0), (700, 0)))):
+    body = Body(Appearance.numbered(2), (0, 0, 330), (130, 0, 220), (500, 0))
+    for view in (view_of(bodies=(body,)), view_of(Arm(Appearance(), (-380, 0), (700, 0)))):
         assert not [hand for attempt in range(5) for hand in find_hands(view, MIDDLE, (), attempt, view_of())]
 
 
 def test_opencv_finds_the_same_hand_as_the_usual_runner(monkeypatch):
-    view = view_of(Arm(Look(), (0, 0), (700, 300), Pose.SPREAD))
+    view = view_of(Arm(Appearance(), (0, 0), (700, 300), Pose.SPREAD))
     (usual,) = find_hands(view, MIDDLE)
     monkeypatch.setattr(
         mediapipe, "run_tflite", lambda path, crop: networks.opencv_runner(path.read_bytes())(crop)
@@ -59,7 +59,7 @@ def test_opencv_finds_the_same_hand_as_the_usual_runner(monkeypatch):
 
 @pytest.mark.parametrize("shift", [0.8 - 0.5j, 3j, -70 + 45j])
 def test_an_imprint_measures_a_move_to_within_a_millimetre(shift):
-    arm = Arm(Look.numbered(1), (0, 0), (900, 0))
+    arm = Arm(Appearance.numbered(1), (0, 0), (900, 0))
     (hand,) = find_hands(view_of(arm), MIDDLE)
     moved = view_of(
         replace(arm, at=(shift.real, shift.imag), shoulder=(900 + shift.real, shift.imag)), light=Light(0.8)

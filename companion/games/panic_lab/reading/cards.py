@@ -1,0 +1,29 @@
+"""Player cards that are shown to the camera."""
+
+from dataclasses import dataclass
+
+from companion.games.panic_lab.kit.format import GAME, KIT_FORMAT, PLAYER_PIECE
+from companion.games.panic_lab.rules.chase import MAX_PLAYERS
+from companion.media.frame import Pixels, Point
+from companion.vision.imaging.pyramid import Pyramid
+from companion.vision.pieces.qr import decode_codes
+from printables.tags import parse_tag
+
+_NUMBERS = {f"{PLAYER_PIECE}{number}": number for number in range(1, MAX_PLAYERS + 1)}
+
+
+@dataclass(frozen=True)
+class PlayerCard:
+    number: int
+    name: str
+    """Empty if the card was printed without one."""
+    at: Point
+
+
+def read_player_cards(pixels: Pixels) -> list[PlayerCard]:
+    tags = [(parse_tag(code.text), code.at) for code in decode_codes(Pyramid(pixels)[0])]
+    return [
+        PlayerCard(_NUMBERS[tag.piece], tag.label, at)
+        for tag, at in tags
+        if tag and (tag.game, tag.format) == (GAME, KIT_FORMAT) and tag.piece in _NUMBERS
+    ]

@@ -1,0 +1,205 @@
+"""Follows the dice from frame to frame, and says when a throw has come to rest."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from calibration.plane import Floats
+from companion.games.panic_lab.kit.format import DIE_MM
+from companion.games.panic_lab.reading.finding import die_faces, find_dice_in
+from companion.games.panic_lab.rules.chase import DICE
+from companion.media.frame import Frame
+from companion.vision.dice.cubes import die_of
+from companion.vision.hands.views import as_points
+from companion.vision.hands.watch import HandWatch
+from companion.vision.imaging.levels import Levels
+from companion.vision.imaging.pyramid import Pyramid
+from companion.vision.pieces.faces import Face
+
+WHOLE_THROW_DICE = 3  # so many dice in new places were thrown, though the fourth may be hidden
+_SAME_PLACE_MM = 8  # what two readings of a die that lies still can differ by, across a knock too
+_NUDGE_MM = 45  # a die that moves less and keeps its face was pushed by a hand
+_AT_REST_S = 0.1
+_LOOK_AGAIN_S = (0.06, 0.2, 0.5)  # after a die is first read, or stops looking like itself
+_WAIT_FOR_ALL_S = 1.0  # after this, dice that are still not seen are taken to be hidden or lost
+_SEARCH_AGAIN_S = 0.4
+_SEARCH_AGAIN_FOR_S = 8.0
+_SEARCH_MARGIN_MM = 25
+_TIPPING_MM = 2 * DIE_MM  # a die that rolls over one edge lies within this of where it lay
+_IN_SIGHT_MM = 3 * DIE_MM  # around a searched box: a die at its edge, with the side that faces the camera
+_SAME_LOOKS = 0.85  # correlation of a die with itself in another frame, shadows included
+
+
+@dataclass(frozen=True)
+class Throw:
+    dice: tuple[Face, ...]
+    """Those that are known to lie there. Some may be lacking."""
+    rested_at: float
+    """If frames were lost as they came to rest, the earliest that it can have been."""
+    earlier_seen_at: float
+    """When the dice before these were last seen."""
+    whole: bool
+    """Whether the dice were thrown together, and not just one or two moved."""
+
+
+class _Die:
+    def __init__(self, face: Face, watch: HandWatch) -> None:
+        self.face = face
+        self.place: Floats = watch.overhead.plane.to_table(face.at, DIE_MM)
+        self._pixels = np.flatnonzero(watch.overhead.mask_of([face.corners]))
+        self.seen_at, self._looks = watch.view.time, self._sample(watch.view.brightness)
+        self.rested_at = self.seen_at
+        for earlier, _ in reversed(watch.tracker.history):
+            if not self.lies_in(earlier.brightness):
+                break
+            self.rested_at = earlier.time
+        self.nudged = False
+        self.look_again_from(self.seen_at)
+
+    def look_again_from(self, time: float) -> None:
+        self.looks_due = [time + delay for delay in _LOOK_AGAIN_S]
+
+    def lies_in(self, brightness: Levels) -> bool:
+        return float(self._looks @ self._sample(brightness)) > _SAME_LOOKS
+
+    def _sample(self, brightness: Levels) -> Levels:
+        levels = brightness.ravel()[self._pixels]
+        levels = levels - levels.sum() / max(len(levels), 1)
+        return np.asarray(levels / (np.linalg.norm(levels) + 1e-3))
+
+
+class DiceWatcher:
+    def __init__(self, watch: HandWatch, lying: Sequence[Face], area: Floats) -> None:
+        """`lying` are dice that are no news, and `area` is the box on the table in which dice count."""
+        self._watch, self._area = watch, area
+        self._dice = [_Die(face, watch) for face in lying]
+        self._new: list[_Die] = []
+        self._arrived: list[list[float]] = []
+        self._searched_at = self._earlier_seen_at = self._now = watch.view.time
+        self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
+        self._last_gap = (-math.inf, -math.inf)
+
+    @property
+    def known(self) -> list[Face]:
+        return [die.face for die in self._dice if die not in self._new]
+
+    @property
+    def in_view(self) -> list[Face]:
+        return [die.face for die in self._dice if die.seen_at == self._now]
+
+    def see(self, frame: Frame, tiles_in_view: Floats, unseen_since: float | None) -> Throw | None:
+        before, self._now = self._now, frame.time
+        if unseen_since is not None:
+            self._last_gap = unseen_since, frame.time
+        for die in self._dice:
+            if die.lies_in(self._watch.view.brightness):
+                die.seen_at = self._now
+            elif die.seen_at == before:
+                die.look_again_from(self._now)
+        self._look_again(frame, tiles_in_view)
+        if self._dice and not self.in_view and self._lacking_since is None:
+            # They are in a hand, and may land where they are not seen to arrive.
+            self._lacking_since = self._now
+        elif not self._new and len(self.in_view) >= len(DICE):
+            self._lacking_since = None
+        if (box := self._where_to_search()) is not None:
+            self._searched_at = self._now
+            self._search(frame, box, tiles_in_view, expected=bool(self.in_view) or box is not self._area)
+        return self._throw() if self._new else None
+
+    def _search(self, frame: Frame, box: Floats, tiles_in_view: Floats, *, expected: bool) -> None:
+        taken = np.reshape([*tiles_in_view, *(face.corners for face in self.in_view)], (-1, 4, 2))
+        plane = self._watch.overhead.plane
+        (left, top), (right, bottom) = box[0] - _IN_SIGHT_MM, box[1] + _IN_SIGHT_MM
+        outline = np.stack(np.meshgrid(np.linspace(left, right, 3), np.linspace(top, bottom, 3)), -1)
+        pyramid = Pyramid.around(frame.pixels, plane.to_picture(outline.reshape(-1, 2), DIE_MM), 0)
+        for face in find_dice_in(pyramid, plane, box, taken, expected=expected):
+            self._add(_Die(face, self._watch))
+
+    def _look_again(self, frame: Frame, tiles_in_view: Floats) -> None:
+        """The overhead view is too coarse to show that a die has tipped onto a similar face."""
+        if not any(die.looks_due and die.looks_due[0] <= self._now for die in self._dice):
+            return
+        due = [die for die in self._dice if die.looks_due and die.looks_due[0] <= self._now + _AT_REST_S / 2]
+        for die in due:
+            del die.looks_due[0]
+        if not self.in_view:  # they are in a hand, and are searched for everywhere
+            return
+        quads = np.array([die.face.corners for die in due])
+        faces = die_faces(Pyramid.around(frame.pixels, quads.reshape(-1, 2), due[0].face.side_px), quads)
+        for die in due:
+            for face in faces:
+                changed = face.name != die.face.name or die.seen_at < self._now
+                if (
+                    changed
+                    and die_of(face) == die_of(die.face)
+                    and math.dist(face.at, die.face.at) < face.side_px / 2
+                ):
+                    die.seen_at = min(die.seen_at, self._now - _AT_REST_S)
+                    self._add(_Die(face, self._watch))
+        for die in due:
+            if die in self._dice and die.seen_at < self._now and not die.looks_due:
+                # It is under an arm, or it has tipped over and was not seen to arrive.
+                box = np.array([die.place - _TIPPING_MM, die.place + _TIPPING_MM])
+                self._search(frame, box, tiles_in_view, expected=False)
+
+    def _where_to_search(self) -> Floats | None:
+        since = self._lacking_since
+        due = (
+            since is not None
+            and max(self._searched_at, since) + _SEARCH_AGAIN_S <= self._now < since + _SEARCH_AGAIN_FOR_S
+        )
+        if due:
+            return self._area  # a die that touches an arm is not seen to arrive
+        if len(self.in_view) < len(DICE):
+            plane = self._watch.overhead.plane
+            places = plane.to_table(plane.to_picture(as_points(self._watch.cover.arrived)), DIE_MM)
+            self._arrived += places[((places > self._area[0]) & (places < self._area[1])).all(1)].tolist()
+        if not self._arrived or self._now < self._searched_at + _AT_REST_S:
+            return None
+        places, self._arrived = np.array(self._arrived), []
+        return np.array([places.min(0) - _SEARCH_MARGIN_MM, places.max(0) + _SEARCH_MARGIN_MM])
+
+    def _add(self, die: _Die) -> None:
+        for old in [
+            old for old in self._dice if die_of(old.face) == die_of(die.face) and old.seen_at < self._now
+        ]:
+            way = np.linalg.norm(old.place - die.place) if old.face.name == die.face.name else np.inf
+            self._dice.remove(old)
+            if old in self._new:
+                self._new.remove(old)
+            elif way < _SAME_PLACE_MM:
+                die.rested_at = old.rested_at
+                self._dice.append(die)
+                return
+            else:
+                die.nudged = bool(way < _NUDGE_MM)
+                self._earlier_seen_at = max(self._earlier_seen_at, old.seen_at)
+        self._dice.append(die)
+        self._new.append(die)
+        self._lacking_since = self._now
+
+    def _throw(self) -> Throw | None:
+        new = self._new
+        rested_at = max(die.rested_at for die in new)
+        thrown = {die_of(die.face) for die in new}
+        # A spare that lay beside the ring all along is no part of the throw.
+        others = [die for die in self._dice if die_of(die.face) not in thrown and die.seen_at == self._now]
+        all_seen = thrown | {die_of(die.face) for die in others} == DICE.keys()
+        if all_seen and all(die.seen_at == self._now for die in new) and self._now - rested_at >= _AT_REST_S:
+            self._lacking_since = None
+        elif self._now - max(die.rested_at for die in new) < _WAIT_FOR_ALL_S:
+            return None
+        self._new = []
+        whole = len(thrown) >= WHOLE_THROW_DICE
+        if not whole and all(die.nudged for die in new):
+            return None
+        lying = [die for die in new if die.seen_at - die.rested_at >= _AT_REST_S] + others
+        began_at = min(
+            (d.rested_at for d in self._dice if d.rested_at > self._earlier_seen_at), default=rested_at
+        )
+        if began_at <= self._last_gap[1] + _AT_REST_S:
+            rested_at = min(rested_at, max(self._last_gap[0], self._earlier_seen_at))
+        return Throw(tuple(die.face for die in lying), rested_at, self._earlier_seen_at, whole)

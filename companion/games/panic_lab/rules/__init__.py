@@ -1,0 +1,1 @@
+"""The chase, the judge and the score, as pure functions."""

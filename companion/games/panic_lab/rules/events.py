@@ -1,0 +1,116 @@
+"""What can happen in a game of Panic Lab. These are stored, so a field is never renamed or removed."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, TypeAdapter
+
+from companion.games.panic_lab.rules.chase import Variant
+from companion.games.panic_lab.rules.rounds import Round, Ruling, Seat
+
+
+class Mode(StrEnum):
+    REFEREE = "referee"
+    QUIET = "quiet"
+    PRACTICE = "practice"
+
+
+@dataclass(frozen=True)
+class Player:
+    name: str
+    oclock: float
+    cuff: int
+    handicap_ms: int = 0
+    card: int | None = None
+    """The number of the card that they joined with."""
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.name, self.oclock, self.cuff)
+
+
+@dataclass(frozen=True)
+class Seated:
+    """A player joins or, if `was` names one, changes."""
+
+    player: Player
+    was: str | None = None
+    type: Literal["seated"] = "seated"
+
+
+@dataclass(frozen=True)
+class Left:
+    name: str
+    type: Literal["left"] = "left"
+
+
+@dataclass(frozen=True)
+class Turned:
+    """The picture has turned clockwise, and every seat with it."""
+
+    hours: float
+    type: Literal["turned"] = "turned"
+
+
+@dataclass(frozen=True)
+class Configured:
+    variant: Variant
+    mode: Mode
+    type: Literal["configured"] = "configured"
+
+
+@dataclass(frozen=True)
+class Started:
+    roller: str
+    type: Literal["started"] = "started"
+
+
+@dataclass(frozen=True)
+class Ruled:
+    """The ruling is stored as it was shown, so that a later judge never changes an old score."""
+
+    round: Round
+    ruling: Ruling
+    size: tuple[int, int]
+    """Of the picture that the round's places are in."""
+    lens: dict[str, Any] | None = None
+    """The fields of the lens that it was seen through."""
+    type: Literal["ruled"] = "ruled"
+
+
+@dataclass(frozen=True)
+class Revealed:
+    """Someone disputed a quiet round."""
+
+    number: int
+    type: Literal["revealed"] = "revealed"
+
+
+@dataclass(frozen=True)
+class Corrected:
+    number: int
+    round: Round
+    ruling: Ruling
+    type: Literal["corrected"] = "corrected"
+
+
+@dataclass(frozen=True)
+class Overruled:
+    number: int
+    winner: str | None
+    payers: tuple[str, ...]
+    type: Literal["overruled"] = "overruled"
+
+
+@dataclass(frozen=True)
+class Voided:
+    number: int
+    type: Literal["voided"] = "voided"
+
+
+Decision = Corrected | Overruled | Voided
+"""The players' word on a round. Each can be undone."""
+Event = Seated | Left | Turned | Configured | Started | Ruled | Revealed | Decision
+
+EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

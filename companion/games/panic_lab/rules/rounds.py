@@ -1,0 +1,181 @@
+"""What the camera saw of a round, and the ruling on it. Both are plain data that can be stored."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from companion.games.panic_lab.rules.chase import Chase, Roll
+from companion.media.frame import Point
+
+SURE = 0.9  # the chance that a ruling needs: a wrong one is taken to be nine times as bad as none
+
+
+@dataclass(frozen=True)
+class Seat:
+    name: str
+    oclock: float
+    """Where the player's body is from the ring's centre: 12 is the top of the picture, 3 its right."""
+    cuff: int | None = None
+
+
+@dataclass(frozen=True)
+class RingTile:
+    tile: str | None
+    """None if it could not be seen."""
+    at: Point
+    corners: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class Stop:
+    """A hand at rest on a tile. Where the camera is in doubt, it lists every reading, likeliest first."""
+
+    players: tuple[str, ...]
+    """Empty if the hand is surely nobody's."""
+    tiles: tuple[int, ...]
+    """Places in the ring."""
+    landed_at: float
+    """When it had surely landed, in seconds."""
+    moving_at: float
+    """The last moment at which the hand had surely not landed."""
+    still_at: float
+    """The last frame in which it was seen at rest."""
+    left_by: float | None
+    """When it had surely left, or None if it lay there when the round ended."""
+    at: Point
+    """The point of the hand that picks the tile."""
+    outline: tuple[Point, ...] = ()
+    on_top: bool = False
+    """It was seen to come down on a hand that already lay there."""
+    player_chances: tuple[float, ...] = ()
+    """Of each of `players`. What is lacking from 1 is the chance that it is somebody with no seat."""
+    tile_chances: tuple[float, ...] = ()
+    """Of each of `tiles`. What is lacking from 1 is the chance that it is beside the ring."""
+    down: float = 1.0
+    """The chance that it touched, and did not hover."""
+    fingers: tuple[tuple[Point, ...], ...] = ()
+    """Each from the wrist to its tip."""
+    path: tuple[Point, ...] = ()
+    """The way that it came."""
+
+    @property
+    def likely_players(self) -> tuple[str, ...]:
+        chances = self.player_chances or (1.0,) * len(self.players)
+        return tuple(
+            player for player, chance in zip(self.players, chances, strict=False) if chance > 1 - SURE
+        )
+
+    @property
+    def whose(self) -> str:
+        return " or ".join(self.likely_players) or "Somebody with no seat"
+
+    @property
+    def over_a_tile(self) -> bool:
+        """More likely than beside the ring."""
+        return not self.tile_chances or sum(self.tile_chances) > 0.5
+
+
+class Veil(StrEnum):
+    """What kept the camera from seeing a tile."""
+
+    SMALL = "small"
+    """Something as small as a hand, which was not made out as one."""
+    FINGER = "finger"
+    """The same, with no other tile touched."""
+    LARGE = "large"
+    """A head, a shoulder or a cat."""
+    PALM = "palm"
+    """A followed hand that covered all of it, or an arm that did so where a hand was lost."""
+    LOST = "lost"
+    """Lost frames, a knock or the dark."""
+
+
+@dataclass(frozen=True)
+class Unseen:
+    tiles: tuple[int, ...]
+    since: float
+    until: float
+    veil: Veil
+
+
+@dataclass(frozen=True)
+class Round:
+    """Everything that a ruling rests on. Correct its `ring` or `roll` and judge it again."""
+
+    rolled_at: float
+    ended_at: float
+    ring: tuple[RingTile, ...]
+    roll: Roll | None
+    stops: tuple[Stop, ...]
+    blind: str | None = None
+    """Why the camera could not follow the hands, if it could not."""
+    unread: str | None = None
+    """Why `roll` is None."""
+    unseen: tuple[Unseen, ...] = ()
+    """Where and when a hand could have lain without being followed."""
+
+
+class Verdict(StrEnum):
+    WON = "won"
+    TOO_CLOSE = "too-close"
+    NOBODY_RIGHT = "nobody-right"
+    NO_CLAIM = "no-claim"
+    UNCLEAR = "unclear"
+
+
+class DoubtCause(StrEnum):
+    HOVER = "hover"
+    TILE = "tile"
+    OWNER = "owner"
+    STAY = "stay"
+    HIDDEN = "hidden"
+    SIGHT = "sight"
+    DICE = "dice"
+    RING = "ring"
+
+
+@dataclass(frozen=True)
+class Doubt:
+    cause: DoubtCause
+    players: tuple[str, ...]
+    reason: str
+
+
+@dataclass(frozen=True)
+class Claim:
+    player: str
+    right: bool
+    index: int
+    stop: Stop
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: Verdict
+    reason: str
+    chase: Chase | None
+    claims: tuple[Claim, ...] = ()
+    """At most one for each player, in order of landing."""
+    winner: str | None = None
+    margin_ms: int | None = None
+    """The winner's lead over the next right hand, if there was one."""
+    tied: tuple[str, ...] = ()
+    """The players between whom a too-close round lies."""
+    doubts: tuple[Doubt, ...] = ()
+    """In an unclear round, what made it so. In any other, about who pays: those players keep their tokens."""
+
+    @property
+    def payers(self) -> tuple[str, ...]:
+        """Who must give a token back, if they have one."""
+        if self.verdict is Verdict.UNCLEAR:
+            return ()
+        return tuple(claim.player for claim in self.claims if not claim.right)
+
+    @property
+    def credited(self) -> tuple[Claim, ...]:
+        """The claims, but for those of an arm between two seats that neither wins nor pays."""
+        named = (self.winner, *self.payers)
+        return tuple(
+            claim
+            for claim in self.claims
+            if claim.stop.likely_players == (claim.player,) or claim.player in named
+        )

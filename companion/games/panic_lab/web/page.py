@@ -1,0 +1,123 @@
+"""Panic Lab as the server sees it."""
+
+import time
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from companion.games.panic_lab import NAME, TITLE
+from companion.games.panic_lab.kit.art import faces as art
+from companion.games.panic_lab.kit.art import pieces
+from companion.games.panic_lab.kit.pages import write_kit
+from companion.games.panic_lab.records.history import LoggedGame, rows
+from companion.games.panic_lab.rules.chase import AMOEBAS, DICE, TILES
+from companion.games.panic_lab.web import routes, views
+from companion.games.panic_lab.web.live_referee import LiveReferee
+from companion.games.panic_lab.web.lookout import CardSpotter, Outlook, survey
+from companion.games.panic_lab.web.session import Session
+from companion.media.frame import Frame
+from companion.web.game_page import GamePage, Summary
+from companion.web.table import Table
+from printables.kit import Paper, Piece
+from printables.pen import Pen
+
+_HUNT_S = 15.0  # dice that lie for longer are more likely a pause, in which players come and go
+_SURVEY_IN_PLAY_EVERY_S = 4.0
+_POOR_SURVEYS_TO_WARN = 3  # in a row, during a game: hands hide tiles for less
+
+
+class PanicLabPage(GamePage):
+    name = NAME
+    title = TITLE
+    blurb = "An amoeba has escaped! Roll the dice, follow its trail, and slap it first. For 1 to 10 players."
+    cover = ("amoeba:purple-crawling-spotted", "amoeba:red-tentacled-striped", "lab:yellow")
+    static = Path(__file__).parent / "static"
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.session = Session(table.records)
+        self._watch = LiveReferee(self, self.session)
+        self._cards = CardSpotter()
+        self._outlook = Outlook()
+        self._surveyed_at = 0.0
+        self._poor_surveys = 0
+        self.router.get("/box")(views.box)
+        routes.add_table_routes(self, self.session, self._watch)
+        routes.add_round_routes(self, self.session)
+        routes.add_photo_route(self)
+
+    @property
+    def playing(self) -> bool:
+        return self.session.game.started
+
+    def view(self) -> Mapping[str, object]:
+        outlook = self._outlook if self.table.feed.current else Outlook()
+        return {
+            **views.session_view(self.session),
+            "outlook": {**asdict(outlook), "lasting": self._poor_surveys >= _POOR_SURVEYS_TO_WARN},
+        }
+
+    def notices(self) -> Sequence[str]:
+        return [self._watch.trouble] if self._watch.trouble else []
+
+    def see(self, frame: Frame) -> None:
+        self._watch.see(frame)
+
+    def video_ended(self) -> None:
+        self._watch.close_round()
+
+    def glance(self, frame: Frame) -> None:
+        if (hunt := self.session.hunt) and frame.time - hunt.rolled_at < _HUNT_S:
+            self._poor_surveys = 0
+            return  # a hunt needs all the processor
+        outlook = self._outlook
+        if not self.playing or time.monotonic() - self._surveyed_at > _SURVEY_IN_PLAY_EVERY_S:
+            variant, lens = self.session.game.variant, self.table.lens(frame)
+            outlook = survey(frame, self.table.feed.pulse, lens, variant)
+            self._surveyed_at = time.monotonic()
+            self._poor_surveys = 0 if outlook.ready else self._poor_surveys + 1
+        cards = self._cards.spot(frame, outlook)
+        with self.changing():
+            self._outlook = outlook
+            for card, oclock in cards:
+                self.session.show_card(card.number, card.name, oclock)
+
+    def summary(self, game: int) -> Summary:
+        return views.summary(LoggedGame(self.table.records, game).state)
+
+    def rows(self, game: int) -> Sequence[Mapping[str, object]]:
+        return rows(LoggedGame(self.table.records, game).state)
+
+    def resume(self, game: int) -> None:
+        if game != self.session.log.id:
+            self.session.take_up(LoggedGame(self.table.records, game))
+
+    def forget(self, game: int) -> None:
+        self.session.forget(game)
+
+    def piece(self, name: str) -> Piece | None:
+        return _PIECES.get(name)
+
+    def write_kit(self, folder: Path, paper: Paper) -> Path:
+        return write_kit(folder, paper)
+
+
+def _bare(amoeba: str) -> Piece:
+    """Without its frame and tag."""
+
+    def draw(pen: Pen) -> None:
+        with pen.at(20, 20, 0.5):
+            art.draw_tile_art(pen, amoeba)
+
+    return Piece(f"bare-{amoeba}", "picture", 40, 40, draw)
+
+
+_PIECES = {
+    piece.name: piece
+    for piece in (
+        pieces.token(),
+        *map(pieces.tile, TILES),
+        *(pieces.die_face(face) for faces in DICE.values() for face in faces),
+        *map(_bare, AMOEBAS),
+    )
+}

@@ -1,0 +1,138 @@
+// Getting started: the players, their seats and the choice of game.
+
+import { byId, dialog, h, show, toast } from "/dom.js";
+import { kitLinks } from "/parts.js";
+import { post } from "/server.js";
+import { badge, rules } from "./pieces.js";
+
+const HOURS = Array.from({ length: 12 }, (_, hour) => hour + 1);
+const VARIANTS = { full: "Full: all the tiles", "no-rooms": "Easier: no rooms", "no-rooms-or-vents": "Easiest: no rooms or vents" };
+const MODES = { referee: "Rule every round", quiet: "Stay quiet until a dispute", practice: "Practise alone" };
+const CUFFS_FROM = 7; // players
+
+const hoursApart = (one, other) => Math.abs(((one - other + 18) % 12) - 6);
+const freeHours = (players, hours = HOURS) => hours.filter((hour) => players.every(({ oclock }) => hoursApart(oclock, hour) >= rules.min_seat_gap_hours));
+
+byId("name").maxLength = rules.max_name_letters;
+byId("join").onsubmit = (event) => {
+  event.preventDefault();
+  document.querySelector(".seat.free")?.focus();
+};
+
+async function join(oclock) {
+  const field = byId("name");
+  if (!field.value.trim()) toast("Type a name first, then tap the seat.");
+  else if (await post("api/players", { name: field.value, oclock })) field.value = "";
+  field.focus({ preventScroll: Boolean(field.value) });
+}
+
+/** Where the line from the ring's centre to that hour leaves the picture, as a style. */
+function atEdge(oclock, centre, size) {
+  const towards = [Math.sin((oclock * Math.PI) / 6), -Math.cos((oclock * Math.PI) / 6)];
+  const reach = Math.min(...towards.map((step, axis) => Math.abs(((step > 0 ? size[axis] : 0) - centre[axis]) / step)));
+  const [x, y] = towards.map((step, axis) => Math.round((100 * (centre[axis] + reach * step)) / size[axis]));
+  return `left: ${x}%; top: ${y}%; translate: -${x}% -${y}%`;
+}
+
+export function showSeats(element, game, camera, editing) {
+  const size = camera.size ?? [16, 9];
+  const centre = game.outlook.centre ?? size.map((side) => side / 2);
+  const players = game.players.map(({ tokens, ...player }) => player);
+  const buttons = editing ? freeHours(players) : [];
+  show(element, [players, buttons], () => [
+    buttons.map((hour) =>
+      h("button", { class: "seat free", "data-hour": hour, "aria-label": `Seat at ${hour} o'clock`, onclick: () => join(hour) }, "+"),
+    ),
+    players.map((player) => h("p", { class: "seat taken", "data-hour": player.oclock }, badge(player), h("span", {}, player.name))),
+  ]);
+  for (const seat of element.children) seat.style = atEdge(seat.dataset.hour, centre, size);
+}
+
+function edit(player, game) {
+  const others = game.players.filter((other) => other.name !== player.name);
+  const hours = [...new Set([player.oclock, ...freeHours(others, HOURS.flatMap((hour) => [hour - 0.5, hour]))])].sort((a, b) => a - b);
+  const name = h("input", { value: player.name, maxlength: rules.max_name_letters, disabled: game.rounds.length > 0 });
+  const seat = h("select", {}, hours.map((hour) => h("option", { value: hour, selected: hour === player.oclock }, `${hour} o'clock`)));
+  const handicap = h("input", { type: "number", min: 0, max: rules.max_handicap_ms, value: player.handicap_ms });
+  const send = async (url, body) => (await post(url, body)) && box.close();
+  const onsubmit = (event) => {
+    event.preventDefault();
+    send("api/players", { was: player.name, name: name.value, oclock: Number(seat.value), handicap_ms: Number(handicap.value) });
+  };
+  const leave = h("button", { type: "button", class: "danger", onclick: () => send("api/leave", { name: player.name }) }, "Leave the game");
+  const box = dialog(
+    player.name,
+    h(
+      "form",
+      { class: "stack", onsubmit },
+      h("label", {}, "Name", name),
+      h("label", {}, "Seat", seat, `with cuff ${player.cuff}, if you wear cuffs`),
+      h("label", {}, "Handicap in ms", handicap),
+      h("p", { class: "hint" }, "This hand counts as landing that much later. A grown-up can take 500 ms, so that a child can win."),
+      h("div", { class: "row spread" }, h("button", { class: "go" }, "Save"), leave),
+    ),
+  );
+}
+
+function playerRow(player, game) {
+  const handicap = player.handicap_ms > 0 && h("small", {}, `+${player.handicap_ms} ms`);
+  const cuff = game.players.length >= CUFFS_FROM && h("small", {}, `cuff ${player.cuff}`);
+  const button = h("button", { "aria-label": `Change ${player.name}`, onclick: () => edit(player, game) }, badge(player), h("span", {}, player.name), cuff, handicap, "✎");
+  return h("li", {}, button);
+}
+
+function settings({ variant, mode, started }, done) {
+  const choice = (label, options, chosen) =>
+    h("select", { "aria-label": label, onchange: save }, Object.entries(options).map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+  const [variants, modes] = [choice("Game", VARIANTS, variant), choice("Referee", MODES, mode)];
+  async function save() {
+    if (await post("api/settings", { variant: variants.value, mode: modes.value })) return;
+    [variants.value, modes.value] = [variant, mode];
+  }
+  const newGame = async () => (await post("api/new-game")) && done();
+  return [
+    h("h2", {}, "Which game?"),
+    variants,
+    modes,
+    started
+      ? h("div", { class: "row spread" }, h("button", { class: "go", onclick: done }, "Back to the game"), h("button", { onclick: newGame }, "New game"))
+      : h("button", { class: "go big", onclick: () => post("api/start") }, "Start the game"),
+    kitLinks("panic-lab"),
+  ];
+}
+
+/** `done` closes the lobby during a game. */
+export function showLobby(game, done) {
+  const { players, variant, mode, started } = game;
+  show(byId("players"), [players, game.rounds.length], () => players.map((player) => playerRow(player, game)));
+  show(byId("settings"), { variant, mode, started }, (chosen) => settings(chosen, done));
+}
+
+export function showOffer(offer) {
+  const resume = () => post(`/api/records/${offer.id}/resume`);
+  const again = async () => (await resume()) && post("api/new-game");
+  show(byId("offer"), offer, () =>
+    offer?.players.length > 0 &&
+      h(
+        "div",
+        { class: "card row" },
+        h("p", {}, h("b", {}, "Your last game. "), `${offer.headline}.`),
+        !offer.finished && h("button", { class: "go", onclick: resume }, "Resume that game"),
+        h("button", { onclick: again }, "New game, same players"),
+      ),
+  );
+}
+
+export function showAdvice({ ready, advice, facts, ring, lasting }, editing) {
+  const all = editing ? advice : advice.slice(0, lasting ? 1 : 0);
+  const box = byId("advice");
+  if (!box.firstChild) box.append(h("div", {}), h("details", {}, h("summary", {}, "Camera check"), h("ul", {})));
+  box.hidden = !all.length && !(editing && ready);
+  box.className = `card ${ready ? "ready" : ""}`;
+  show(box.firstChild, [editing && ready && ring.length, all], ([tiles]) => [
+    tiles && h("p", {}, h("b", {}, `✓ I can see all ${tiles} tiles.`)),
+    all.map((text) => h("p", {}, h("b", {}, "⚠ "), text)),
+  ]);
+  box.lastChild.hidden = !editing;
+  show(box.querySelector("ul"), facts, () => facts.map((fact) => h("li", {}, fact)));
+}

@@ -1,0 +1,105 @@
+"""The Terrorarium kit, page by page."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from companion.calibration_sheet import add_calibration_page
+from companion.errors import InputError
+from companion.games.terrorarium.kit.art import card_fronts, park, pieces
+from companion.games.terrorarium.kit.format import D4, D20, SHEETS, TriangleDie
+from companion.games.terrorarium.kit.guide import add_guide
+from companion.games.terrorarium.rules.board import BOARD
+from companion.games.terrorarium.rules.cards import Cards, standard_cards
+from printables.fonts import Font
+from printables.kit import Kit, Paper
+from printables.nets import place_cube
+from printables.outlines import PenPoint
+from printables.solids import place_solid
+
+SINGLE_TOURISTS, TOURIST_THREES = 30, 10
+_CUT_NOTE = "Print single-sided, at 100%, on card if you can. Cut on the grey lines."
+_FOLD_NOTE = "Cut on the outer line, fold on the dashes, and glue the grey tabs inside."
+_CUBE_VALUES = (1, 2, 6, 5, 3, 4)  # in the net's order, so that opposite faces make 7
+
+
+def write_kit(
+    folder: Path, paper: Paper = Paper.A4, cards: Cards | None = None, only: Sequence[str] = ()
+) -> Path:
+    """Writes kit.pdf and kit.json, and returns the PDF's path. `only` names parts to print alone."""
+    wanted = [part.strip().casefold() for part in only]
+    if unknown := [part for part in wanted if part not in _PARTS]:
+        raise InputError(f"The Terrorarium kit has no part {unknown[0]!r}. It has {', '.join(_PARTS)}.")
+    kit = Kit("Terrorarium", paper)
+    for part, add in _PARTS.items():
+        if part in wanted or not wanted:
+            add(kit, cards or standard_cards())
+    return kit.save(folder, {"spaces": {str(space.number): space.box for space in BOARD.spaces}})
+
+
+def _add_board(kit: Kit, _: Cards) -> None:
+    for sheet in SHEETS:
+        note = (
+            "Cut on the grey line. Lay the sheets edge to edge as the little map shows, and tape the backs."
+        )
+        kit.add_sheets(f"Board, sheet {sheet} of {len(SHEETS)}", note, [park.board_sheet(sheet)])
+
+
+def _add_markers(kit: Kit, cards: Cards) -> None:
+    names = [
+        *(f"avatar:{character}" for character in cards.characters),
+        *(f"monster:{name}" for name, monster in cards.monsters.items() for _ in range(monster.copies)),
+        *["tourists:1"] * SINGLE_TOURISTS,
+        *["tourists:3"] * TOURIST_THREES,
+    ]
+    note = "Cut on the grey lines, and keep the white edge around each frame."
+    kit.add_sheets("Markers", note, [*map(pieces.marker, names), pieces.round_token()])
+
+
+def _add_characters(kit: Kit, cards: Cards) -> None:
+    kit.add_sheets(
+        "Character sheets", _CUT_NOTE, [*map(card_fronts.character_sheet, cards.characters.values())]
+    )
+
+
+def _add_cards(kit: Kit, cards: Cards) -> None:
+    fronts = [
+        card_fronts.monster_card(monster, number)
+        for monster in cards.monsters.values()
+        for number in monster.numbers or [None] * monster.copies
+    ]
+    for kind, deck in (("equipment", cards.equipment), ("event", cards.events)):
+        fronts += [card_fronts.effect_card(kind, card) for card in deck.values() for _ in range(card.copies)]
+    kit.add_sheets("Cards", _CUT_NOTE, fronts)
+
+
+def _add_dice(kit: Kit, _: Cards) -> None:
+    def place_triangles(die: TriangleDie, at: PenPoint, *, upright: bool = False) -> None:
+        faces = [pieces.triangle_face(die, value) for value in die.values]
+        place_solid(kit, die.solid, faces, at, upright=upright)
+
+    def cube(die: str, label: str, top: float) -> None:
+        place_cube(kit, label, [pieces.cube_face(die, value) for value in _CUBE_VALUES], 20, top)
+
+    kit.new_page("Dice", _FOLD_NOTE)
+    place_triangles(D20, (12, 9), upright=True)
+    kit.pen.text("The d20", 135, 22, 6, Font.TITLE)
+    advice = "Crease every fold first. Glue five triangles into a cap, then the belt, then the other cap."
+    kit.pen.paragraph(advice, 135, 25, 53, 3.4)
+    kit.new_page("Dice", _FOLD_NOTE)
+    place_triangles(D4, (18, 4))
+    kit.pen.text("The d4", 125, 22, 6, Font.TITLE)
+    cube("rune", "The rune die", 134)
+    kit.new_page("Dice", _FOLD_NOTE)
+    for top in (12, 134):
+        cube("d6", "A d6", top)
+
+
+_PARTS: dict[str, Callable[[Kit, Cards], None]] = {
+    "rules": add_guide,
+    "board": _add_board,
+    "markers": _add_markers,
+    "characters": _add_characters,
+    "cards": _add_cards,
+    "dice": _add_dice,
+    "calibration": lambda kit, _: add_calibration_page(kit),
+}

@@ -1,0 +1,92 @@
+"""One game and its record. The state is always the record's moves, replayed through the rules."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from random import Random
+from secrets import randbits
+
+from companion.errors import InputError
+from companion.games.terrorarium import NAME
+from companion.games.terrorarium.rules import reducer
+from companion.games.terrorarium.rules.chance import by_chance
+from companion.games.terrorarium.rules.moves import Move, move_from_json, move_to_json
+from companion.games.terrorarium.rules.state import Happened, Setup, State
+from companion.records.log import Records, standing
+
+LOG_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Turn:
+    """The moves of one tap, or of one change that the camera saw. Undo takes them back together."""
+
+    entry: int
+    moves: Sequence[Move]
+    happened: Sequence[Happened]
+    after: State
+
+
+class LoggedWeek:
+    def __init__(self, records: Records, game: int) -> None:
+        entries = records.entries(game)
+        if not entries:
+            raise InputError("That game was stopped before it began. Start a new one.")
+        opening, *played = standing(entries)
+        if opening.event["format"] > LOG_FORMAT:
+            raise InputError("That game was saved by a newer version of the companion.")
+        self.game = game
+        self.version = len(entries)
+        """Grows with every change, undos too."""
+        self.turns: list[Turn] = []
+        self._records = records
+        self._seed = opening.event["seed"]
+        self._opening = reducer.start(Setup.from_json(opening.event))
+        for entry in played:
+            moves = [move_from_json(move) for move in entry.event["moves"]]
+            self.turns.append(Turn(entry.number, moves, *_after(self.state, moves)))
+
+    @classmethod
+    def start(cls, records: Records, setup: Setup, seed: int | None = None) -> "LoggedWeek":
+        game = records.start_game(NAME)
+        seed = randbits(32) if seed is None else seed
+        records.append(game, {"type": "started", "format": LOG_FORMAT, "seed": seed, **setup.to_json()})
+        return cls(records, game)
+
+    @property
+    def state(self) -> State:
+        return self.turns[-1].after if self.turns else self._opening
+
+    def happened(self) -> Iterator[Happened]:
+        for turn in self.turns:
+            yield from turn.happened
+
+    def play(self, *moves: Move, by: str = "players", app_rolls: int = 0) -> None:
+        """Plays all the moves, or none if one is illegal. Then makes up to `app_rolls` rolls and draws."""
+        happened, state = _after(self.state, moves)
+        played, before = list(moves), sum(len(turn.moves) for turn in self.turns)
+        for _ in range(app_rolls):
+            # Seeded by its place in the game, so that an undo or a restart does not buy a better roll.
+            if not (luck := by_chance(state, Random(f"{self._seed}/{before + len(played)}"))):
+                break
+            state, more = reducer.reduce(state, luck)
+            played.append(luck)
+            happened += more
+        if not played:
+            raise InputError("There is nothing to roll or draw now.")
+        event = {"type": "played", "by": by, "moves": [move_to_json(move) for move in played]}
+        self.version = self._records.append(self.game, event).number
+        self.turns.append(Turn(self.version, played, happened, state))
+
+    def undo(self) -> None:
+        if not self.turns:
+            raise InputError("There is nothing to undo.")
+        self.version = self._records.undo(self.game, self.turns[-1].entry).number
+        self.turns.pop()
+
+
+def _after(state: State, moves: Sequence[Move]) -> tuple[list[Happened], State]:
+    happened: list[Happened] = []
+    for move in moves:
+        state, more = reducer.reduce(state, move)
+        happened += more
+    return happened, state

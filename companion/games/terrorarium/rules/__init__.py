@@ -1,0 +1,1 @@
+"""The game as pure functions, with its content and its bots."""

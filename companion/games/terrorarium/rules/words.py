@@ -1,0 +1,146 @@
+"""What happened and what is awaited, in sentences, with the sum and the rule behind each."""
+
+from typing import NamedTuple
+
+from companion.games.terrorarium.rules import sums
+from companion.games.terrorarium.rules.board import BOARD
+from companion.games.terrorarium.rules.cards import Card, Cards
+from companion.games.terrorarium.rules.state import ROUNDS_A_DAY, Happened, HappenedKind, State, StepKind, Sum
+from companion.phrases import count_of
+
+
+class Line(NamedTuple):
+    text: str
+    rule: str
+    """Its key in RULES."""
+    to_do: bool = False
+    """The players must move a piece or a card to match."""
+
+
+_LINES: dict[HappenedKind, Line] = {
+    "round": Line("Round {n}, on day {day}.", "end"),
+    "placed": Line("Put {keeper} on {to}.", "set-up", True),
+    "returned": Line("{keeper} has recovered, and goes to {to}.", "return", True),
+    "scattered": Line("Move {keeper} to {to}.", "event", True),
+    "tourist-rune": Line("The tourists' rune is the {rune} ({n}).", "event"),
+    "rune": Line("The rune is the {rune} ({n}).", "roam"),
+    "roamed": Line("Move {monster} from {space} to {to}.", "roam", True),
+    "event": Line("The event is {event}.", "event"),
+    "arrived": Line("Put {tourists} on {to}.", "event", True),
+    "strayed": Line("Move {tourists} from {space} to {to}.", "event", True),
+    "snatched": Line("Eaten on {space}: take {tourists} off.", "event", True),
+    "pounced": Line("{monster} pounces: move it from {space} to {to}.", "event", True),
+    "escapes": Line("Monsters that escape: {n}.", "escape"),
+    "cages-empty": Line("Monsters that escape: {n}. No more cards are left.", "escape"),
+    "escaped": Line("Put {monster} on {to}.", "escape", True),
+    "shuffled": Line("Shuffle the {other} discards into a new deck.", "decks", True),
+    "no-cards": Line("No {other} card is left to draw.", "decks"),
+    "dealt": Line("{keeper} starts with {equipment}.", "set-up", True),
+    "drew": Line("{keeper} takes {equipment}.", "equipment", True),
+    "put-back": Line("{keeper} shuffles {equipment} back into the deck.", "equipment", True),
+    "spent": Line("{keeper} discards {equipment}.", "equipment", True),
+    "gave": Line("{keeper} gives {equipment} to {friend}.", "trade", True),
+    "sacrificed": Line("{keeper} looks the other way. Take a tourist off {space}.", "equipment", True),
+    "darted": Line("{keeper} puts {monster} to sleep. Take it off {space}.", "trade", True),
+    "decoy": Line("{keeper} sets up {equipment} on {space}.", "trade"),
+    "revived": Line("{keeper} patches up {friend}, who goes to {to}.", "trade", True),
+    "walked": Line("Move {keeper} from {space} to {to}.", "move", True),
+    "stayed": Line("{keeper} stays on {space}.", "move"),
+    "led": Line("{keeper} leads: move {tourists} from {space} to {to}.", "lead", True),
+    "ignored": Line("Nobody follows {keeper}.", "lead"),
+    "taunted": Line("{keeper}'s taunt stings, {score}. Move {monster} from {space} to {to}.", "taunt", True),
+    "unmoved": Line("{monster} ignores {keeper}, {score}.", "taunt"),
+    "caged": Line("{keeper} cages {monster}, {score}! Take it off {space}.", "fight", True),
+    "roped": Line("{keeper}'s equipment wins the tie, {score}! Take {monster} off {space}.", "fight", True),
+    "tied": Line("{keeper} and {monster} tie, {score}. Both stay.", "fight"),
+    "cushioned": Line("{keeper} loses to {monster}, {score}, but armour makes it a tie.", "fight"),
+    "knocked-out": Line("{monster} knocks {keeper} out, {score}.", "fight"),
+    "got-up": Line("{keeper} gets up again.", "team"),
+    "parked": Line("Put {keeper} in the parking lot, to miss the next round.", "defeat", True),
+    "saved": Line("Groups saved on {space}: {n}. That earns equipment.", "equipment"),
+    "ate": Line("{monster} eats: take {tourists} off {space}.", "eat", True),
+    "fooled": Line("The monsters on {space} chew on the decoy.", "eat"),
+    "attacked": Line("Nobody is eaten on {space}: the keepers there are attacked instead.", "eat"),
+    "arranged": Line("The pieces are taken to be as they stand on the table.", "set-up"),
+    "won": Line("You win! The week is over, and {tourists} can go home.", "end"),
+    "too-few-tourists": Line("The monsters win. You needed 5 tourists, and have {n}.", "end"),
+    "all-knocked-out": Line("The monsters win. Every keeper is in the parking lot.", "end"),
+}
+
+_PROMPTS: dict[StepKind, str] = {
+    "place-keeper": "Roll the d20 to place {keeper}.",
+    "rune": "Roll the rune die for the monsters.",
+    "event": "Draw an event.",
+    "tourists-arrive": "Roll the d20 for the new tourists.",
+    "tourists-wander": "Roll the rune die for the tourists.",
+    "escapes": "Roll the d4 for escapes.",
+    "monster": "Draw a monster.",
+    "place-monster": "Roll the d20 to place {monster}.",
+    "equip": "Draw equipment for {keeper}.",
+    "put-back": "{keeper} has four cards. Which goes back?",
+    "keep": "{keeper} may keep one card. Which?",
+    "trade": "Where does each keeper go?",
+    "act": "Fight, taunt or lead.",
+    "fight": "Who fights?",
+    "lead": "Roll a d6 for {keeper}'s lead.",
+    "taunt": "Roll a d6 for {keeper}'s taunt.",
+    "bout": "Roll {dice} for {keeper} against {monster}.",
+    "taunt-reply": "{keeper} rolled {rolled}. Roll a d6 for {monster}.",
+    "bout-reply": "{keeper} rolled {rolled}. Roll a d6 for {monster}.",
+    "over": "The game is over.",
+}
+
+
+def day_of(round_number: int) -> int:
+    return (round_number - 1) // ROUNDS_A_DAY + 1
+
+
+def _names(cards: Cards, keeper: str, card: str, other: str = "") -> dict[str, str]:
+    found: dict[str, Card | None] = {
+        "keeper": cards.characters.get(keeper),
+        "friend": cards.characters.get(other),
+        "monster": cards.monsters.get(card),
+        "equipment": cards.equipment.get(card),
+        "event": cards.events.get(card),
+    }
+    return {role: entry.name for role, entry in found.items() if entry}
+
+
+def tell(cards: Cards, happened: Happened) -> Line:
+    line = _LINES[happened.kind]
+    text = line.text.format(
+        **_names(cards, happened.keeper, happened.card, happened.other),
+        n=happened.count,
+        space=happened.space,
+        to=happened.to,
+        other=happened.other,
+        day=day_of(happened.count),
+        rune=BOARD.runes[(happened.count - 1) % len(BOARD.runes)],
+        tourists=count_of(happened.count, "tourist"),
+        score=" to ".join(str(sums.total(parts)) for parts in happened.sums),
+    )
+    return line._replace(text=text)
+
+
+def sum_in_words(parts: Sum) -> str:
+    terms = " ".join(f"{'−' if value < 0 else '+'} {abs(value)} ({label})" for label, value in parts)
+    return f"{terms.removeprefix('+ ')} = {sums.total(parts)}"
+
+
+def working(cards: Cards, happened: Happened) -> list[str]:
+    """The sums behind an outcome, each with whose it is."""
+    names = _names(cards, happened.keeper, happened.card)
+    owners = [names[role] for role in ("keeper", "monster") if role in names] or ["Escapes"]
+    return [f"{owner}: {sum_in_words(parts)}" for owner, parts in zip(owners, happened.sums, strict=False)]
+
+
+def prompt(state: State) -> str:
+    """What the players are to do next."""
+    step = state.step
+    if step.kind == "act" and state.must_fight:
+        return f"Fight, taunt or lead. You must fight on {' and '.join(map(str, state.must_fight))}."
+    return _PROMPTS[step.kind].format(
+        **_names(state.setup.cards, step.keeper, step.card),
+        dice="a d6" if step.dice == 1 else f"{step.dice} d6s",
+        rolled=" + ".join(map(str, step.rolled)),
+    )

@@ -1,0 +1,177 @@
+"""The legal choices as the page offers them: in words, with their odds."""
+
+from fractions import Fraction
+from typing import Any
+
+from companion.games.terrorarium.rules import odds, sums
+from companion.games.terrorarium.rules.bots.players import CarefulBot
+from companion.games.terrorarium.rules.moves import (
+    Concede,
+    Done,
+    Draw,
+    Fight,
+    Give,
+    Keep,
+    Lead,
+    Move,
+    PutBack,
+    Sacrifice,
+    Taunt,
+    Use,
+    Walk,
+    move_to_json,
+)
+from companion.games.terrorarium.rules.reducer import legal_moves
+from companion.games.terrorarium.rules.state import State
+from companion.phrases import count_of
+
+Offer = dict[str, Any]
+
+
+def offers(state: State) -> list[Offer]:
+    if state.step.sides:  # a handful of dice has thousands of rolls, and the page has a keypad for them
+        return [offer(state, Concede())] if state.is_hopeless() else []
+    legal = list(legal_moves(state))
+    fights = odds.sensible_fights(state) if any(isinstance(move, Fight) for move in legal) else []
+    return [offer(state, move) for move in (*fights, *(m for m in legal if not isinstance(m, Fight)))]
+
+
+def offer(state: State, move: Move) -> Offer:
+    return {"move": move_to_json(move), **_described(state, move)}
+
+
+def _described(state: State, move: Move) -> Offer:
+    match move:
+        case Walk(keeper, to):
+            stays = to == state.keepers[keeper].space
+            return {"label": f"Stay on {to}" if stays else f"Go to {to}", "space": to}
+        case Fight():
+            return _fight(state, move)
+        case Taunt():
+            return _taunt(state, move)
+        case Lead():
+            return _lead(state, move)
+        case Give() | Sacrifice() | Use():
+            return _trade(state, move)
+        case Draw(card):
+            return _card(state, state.step.deck, card, "")
+        case Keep(card) | PutBack(card):
+            return _card(state, "equipment", card, "Keep " if isinstance(move, Keep) else "Put back ")
+        case Done():
+            return {"label": "The rest pass" if state.phase == "act" else "The rest stay put"}
+    return {"label": "End the game"}
+
+
+def _card(state: State, deck: str, card: str, verb: str) -> Offer:
+    cards = state.setup.cards
+    if deck == "monster":
+        return {"label": cards.monsters[card].name, "picture": f"monster:{card}"}
+    entry = cards.events[card] if deck == "event" else cards.equipment[card]
+    return {"label": verb + entry.name, "picture": f"{deck}:{card}", "detail": entry.text if verb else ""}
+
+
+def _trade(state: State, move: Give | Sacrifice | Use) -> Offer:
+    cards, keeper = state.setup.cards, state.name_of(move.keeper)
+    if isinstance(move, Sacrifice):
+        return {"label": f"{keeper} sacrifices a tourist", "detail": "For a card.", "picture": "tourists:1"}
+    name = cards.equipment[move.card].name
+    if isinstance(move, Give):
+        back = f" for {cards.equipment[move.back].name}" if move.back else ""
+        label = f"{keeper} gives {name} to {state.name_of(move.to)}{back}"
+    elif not move.space:
+        label = f"{keeper}'s {name}: bring back {state.name_of(move.target)}"
+    else:
+        aim = f"cage {cards.monsters[move.target].name}" if move.target else "fool the monsters"
+        label = f"{keeper}'s {name}: {aim} on {move.space}"
+    return {"label": label, "picture": f"equipment:{move.card}"}
+
+
+def _chances(*outcomes: tuple[str, str, Fraction]) -> list[dict[str, object]]:
+    return [
+        {
+            "kind": kind,
+            "label": label,
+            "share": float(chance),
+            "percent": _percent(chance),
+            "exact": str(chance),
+        }
+        for kind, label, chance in outcomes
+        if chance
+    ]
+
+
+def _percent(chance: Fraction) -> str:
+    """Never rounds a risk away."""
+    rounded = round(100 * chance)
+    return "<1%" if rounded == 0 else ">99%" if rounded == 100 and chance < 1 else f"{rounded}%"
+
+
+def _fight(state: State, move: Fight) -> Offer:
+    cards, space = state.setup.cards, state.keepers[move.keeper].space
+    dice = sums.fight_dice(state, move.cards, len(sums.standing(state, space)) - 1)
+    mine = sums.total(sums.fight_parts(state, move.keeper, move.cards))
+    theirs = sums.total(sums.monster_parts(state, move.monster, space))
+    gear = " and ".join(cards.equipment[card].name for card in move.cards)
+    with_gear = f"With {gear}: " if gear else ""
+    win, tie, lose = odds.fight_odds(state, move)
+    return {
+        "label": f"{state.name_of(move.keeper)} fights {cards.monsters[move.monster].name}",
+        "detail": f"{with_gear}{dice if dice > 1 else ''}d6 + {mine} against d6 + {theirs}",
+        "picture": f"monster:{move.monster}",
+        "space": space,
+        "team": sums.standing(state, space),
+        "odds": _chances(("good", "cage it", win), ("even", "tie", tie), ("bad", "knocked out", lose)),
+    }
+
+
+def _taunt(state: State, move: Taunt) -> Offer:
+    mine = sums.total(sums.taunt_parts(state, move.keeper))
+    theirs = sums.total(sums.monster_parts(state, move.monster, move.space))
+    comes = odds.taunt_odds(state, move)
+    return {
+        "label": f"Taunt {state.setup.cards.monsters[move.monster].name} on {move.space}",
+        "detail": f"d6 + {mine} against d6 + {theirs}",
+        "picture": f"monster:{move.monster}",
+        "space": move.space,
+        "odds": _chances(("good", "it comes", comes), ("even", "it stays", 1 - comes)),
+    }
+
+
+def _lead(state: State, move: Lead) -> Offer:
+    there = state.tourists[move.space]
+    chances = sorted(odds.lead_odds(state, move).items(), reverse=True)
+    return {
+        "label": f"Lead from {move.space}",
+        "detail": f"d6 + {sums.total(sums.lead_parts(state, move.keeper))}, for {count_of(there, 'tourist')}",
+        "picture": "tourists:1",
+        "space": move.space,
+        "odds": _chances(*(("good" if n == there else "even", f"for {n}", chance) for n, chance in chances)),
+    }
+
+
+def being_rolled_for(state: State) -> Offer | None:
+    """The action whose first dice are awaited."""
+    step = state.step
+    moves: dict[str, Move] = {
+        "bout": Fight(step.keeper, step.card, step.gear),
+        "taunt": Taunt(step.keeper, step.space, step.card),
+        "lead": Lead(step.keeper, step.space),
+    }
+    return offer(state, moves[step.kind]) if step.kind in moves else None
+
+
+def hint(state: State) -> Offer | None:
+    """What the careful bot would do, if there is a choice to make."""
+    if state.outcome or state.step.sides or state.step.deck:
+        return None
+    bot = CarefulBot()
+    move = bot.choose(state)
+    advice = offer(state, move)
+    if isinstance(move, Walk):
+        if call := bot.job_of(move.keeper).call:
+            advice["detail"] = f"Then {'lead' if isinstance(call, Lead) else 'taunt'} from {call.space}."
+        elif move.to in state.monsters:
+            advice["detail"] = "Then fight there."
+    if isinstance(move, Walk | Lead | Taunt):
+        advice["label"] = f"{state.name_of(move.keeper)}: {advice['label']}"
+    return advice

@@ -1,0 +1,165 @@
+"""The game master's routes."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from fastapi import Body
+from pydantic import BaseModel
+
+from companion.errors import InputError
+from companion.games.terrorarium import NAME, TITLE
+from companion.games.terrorarium.kit.art import park, pieces
+from companion.games.terrorarium.kit.pages import write_kit
+from companion.games.terrorarium.records.history import LoggedWeek
+from companion.games.terrorarium.rules.cards import Cards, standard_cards
+from companion.games.terrorarium.rules.moves import move_from_json
+from companion.games.terrorarium.rules.own_cards import parse_cards
+from companion.games.terrorarium.rules.rulebook import RULES, IllegalMove
+from companion.games.terrorarium.rules.state import Setup
+from companion.games.terrorarium.web import offers, past, view
+from companion.web.game_page import GamePage, Summary
+from companion.web.table import Table
+from printables.kit import Paper, Piece
+
+_APP_ROLLS = {"none": 0, "one": 1, "all": 10_000}  # "all" stops at the players' next choice
+_PLAIN_PICTURES = ("tourists:1", "tourists:3", *(f"rune:{rune}" for rune in range(1, 7)))
+
+
+class Start(BaseModel):
+    keepers: tuple[str, ...]
+    difficulty: str = "normal"
+    seed: int | None = None
+
+
+class Tap(BaseModel):
+    version: int
+    """Of the game that the page showed, so that a double tap or a second phone does not play twice."""
+    move: dict[str, Any] | None = None
+    app_rolls: Literal["none", "one", "all"] = "none"
+
+
+class TerrorariumPage(GamePage):
+    name = NAME
+    title = TITLE
+    blurb = (
+        "Keep five tourists uneaten for a week, together. The companion is your game master. 2 to 5 keepers."
+    )
+    cover = ("avatar:ranger-rosa", "monster:mauler", "tourists:3")
+    static = Path(__file__).parent / "static"
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self.session: LoggedWeek | None = None
+        self._cards, self._card_file = standard_cards(), ""
+        self._shown: view.Shown = {}
+        self.router.get("/box")(view.box)
+        self.router.get("/hint")(self.hint)
+        self.router.get("/story")(self.story)
+        self.router.post("/cards")(self.add_cards)
+        self.router.delete("/cards")(self.drop_cards)
+        self.router.post("/start")(self.start)
+        self.router.post("/play")(self.play)
+        self.router.post("/undo")(self.undo)
+        self.router.post("/leave")(self.leave)
+
+    def view(self) -> Mapping[str, object]:
+        if not (session := self.session):
+            characters = [view.character(card) for card in self._cards.characters.values()]
+            return {"lobby": {"characters": characters, "card_file": self._card_file}, "play": None}
+        if (self._shown.get("id"), self._shown.get("version")) != (session.game, session.version):
+            self._shown = view.game(session)
+        return {"lobby": None, "play": self._shown}
+
+    def add_cards(
+        self, name: str, data: Annotated[bytes, Body(media_type="application/octet-stream")] = b""
+    ) -> None:
+        name = " ".join(name.split())[:80] or "The file"
+        cards = parse_cards(data, name)
+        with self.changing():
+            self._cards, self._card_file = cards, name
+
+    def drop_cards(self) -> None:
+        with self.changing():
+            self._cards, self._card_file = standard_cards(), ""
+
+    def start(self, wanted: Start) -> None:
+        with self.changing():
+            setup = Setup.of(self._cards, wanted.keepers, wanted.difficulty)
+            self.session = LoggedWeek.start(self.table.records, setup, wanted.seed)
+
+    def play(self, tap: Tap) -> None:
+        moves = [] if tap.move is None else [move_from_json(tap.move)]
+        with self._changing_game(tap.version) as session:
+            try:
+                session.play(*moves, by="players" if moves else "app", app_rolls=_APP_ROLLS[tap.app_rolls])
+            except IllegalMove as refusal:
+                raise InputError(f"{refusal} (Rule: {RULES[refusal.rule].title}.)") from refusal
+
+    def undo(self, version: Annotated[int, Body(embed=True)]) -> None:
+        with self._changing_game(version) as session:
+            session.undo()
+
+    def leave(self) -> None:
+        with self.changing():
+            self.session = None
+
+    def hint(self) -> offers.Offer:
+        with self.lock:
+            advice = offers.hint(self._open().state)
+        if advice is None:
+            raise InputError("There is nothing to choose just now.")
+        return advice
+
+    def story(self) -> list[dict[str, Any]]:
+        with self.lock:
+            session = self._open()
+            return list(view.lines(session.state.setup.cards, session.happened()))
+
+    def _open(self) -> LoggedWeek:
+        if not self.session:
+            raise InputError("No game is open. Start or resume one.")
+        return self.session
+
+    @contextmanager
+    def _changing_game(self, version: int) -> Iterator[LoggedWeek]:
+        with self.changing():
+            if self._open().version != version:
+                raise InputError("The game had already moved on, so that tap did nothing.")
+            yield self._open()
+
+    def summary(self, game: int) -> Summary:
+        return past.summary(LoggedWeek(self.table.records, game))
+
+    def rows(self, game: int) -> Sequence[Mapping[str, object]]:
+        return past.rows(LoggedWeek(self.table.records, game))
+
+    def resume(self, game: int) -> None:
+        self.session = LoggedWeek(self.table.records, game)
+
+    def forget(self, game: int) -> None:
+        if self.session and self.session.game == game:
+            self.session = None
+
+    @property
+    def cards(self) -> Cards:
+        """Those of the open game, or else those that the next will have."""
+        return self.session.state.setup.cards if self.session else self._cards
+
+    def piece(self, name: str) -> Piece | None:
+        if name == "board":
+            return park.whole_board()
+        kind, _, card = name.partition(":")
+        decks = {"avatar": "characters", "monster": "monsters", "equipment": "equipment", "event": "events"}
+        known = kind in decks and any(
+            card in getattr(box, decks[kind]) for box in (self.cards, standard_cards())
+        )
+        return pieces.picture(name) if known or name in _PLAIN_PICTURES else None
+
+    def write_kit(self, folder: Path, paper: Paper) -> Path:
+        return write_kit(folder, paper, self.cards)
+
+    @property
+    def playing(self) -> bool:
+        return bool(self.session and not self.session.state.outcome)

@@ -1,0 +1,38 @@
+"""A video that stands in for a camera."""
+
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator
+from pathlib import Path
+
+from companion.media.cameras.source import Source
+from companion.media.frame import Frame
+from companion.media.videos import Video
+
+_HELD_S = 0.09  # a frame that took this long to hand over was held, and the video goes on from there
+
+
+class Recording(Source):
+    """Plays at its own pace or, if `patient`, as fast as its frames are taken."""
+
+    kind = "file"
+    recorded = True
+
+    def __init__(self, label: str, frames: Callable[[], Iterator[Frame]], *, patient: bool = False) -> None:
+        self.label, self._frames, self.patient = label, frames, patient
+
+    @classmethod
+    def of(cls, path: Path, *, patient: bool = False) -> "Recording":
+        return cls(path.name, Video(path).frames, patient=patient)
+
+    def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
+        origin = None
+        for frame in self._frames():
+            if origin is None:
+                origin = time.monotonic() - frame.time
+            if stop.wait(0 if self.patient else origin + frame.time - time.monotonic()):
+                return
+            handed_at = time.monotonic()
+            yield frame
+            if time.monotonic() - handed_at > _HELD_S:
+                origin = time.monotonic() - frame.time

@@ -1,1 +1,0 @@
-"""Panic Lab: rules, kit, table reading and referee."""

@@ -1,1 +1,0 @@
-"""Terrorarium: rules, content, kit, table reading and bots."""

@@ -1,0 +1,1 @@
+"""The kits' cubes and polyhedra, and ordinary pip dice."""

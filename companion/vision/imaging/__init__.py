@@ -1,0 +1,1 @@
+"""What every reader does with pixels: pyramids, masks, steadying, the view from above, networks."""

@@ -1,0 +1,159 @@
+"""The first stage: each frame laid onto the first one, with the flat pieces on the table as landmarks.
+
+Whatever follows sees a camera that never sways, zooms, turns its picture or hunts for white.
+"""
+
+import math
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from calibration.plane import Floats
+from companion.media.frame import Frame, Pixels
+from companion.media.repeats import shift_between, thumbnail
+from companion.vision.imaging.levels import Levels, smoothing
+
+_SAMPLES = 16  # along a piece's side. A shift of up to about two of them is found by following the gradient
+_MOST_STEPS, _SETTLED_PX = 5, 0.25
+_MIN_FIT = 0.6  # correlation of a piece with itself, which blur and a shadow's edge leave above this
+_MIN_LANDMARKS = 4
+_STRAY_SAMPLES = 0.1  # by which a piece disagrees with the rest once it is partly hidden, or was pushed
+_STIFFNESS = np.diag([0.02, 0.02, 0, 0.02, 0.02, 0, 0.3, 0.3])  # a camera mostly shifts, and hardly leans
+_UNMOVED_PX = 0.2  # is within the error of the fit, and saves resampling the picture
+_TINT = 0.015  # a change of colour that is worth undoing, as a logarithm
+_TINT_FORGOTTEN_S = 5.0  # a lamp that was switched on is then the new white; hands are compared over less
+_FINE, _BROAD = smoothing(_SAMPLES, 0.7), smoothing(_SAMPLES, 3.0)  # in samples: aliasing, and shading
+
+
+def mapped(warp: Floats, points: ArrayLike) -> Floats:
+    """Points of shape (..., 2) through a homography."""
+    moved = np.asarray(points) @ warp[:, :2].T + warp[:, 2]
+    return np.asarray(moved[..., :2] / moved[..., 2:])
+
+
+class Steadier:
+    """`outlines` (n, 4, 2) are the pieces' in `frame`. One is a landmark once `learn` has shown it."""
+
+    def __init__(self, frame: Frame, outlines: Floats) -> None:
+        self.warp: Floats = np.eye(3)
+        """From the steady picture to the last frame that could be laid onto it."""
+        self.outlines = outlines.copy()
+        self._size, self._last = frame.pixels.shape[1::-1], frame
+        self._grids = np.array([_grid(outline) for outline in outlines])
+        self._warped: tuple[Floats | None, NDArray[np.float32]] = None, self._grids
+        """The grids under the warp that was tried last, which a camera at rest keeps."""
+        self._solvers = np.zeros((len(outlines), 3, _SAMPLES**2), np.float32)
+        self._spans = self._solvers.copy()
+        self._tints = np.zeros((len(outlines), 3), np.float32)
+
+    def learn(self, piece: int, outline: Floats, steady: Pixels) -> None:
+        self.outlines[piece], self._grids[piece] = outline, _grid(outline)
+        self._warped = None, self._grids
+        (patch,), (self._tints[piece],) = _sampled(steady, self._grids[piece, None])
+        down, right = np.gradient(patch.reshape(_SAMPLES, _SAMPLES))
+        basis = np.stack([patch, -right.ravel(), -down.ravel()], 1)
+        self._solvers[piece], self._spans[piece] = np.linalg.pinv(basis), np.linalg.qr(basis)[0].T
+
+    def steady(self, frame: Frame, guess: Floats | None = None) -> Frame | None:
+        """None if too few landmarks are found near where the last frame, or a guess at `warp`, has them."""
+        found = self._aligned(frame.pixels, self.warp if guess is None else guess)
+        if found is None and frame.pixels.shape == self._last.pixels.shape:
+            found = self._aligned(frame.pixels, _jolt(self._last.pixels, frame.pixels) @ self.warp)
+        if found is None:
+            return None
+        (self.warp, tint), pixels = found, frame.pixels
+        self._tints += tint * min(1, abs(frame.time - self._last.time) / _TINT_FORGOTTEN_S)
+        self._last, middles = frame, self.outlines.mean(1)
+        moved_px = np.linalg.norm(mapped(self.warp, middles) - middles, axis=1).mean()
+        if moved_px > _UNMOVED_PX or pixels.shape[1::-1] != self._size:
+            flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+            pixels = np.asarray(cv2.warpPerspective(pixels, self.warp, self._size, None, flags, border))
+        if np.abs(tint).max() > _TINT:
+            pixels = np.asarray(cv2.transform(pixels, np.diag(np.exp(-tint))))
+        return Frame(pixels, frame.time)
+
+    def _aligned(self, pixels: Pixels, warp: Floats) -> tuple[Floats, Levels] | None:
+        """The warp near a guess that fits the landmarks, and how their colour has changed."""
+        middles = self.outlines.mean(1)
+        axes = (self.outlines[:, [1, 3]] - self.outlines[:, :1]) / _SAMPLES
+        for _ in range(_MOST_STEPS):
+            if self._warped[0] is not warp:
+                grids = cv2.perspectiveTransform(self._grids.reshape(1, -1, 2), warp)
+                self._warped = warp, np.asarray(grids, np.float32).reshape(self._grids.shape)
+            patches, tints = _sampled(pixels, self._warped[1])
+            solved = (self._solvers @ patches[..., None])[..., 0]
+            fits = np.linalg.norm(self._spans @ patches[..., None], axis=(1, 2))
+            if (seen := (fits > _MIN_FIT) & (solved[:, 0] > 0)).sum() < _MIN_LANDMARKS:
+                return None
+            samples = (solved[seen, 1:] / solved[seen, :1]).clip(-1.5, 1.5)
+            shifts = (samples[:, None] @ axes[seen])[:, 0]
+            stray_px = _STRAY_SAMPLES * float(np.linalg.norm(axes[0, 0]))
+            left_px = float(_middle(np.abs(shifts).sum(1)))
+            if left_px > _UNMOVED_PX / 2:
+                step = _fitted_warp(middles[seen], shifts, 1 / (1.02 - fits[seen]), stray_px)
+                warp, left_px = warp @ step, np.abs(mapped(step, middles[seen]) - middles[seen]).mean()
+            if left_px < _SETTLED_PX:
+                return warp, _middle(tints[seen] - self._tints[seen])
+        return None
+
+
+def _middle(rows: NDArray[Any]) -> NDArray[Any]:
+    """The median, in a tenth of NumPy's time for so few rows."""
+    return np.asarray(np.sort(rows, axis=0)[len(rows) // 2])
+
+
+def _grid(outline: Floats) -> NDArray[np.float32]:
+    """Twice as fine as the samples, each of which is the mean of four points."""
+    shares = (np.arange(2 * _SAMPLES)[:, None] + 0.5) / (2 * _SAMPLES)
+    top, bottom = (start + shares * (end - start) for start, end in outline[[[0, 1], [3, 2]]])
+    return np.asarray(top + shares[..., None] * (bottom - top), np.float32)
+
+
+def _sampled(pixels: Pixels, grids: NDArray[np.float32]) -> tuple[Levels, Levels]:
+    """Each piece's detail as a row of length one, and the logarithms of its colours beside green."""
+    fine = cv2.remap(pixels, grids.reshape(-1, 2 * _SAMPLES, 2), None, cv2.INTER_LINEAR)
+    halved = cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    colours = np.asarray(halved, np.float32).reshape(len(grids), _SAMPLES, _SAMPLES, -1)
+    means = np.log(
+        np.full(_SAMPLES**2, _SAMPLES**-2, np.float32) @ colours.reshape(len(grids), _SAMPLES**2, -1) + 1
+    )
+    green = colours.shape[-1] // 2
+    grey = np.ascontiguousarray(colours[..., green])
+    rows = (_FINE @ grey @ _FINE.T - _BROAD @ grey @ _BROAD.T).reshape(len(grids), -1)
+    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1), means - means[:, green, None]
+
+
+def _fitted_warp(places: Floats, shifts: Floats, weights: Levels, stray_px: float) -> Floats:
+    """The small homography that shifts most of the places so."""
+    middle = places.mean(0)
+    scale = float(np.abs(places - middle).max())
+    (x, y), zero, one = ((places - middle) / scale).T, np.zeros(len(places)), np.ones(len(places))
+    terms = np.array(
+        [[x, y, one, zero, zero, zero, -x * x, -x * y], [zero, zero, zero, x, y, one, -x * y, -y * y]]
+    )
+    terms, off = terms.transpose(2, 0, 1).reshape(-1, 8), shifts - _middle(shifts)
+    for _ in range(2):
+        misses = np.linalg.norm(off, axis=1)
+        trust = weights / weights.max() / (1 + np.square(misses / max(stray_px, float(_middle(misses)))))
+        weighted = terms.T * trust.repeat(2)
+        numbers = np.linalg.solve(weighted @ terms + _STIFFNESS, weighted @ shifts.ravel())
+        off = shifts - (terms @ numbers).reshape(-1, 2)
+    to_picture = np.array([[scale, 0, middle[0]], [0, scale, middle[1]], [0, 0, 1]])
+    return np.asarray(
+        to_picture @ (np.eye(3) + np.append(numbers / scale, 0).reshape(3, 3)) @ np.linalg.inv(to_picture)
+    )
+
+
+def _jolt(before: Pixels, after: Pixels) -> Floats:
+    """The warp that shifts the whole picture as it has shifted."""
+    x, y = shift_between(thumbnail(before), thumbnail(after)) * before.shape[1::-1]
+    return np.array([[1, 0, x], [0, 1, y], [0, 0, 1]])
+
+
+def turn_between(before: Floats, after: Floats) -> float:
+    """The angle by which some points (n, 2) have turned together, in radians and clockwise in a picture."""
+    first, second = ((points - points.mean(0)) @ [1, 1j] for points in (before, after))
+    product = np.vdot(first, second)
+    return math.atan2(product.imag, product.real)

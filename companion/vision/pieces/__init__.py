@@ -1,0 +1,1 @@
+"""Printed faces: their outlines, their names and their tags."""

@@ -1,0 +1,104 @@
+"""What a game gives the server, and what it gets from it."""
+
+import threading
+from abc import abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+from fastapi import APIRouter
+
+from companion.web.table import Table, Watcher
+from printables.kit import Paper, Piece
+
+
+@dataclass(frozen=True)
+class Chart:
+    title: str
+    values: Mapping[str, Sequence[float]]
+    """For each label, one value (a bar) or several (dots, and a bar to their median)."""
+    unit: str = ""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A game in the list of past games."""
+
+    headline: str
+    players: Sequence[str]
+    finished: bool
+    charts: Sequence[Chart] = ()
+
+
+class GamePage(Watcher):
+    """One game on the page. The server gives it:
+
+    /NAME/                 `static`, which has its index.html
+    /NAME/api/…            `router`; an `InputError` becomes a 400 with {"error": message}
+    /NAME/state            a WebSocket that pushes `view()` whenever it changes
+    /NAME/art/PIECE.png    `piece()`, rendered
+    /NAME/kit.pdf          `write_kit()`
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    blurb: ClassVar[str]
+    cover: ClassVar[Sequence[str]]
+    """Three pieces for the home page."""
+    static: ClassVar[Path]
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.router = APIRouter()
+        self.lock = threading.RLock()
+        """Held by the server around `view`, `resume` and `forget`."""
+
+    @contextmanager
+    def changing(self) -> Iterator[None]:
+        """Wraps a change of state, from any thread. Open pages get the new view after it."""
+        try:
+            with self.lock:
+                yield
+        finally:
+            self.table.changed()
+
+    def state(self) -> dict[str, object]:
+        with self.lock:
+            view = self.view()
+        return {
+            "game": view,
+            "camera": self.table.camera(),
+            "notices": [*self.table.notices(), *self.notices()],
+        }
+
+    def notices(self) -> Sequence[str]:
+        """What keeps this game from working as it should."""
+        return ()
+
+    @abstractmethod
+    def view(self) -> Mapping[str, object]:
+        """All that the page shows. Called at every change and about once a second, so keep it quick."""
+
+    @abstractmethod
+    def summary(self, game: int) -> Summary: ...
+
+    @abstractmethod
+    def rows(self, game: int) -> Sequence[Mapping[str, object]]:
+        """A recorded game as a table, for CSV."""
+
+    @abstractmethod
+    def resume(self, game: int) -> None:
+        """Puts a recorded game on the page."""
+
+    @abstractmethod
+    def forget(self, game: int) -> None:
+        """A game is being deleted from the records: drop it, if it is the one on the page."""
+
+    @abstractmethod
+    def piece(self, name: str) -> Piece | None: ...
+
+    @abstractmethod
+    def write_kit(self, folder: Path, paper: Paper) -> Path:
+        """Returns the PDF's path."""

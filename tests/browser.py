@@ -1,0 +1,73 @@
+"""The system's Chromium, and servers that stop with the test."""
+
+import os
+import shutil
+from contextlib import ExitStack
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from companion.games.registry import all_games
+from companion.web.server import serving
+
+LAPTOP = {"width": 1366, "height": 768}
+PATIENCE_MS = 60_000  # only a failure waits this long, so it can suit the busiest machine
+QUIET = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+
+def pages():
+    return [entry.page() for entry in all_games().values()]
+
+
+@pytest.fixture(scope="module")
+def launch():
+    """launch(*flags) starts a Chromium."""
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    program = next(filter(None, map(shutil.which, names)), None)
+    assert program, "The browser tests need Chromium on PATH, or its path in CHROMIUM."
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield lambda *flags: playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
+
+
+@pytest.fixture(scope="module")
+def browser(launch):
+    return launch()
+
+
+@pytest.fixture
+def page(browser):
+    """A laptop's page. An uncaught error in its scripts fails the test."""
+    errors = []
+    with browser.new_context(viewport=LAPTOP, reduced_motion="reduce") as context:
+        context.set_default_timeout(PATIENCE_MS)
+        page = context.new_page()
+        page.on("pageerror", lambda error: errors.append(error.stack))
+        yield page
+    assert errors == []
+
+
+@pytest.fixture
+def serve(tmp_path):
+    """serve(source) starts the server, and gives its `.url` and `.table`.
+
+    A second call is a restart: the same records, on the same port.
+    """
+    with ExitStack() as stack:
+        port = 0
+
+        def start(source=None, **options):
+            nonlocal port
+            stack.close()
+            running = stack.enter_context(serving(pages(), tmp_path / "data", source, port, **options))
+            port = int(running.url.rstrip("/").rpartition(":")[2])
+            return running
+
+        yield start

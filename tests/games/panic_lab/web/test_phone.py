@@ -1,0 +1,89 @@
+"""A phone's two paths, from the QR code on the laptop's page. Chromium plays a file as its camera."""
+
+import cv2
+import numpy as np
+import pytest
+import zxingcpp
+from PIL import ExifTags, Image
+from playwright.sync_api import expect
+
+from companion.games.panic_lab.simulated.table import lay_table
+from companion.simulation.camera import Camera
+from companion.web import lan
+from tests.games.panic_lab.web.screen import press
+from tests.waiting import eventually
+
+PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
+
+
+@pytest.fixture
+def running(serve, monkeypatch):
+    monkeypatch.setattr(lan, "home_addresses", lambda: ["127.0.0.1"])
+    return serve()
+
+
+def scan_the_code(page, running):
+    page.goto(running.url + "panic-lab/")
+    press(page, "Camera")
+    press(page, "Use a phone")
+    shot = page.get_by_alt_text("A QR code").screenshot()
+    press(page, "Close")
+    return zxingcpp.read_barcode(cv2.imdecode(np.frombuffer(shot, np.uint8), cv2.IMREAD_GRAYSCALE)).text
+
+
+def test_a_phone_is_the_live_camera(page, running, launch, pieces, tmp_path):
+    picture = lay_table(pieces, seed=3, camera=Camera((800, 720))).picture()
+    planes = cv2.cvtColor(picture, cv2.COLOR_BGR2YUV_I420).tobytes()
+    (film := tmp_path / "table.y4m").write_bytes(
+        b"YUV4MPEG2 W800 H720 F10:1 Ip A1:1 C420\n" + (b"FRAME\n" + planes) * 2
+    )
+    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
+    with launch(*flags).new_context(**PHONE, ignore_https_errors=True, permissions=["camera"]) as context:
+        phone = context.new_page()
+        phone.goto(scan_the_code(page, running))
+        expect(phone.locator("main")).to_contain_text("will warn that the connection is not private")
+        phone.get_by_role("link", name="Go to the camera").click()
+        press(phone, "Start filming")
+        assert phone.url.startswith("https://")
+        expect(phone.get_by_role("status")).to_contain_text("Sending")
+        expect(page.locator("#advice")).to_be_visible()
+        expect(page.locator("#view .found")).to_have_count(25 + 4)
+        eventually(lambda: len(running.table.feed.frame_times) > 10)
+        assert running.table.feed.fps < 11
+
+        press(phone, "Stop")
+        expect(page.locator(".no-picture")).to_contain_text("The phone has stopped sending")
+        expect(page.locator("body")).not_to_contain_text("I can see all")
+        context.clear_permissions()
+        context.grant_permissions([])
+        press(phone, "Start filming")
+        expect(phone.get_by_role("status")).to_contain_text("The camera was not allowed")
+
+
+def test_one_photo_gets_the_answer_without_https(page, running, browser, pieces, tmp_path):
+    table = lay_table(pieces, seed=4, camera=Camera((1600, 1200)))
+    on_its_side = Image.Exif()
+    on_its_side[ExifTags.Base.Orientation] = 6
+    for name, shown in (
+        ("good.jpg", table.with_hand(table.answer, 12)),
+        ("no die.jpg", table.with_die("shape", None)),
+    ):
+        Image.fromarray(np.rot90(shown.picture()[..., ::-1])).save(
+            tmp_path / name, exif=on_its_side, quality=90
+        )
+
+    with browser.new_context(**PHONE, reduced_motion="reduce") as context:
+        phone = context.new_page()
+        phone.goto(scan_the_code(page, running))
+        phone.get_by_role("link", name="Solve Panic Lab from one photo").click()
+        for name, words in (("no die.jpg", "The shape die is not in view"), ("good.jpg", "The answer:")):
+            with phone.expect_file_chooser() as chooser:
+                press(phone, "Take a photo")
+            chooser.value.set_files(tmp_path / name)
+            expect(phone.locator("#answer")).to_contain_text(words)
+        assert phone.url.startswith("http://")
+        expect(phone.locator(".hand text:not(.edge)")).to_have_text("✓ from 12 o'clock")
+        mark = phone.locator(".answer .line")
+        assert [float(mark.get_attribute(axis)) for axis in ("cx", "cy")] == pytest.approx(
+            table.pixel(table.answer), abs=5
+        )

@@ -1,0 +1,228 @@
+import threading
+from contextlib import suppress
+from fractions import Fraction
+
+import av
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from companion.errors import InputError
+from companion.media.frame import Frame
+from companion.media.videos import Video, VideoWriter
+
+BGR = np.kron(
+    [[(200, 40, 40), (40, 200, 40), (40, 40, 200)], [(20,) * 3, (128,) * 3, (240,) * 3]], np.ones((32, 32, 1))
+).astype(np.uint8)
+STEADY = [n / 25 for n in range(12)]
+UNEVEN = [0, 0.033, 0.066, 0.2, 0.21, 0.5, 0.533]
+
+
+def film(
+    path, codec="libx264", times=STEADY, *, rate=25, noise=0, turn=None, muxer=None, tags=None, **settings
+):
+    random = np.random.default_rng(1)
+    with av.open(str(path), "w", container_options=muxer or {}) as container:
+        container.metadata.update(tags or {})
+        tick = Fraction(1, rate if path.suffix == ".avi" else 6000)
+        stream = container.add_stream(codec, rate, {"x265-params": "log-level=none"}, time_base=tick)
+        for name, value in {
+            "width": 96,
+            "height": 64,
+            "pix_fmt": "yuv420p",
+            "bit_rate": 10**6,
+            **settings,
+        }.items():
+            setattr(stream.codec_context, name, value)
+        if turn:
+            stream.set_display_rotation(*turn)
+        for time in times:
+            picture = av.VideoFrame.from_ndarray(
+                BGR + random.integers(0, noise + 1, BGR.shape, np.uint8), "bgr24"
+            )
+            picture.pts, picture.time_base = round(time / tick), tick
+            container.mux(stream.encode(picture))
+        container.mux(stream.encode())
+    return path
+
+
+def assert_plays(path, times, expected=BGR):
+    video = Video(path)
+    frames = list(video.frames())
+    assert video.warning is None
+    assert video.size == expected.shape[1::-1]
+    assert [frame.time for frame in frames] == pytest.approx(times, abs=0.001)
+    for frame in frames:
+        assert frame.pixels.flags.c_contiguous and frame.pixels.flags.writeable
+        assert np.abs(frame.pixels.astype(int) - expected).mean() < 6
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "pixels"),
+    [
+        ("Zoë’s game.mp4", "libx264", "yuv420p"),
+        ("a.mov", "libx265", "yuv420p10le"),
+        ("a.mp4", "libx264", "yuv420p10le"),
+        ("a.webm", "libvpx", "yuv420p"),
+        ("a.webm", "libvpx-vp9", "yuv420p"),
+        ("a.mkv", "libx264", "yuv444p"),
+        ("a.avi", "mjpeg", "yuvj422p"),
+        ("a.avi", "mpeg4", "yuv420p"),
+        ("a.avi", "libx264", "yuv420p"),
+        ("a.ts", "libx264", "yuv420p"),
+    ],
+)
+def test_every_format_gives_the_same_frames(tmp_path, name, codec, pixels):
+    assert_plays(film(tmp_path / name, codec, pix_fmt=pixels), STEADY)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv"])
+def test_a_variable_rate_keeps_its_times_and_starts_at_zero(tmp_path, name):
+    assert_plays(film(tmp_path / name, times=[time + 3 for time in UNEVEN]), UNEVEN)
+
+
+@pytest.mark.parametrize("times", [[0] * 12, [*STEADY[:4], *[STEADY[3]] * 8]], ids=["all", "some"])
+def test_times_that_stick_follow_the_headers_rate_with_a_warning(tmp_path, times):
+    steady = film(tmp_path / "steady.mkv", "mjpeg", pix_fmt="yuvj420p")
+    with av.open(str(steady)) as sound, av.open(str(tmp_path / "stuck.mkv"), "w") as stuck:
+        stream = stuck.add_stream("mjpeg", 25, width=96, height=64, pix_fmt="yuvj420p")
+        for packet, time in zip(sound.demux(video=0), times, strict=False):
+            packet.stream, packet.pts, packet.dts = stream, round(1000 * time), round(1000 * time)
+            stuck.mux(packet)
+    video = Video(tmp_path / "stuck.mkv")
+    assert [frame.time for frame in video.frames()] == pytest.approx(STEADY, abs=0.001)
+    assert "taken to come 25 a second" in video.warning
+
+
+def test_frames_that_an_avi_dropped_leave_a_gap(tmp_path):
+    times = [0, 0.04, 0.2, 0.24]
+    assert_plays(film(tmp_path / "a.avi", "mjpeg", times, pix_fmt="yuvj420p"), times)
+
+
+@pytest.mark.parametrize("quarters", range(4))
+@pytest.mark.parametrize("mirrored", [False, True])
+def test_turns_and_mirrors_are_applied(tmp_path, quarters, mirrored):
+    expected = np.rot90(BGR, quarters)[:, :: -1 if mirrored else 1]
+    assert_plays(film(tmp_path / "a.mov", turn=(90 * quarters, mirrored)), STEADY, expected)
+
+
+def test_wide_pixels_are_made_square(tmp_path):
+    assert_plays(film(tmp_path / "a.mp4", width=48, sample_aspect_ratio=Fraction(2)), STEADY)
+
+
+@pytest.mark.parametrize(("stored_at", "filmed_at"), [(240, 240), (30, 240), (30, 30)])
+def test_slow_motion_is_timed_as_it_was_filmed(tmp_path, stored_at, filmed_at):
+    path = film(
+        tmp_path / "a.mp4",
+        times=np.arange(12) / stored_at,
+        rate=stored_at,
+        muxer={"movflags": "use_metadata_tags"},
+        tags={"com.android.capture.fps": f"{filmed_at:f}"},
+    )
+    assert_plays(path, np.arange(12) / filmed_at)
+    assert Video(path).duration == pytest.approx(12 / filmed_at, abs=0.005)
+
+
+def test_a_title_that_is_not_utf8_is_no_obstacle(tmp_path):
+    path = film(tmp_path / "a.mp4", tags={"title": "Zoe's table"})
+    path.write_bytes(path.read_bytes().replace(b"Zoe's", "Zoë's".encode("latin-1")))
+    assert_plays(path, STEADY)
+
+
+def cut(path):
+    path.write_bytes(path.read_bytes()[: path.stat().st_size * 2 // 3])
+    return path
+
+
+@pytest.mark.parametrize(
+    ("name", "codec", "muxer"),
+    [
+        ("a.mp4", "libx264", {"movflags": "faststart"}),
+        ("a.mp4", "libx264", {"movflags": "empty_moov", "frag_duration": "200000"}),
+        ("a.mkv", "libx264", {}),
+        ("a.webm", "libvpx", {}),
+        ("a.avi", "mpeg4", {}),
+    ],
+)
+def test_a_cut_off_video_gives_its_whole_frames_and_a_warning(tmp_path, name, codec, muxer):
+    path = film(tmp_path / name, codec, np.arange(40) / 25, noise=12, muxer=muxer)
+    whole = {frame.time: frame.pixels for frame in Video(path).frames()}
+    video = Video(cut(path))
+    frames = list(video.frames())
+    assert "cut off" in video.warning
+    assert 10 < len(frames) < 35
+    assert all(np.array_equal(frame.pixels, whole[frame.time]) for frame in frames)
+
+
+def test_an_mp4_that_lost_its_index_is_refused_with_that_cause(tmp_path):
+    with pytest.raises(InputError, match="cut off and has lost its index"):
+        Video(cut(film(tmp_path / "a.mp4", noise=12)))
+
+
+def test_damage_in_mid_file_is_skipped_with_a_warning(tmp_path):
+    path = film(tmp_path / "a.mp4", times=np.arange(40) / 25, noise=12, gop_size=10)
+    content = bytearray(path.read_bytes())
+    content[len(content) // 3 : len(content) // 3 + 4000] = bytes(4000)
+    path.write_bytes(content)
+    video = Video(path)
+    times = [frame.time for frame in video.frames()]
+    assert "damaged" in video.warning
+    assert len(times) < 40 and times[-1] == pytest.approx(39 / 25)
+
+
+def test_bad_files_are_named_with_the_cause(tmp_path):
+    (tmp_path / "empty.mp4").touch()
+    (tmp_path / "notes.mp4").write_text("shopping list")
+    (tmp_path / "list.mp4").write_text(f"ffconcat version 1.0\nfile {film(tmp_path / 'a.mkv').name}\n")
+    film(tmp_path / "wide.avi", "mjpeg", [0], width=8200, height=16, pix_fmt="yuvj420p")
+    causes = {
+        "empty.mp4": "is empty",
+        "notes.mp4": "is not an MP4",
+        "list.mp4": "is not an MP4",
+        "gone.mp4": "does not exist",
+        "wide.avi": "is 8200×16, and the limit is 8K",
+    }
+    for name, cause in causes.items():
+        with pytest.raises(InputError, match=f"{name} {cause}"):
+            Video(tmp_path / name)
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.mkv", "a.avi"])
+def test_a_damaged_header_is_read_or_refused(tmp_path, name):
+    sample = film(tmp_path / name, muxer={"movflags": "faststart"}).read_bytes()
+
+    @settings(max_examples=40, derandomize=True, deadline=None)
+    @given(
+        st.dictionaries(st.integers(0, 900), st.integers(0, 255), max_size=6), st.integers(0, 2 * len(sample))
+    )
+    def check(changes, kept):
+        (tmp_path / name).write_bytes(
+            bytes(changes.get(place, byte) for place, byte in enumerate(sample[:kept]))
+        )
+        with suppress(InputError):
+            times = [frame.time for frame in Video(tmp_path / name).frames()]
+            assert times == sorted(set(times))
+
+    check()
+
+
+def test_leaving_early_stops_the_decoder(tmp_path):
+    before = set(threading.enumerate())
+    frames = Video(film(tmp_path / "a.mp4")).frames()
+    next(frames)
+    assert set(threading.enumerate()) - before
+    frames.close()
+    assert not set(threading.enumerate()) - before
+
+
+def test_the_writer_keeps_times_and_colours_in_a_form_that_browsers_play(tmp_path):
+    path = tmp_path / "new" / "clip é.mp4"
+    with VideoWriter(path, (95, 63)) as writer:
+        for time in UNEVEN:
+            writer.write(Frame(BGR[:63, :95], time + 100))
+    assert_plays(path, UNEVEN)
+    with av.open(str(path)) as container:
+        stream = container.streams.video[0]
+        assert (stream.codec_context.name, stream.codec_context.pix_fmt) == ("h264", "yuv420p")
+    assert path.read_bytes().index(b"moov") < path.read_bytes().index(b"mdat")
