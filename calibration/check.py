@@ -22,7 +22,7 @@ _FRAMES_A_SECOND = (24, 12)  # a claim lasts 200 ms, and it takes three frames t
 _JOLT_TILES = (0.06, 0.16)  # from one frame to the next: a picture that moves so fast is smeared too
 _RACE_MS = (90, 170)
 
-_FRAME_MM = 56  # about; only the proportions of the view are asked for
+_FRAME_MM = 56  # any size near a tile's will do, since only proportions are asked for
 _ROOM_TILES = 1.4  # with less, only the fingers show of a hand that comes from that side
 _SHARP_PX = 1.1  # no lens does much better: if this is too soft, the tiles are too small
 _PALE_INK = 0.22  # of the paper's brightness, above the ink of the clearest tiles
@@ -118,11 +118,8 @@ def _judge_empty_view(grey: NDArray[np.uint8]) -> list[Finding]:
 def _squeeze(squeeze: float) -> list[Finding]:
     summary = f"The picture is {'squeezed' if squeeze < 1 else 'stretched'} to {squeeze:.0%} of its width."
     advice = f"{summary} It can be read, but better if the camera's app keeps the picture's own shape."
-    return (
-        []
-        if squeeze == 1
-        else [_finding("squeeze", round(squeeze, 2), "widths", Level.FAIR, summary, advice)]
-    )
+    finding = _finding("squeeze", round(squeeze, 2), "widths", Level.FAIR, summary, advice)
+    return [finding] if squeeze != 1 else []
 
 
 def _tile_size(width_px: float) -> Finding:

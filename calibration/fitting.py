@@ -13,7 +13,7 @@ from calibration.targets import TargetView
 
 MIN_VIEWS = 3
 _MAX_VIEWS = 30  # more add time and no accuracy
-_SAME_VIEW = 0.02  # of the diagonal: a target that moved less than this tells nothing new
+_SAME_VIEW = 0.02  # a target that moved by less than this share of the diagonal tells nothing new
 _MAX_RMS = 0.002  # of the diagonal, or 1.6 px at 640×480. Good pictures give a tenth of that
 _STRAY_VIEW = 3  # times the median view's error: a blurred picture or a bent sheet
 _MIN_TILT_DEGREES = 12  # views from straight ahead cannot tell a long lens from a near sheet

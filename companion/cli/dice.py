@@ -25,6 +25,7 @@ def dice(
     Example:
       companion dice roll.jpg
     """
+    from companion.cli.reading import refusal_as_json
     from companion.media.pictures import picture_files
 
     any_refused = False
@@ -34,11 +35,7 @@ def dice(
         except InputError as error:
             any_refused = True
             if as_json:
-                print(
-                    json.dumps(
-                        {"file": str(path), "status": "refused", "cause": "file", "reason": str(error)}
-                    )
-                )
+                print(refusal_as_json(path, error))
             typer.echo(error, err=True)
         else:
             print(_as_json(path, found) if as_json else _in_words(path, found), flush=True)

@@ -11,13 +11,8 @@ from companion.games import Choices
 
 def print_kit(
     game: Annotated[str, typer.Argument(metavar="|".join(GAME_NAMES))],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for kit.pdf and kit.json.")] = Path(
-        "kit"
-    ),
-    paper: Annotated[
-        str,
-        typer.Option(metavar="a4|letter", parser=one_of("a4", "letter"), help="The paper in your printer."),
-    ] = "a4",
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For kit.pdf and kit.json.")] = Path("kit"),
+    paper: Annotated[str, typer.Option(metavar="a4|letter", parser=one_of("a4", "letter"))] = "a4",
     names: Annotated[
         list[str] | None,
         typer.Option("--name", metavar="NAME", help="A name for a Panic Lab player card. Repeat it."),

@@ -29,18 +29,19 @@ def read_pictures(
             pixels = load_picture(path)
             found = report(pixels, lens_for(lens_file, (pixels.shape[1], pixels.shape[0])))
         except (InputError, CalibrationError) as error:
-            fields, words = {"status": "refused", "cause": "file", "reason": str(error)}, str(error)
-            print(json.dumps({"file": str(path), **fields}) if as_json else words, flush=True)
+            print(refusal_as_json(path, error) if as_json else error, flush=True)
             all_read = False
             continue
-        print(
-            json.dumps({"file": str(path), **found.fields}) if as_json else f"{path}: {found.words}",
-            flush=True,
-        )
+        line = json.dumps({"file": str(path), **found.fields}) if as_json else f"{path}: {found.words}"
+        print(line, flush=True)
         all_read &= found.fields["status"] == "ok"
         if out:
             save_picture(out / _unused_name(path.stem, names), found.marked())
     return all_read
+
+
+def refusal_as_json(path: Path, error: Exception) -> str:
+    return json.dumps({"file": str(path), "status": "refused", "cause": "file", "reason": str(error)})
 
 
 def _unused_name(stem: str, names: set[str]) -> str:

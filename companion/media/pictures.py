@@ -12,7 +12,7 @@ import cv2
 import numpy as np
 from PIL import ExifTags, Image, UnidentifiedImageError
 
-from companion.errors import InputError
+from companion.errors import InputError, opening
 from companion.media.frame import Pixels
 
 MAX_MEGAPIXELS = 120  # above the 108 of the largest photos that phones take unasked
@@ -81,16 +81,12 @@ def upright(pixels: Pixels, orientation: int) -> Pixels:
 
 
 def _read(path: Path) -> bytes:
-    try:
+    with opening(path):
         if path.is_dir():
             raise InputError(f"{path} is a folder with no pictures in it.")
         if path.stat().st_size > MAX_MEGABYTES * 1_000_000:
             raise InputError(f"{path} is over {MAX_MEGABYTES} MB, which is too large for a picture.")
         return path.read_bytes()
-    except FileNotFoundError:
-        raise InputError(f"{path} does not exist.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
 
 
 def _open(content: bytes) -> Image.Image:

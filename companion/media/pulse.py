@@ -9,7 +9,7 @@ from companion.media.frame import Frame, Pixels
 from companion.media.repeats import change_between, shift_between, thumbnail
 
 _FRAMES = 240  # three seconds of the quickest camera
-_MOVING_STEPS = 12  # are enough to tell the rate from
+_MOVING_STEPS = 12  # this many steps with motion are enough to tell the frame rate
 
 
 class Pulse:

@@ -12,12 +12,12 @@ import numpy as np
 from calibration.plane import Floats
 from companion.media.frame import Frame, Pixels
 
-_SIZE_PX = (256, 144)  # of the copies that are compared: a finger is three pixels wide
+_SIZE_PX = (256, 144)  # frames are compared at this size, where a finger is three pixels wide
 _MOVED_LEVELS = 12  # noise and compression change a pixel by less
-_MOVING_PX = 8  # so many move with a finger
+_MOVING_PX = 8  # a moving finger changes at least this many pixels
 _NOISY_LEVELS = 0.5  # a sensor's noise changes a new frame by more on average, unless it is compressed away
-_QUIETER = 8  # times less changes in a repeat than in the frames around it
-_LONGEST_RUN_S = 0.12  # of repeats are held back, which covers 8 frames a second
+_QUIETER = 8  # a repeat changes this many times less than the frames around it
+_LONGEST_RUN_S = 0.12  # repeats are held back this long, which covers 8 frames a second
 # A picture that stops dead and starts again with so much motion was frozen, since hands start gently.
 _FROZEN_PX = 150
 

@@ -15,7 +15,7 @@ import numpy as np
 from av.container import InputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
-from companion.errors import InputError
+from companion.errors import InputError, opening
 from companion.media.containers import is_cut_off
 from companion.media.frame import Frame, Pixels
 from companion.media.pictures import upright
@@ -31,7 +31,7 @@ _FRAMES_AHEAD = 4  # enough to ride out a key frame; each is 6 MB at 1080p
 _MAX_DECODER_THREADS = 4  # each holds frames of its own
 _USUAL_RATE = 30
 _SHORTEST_STEP_S = Fraction(1, 500)  # no camera is so quick; a muxer puts one tick between times that stick
-_STUCK_FRAMES = 5  # fewer are the frames that a decoder holds back at the end, or a slip of no account
+_STUCK_FRAMES = 5  # a few frames lack times at the end of many sound files
 _SLOWED_FROM_RATE = 100  # Android films slow motion at 120 frames a second or more, and stores it at 30
 # Before PyAV 19, a tag that is not UTF-8 stops the file from opening. That release dropped the argument.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
@@ -249,16 +249,12 @@ def _as_bgr(picture: av.VideoFrame, size: tuple[int, int], converter: VideoRefor
 
 def _inspect(path: Path) -> bool:
     """Whether the file is cut off. Refuses one that cannot be opened at all."""
-    try:
+    with opening(path):
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a video in it.")
         if not path.stat().st_size:
             raise InputError(f"{path} is empty.")
         return is_cut_off(path)
-    except FileNotFoundError:
-        raise InputError(f"{path} does not exist.") from None
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
 
 
 def _with_square_pixels(picture: av.VideoFrame, pixel_aspect: float) -> tuple[int, int]:
@@ -289,8 +285,5 @@ def _slowed_by(container: InputContainer, stream: av.VideoStream) -> float:
     except ValueError:
         return 1
     stored_at = round(_rate(stream))
-    return (
-        filmed_at / stored_at
-        if 0 < stored_at <= _USUAL_RATE and _SLOWED_FROM_RATE <= filmed_at < 10_000
-        else 1
-    )
+    is_slowed = 0 < stored_at <= _USUAL_RATE and _SLOWED_FROM_RATE <= filmed_at < 10_000
+    return filmed_at / stored_at if is_slowed else 1

@@ -21,7 +21,7 @@ from companion.records.clips import Clips, clip_metadata
 CLIP_PX = 1280  # the referee can still read a ring, at under half the cost of 1080p
 MAX_BYTES = 40_000_000
 _MAX_WAITING_FRAMES = 6
-_KEPT_BEFORE_S = 10.0  # while nothing is held
+_KEPT_BEFORE_S = 10.0  # this much film is kept while no round is open
 _TICK = Fraction(1, 90_000)
 # One thread and no look-ahead, so that each frame comes out at once. A key frame every half second keeps
 # stepping backwards quick, and the cap on the rate keeps a dim, noisy picture from filling the memory.

@@ -11,10 +11,10 @@ from companion.simulation.people import Arm
 
 SHUTTER_S = 1 / 90
 _ARC_MM = 70.0  # how high a reach lifts the hand
-_HOME_SHARE = 0.9  # of the way to its shoulder, where a withdrawn hand is
-_SLAP_SHARE = 0.86  # of an easy reach has been made when the table stops a slap
+_HOME_SHARE = 0.9  # a withdrawn hand goes this share of the way to its shoulder
+_SLAP_SHARE = 0.86  # the table stops a slap after this share of an easy reach
 _SLIDE_S = 0.12
-_DRIFT_MM, _DRIFT_HZ = 5.0, (0.45, 0.7)  # of a hand that is held in the air
+_DRIFT_MM, _DRIFT_HZ = 5.0, (0.45, 0.7)  # a hand that is held in the air drifts this far and this often
 _WOBBLE_HZ = (7.5, 4.9)
 
 

@@ -9,27 +9,15 @@ from cv2.typing import MatLike
 from calibration.plane import Floats
 from companion.media.frame import Point
 from companion.simulation import anatomy
-from companion.simulation.anatomy import (
-    BACK_BOX,
-    BACK_MM,
-    FOREARM_BOX,
-    FOREARM_MM,
-    HAND_BOX,
-    HEAD_BOX,
-    UPPER_ARM_BOX,
-    UPPER_ARM_MM,
-    Appearance,
-    Bone,
-    Pose,
-)
+from companion.simulation.anatomy import Appearance, Pose
 from companion.simulation.camera import Camera, Light
 from companion.simulation.sprites import PixelBox, Sprite, cast_shadow, paint, plane
 
 _HAND_THICKNESS_MM = 12.0
-_ELBOW_RISE = 0.3  # of the way from the wrist's height to the shoulder's
-_ELBOW_OUT = 0.55  # of an elbow's bend goes sideways, and the rest downwards
+_ELBOW_RISE = 0.3  # an elbow is this share of the way up from the wrist to the shoulder
+_ELBOW_OUT = 0.55  # this share of an elbow's bend goes sideways, and the rest downwards
 _CUFF_FROM_WRIST_MM = 26.0
-_PALM = Bone(-2j, -85j, 29, 40)
+_PALM = anatomy.Bone(-2j, -85j, 29, 40)
 _CIRCLE = np.exp(2j * np.pi * np.arange(8) / 8)
 
 
@@ -55,7 +43,9 @@ def _between(start: Floats, end: Floats, drawn_mm: float, width: float) -> _Plac
     return _Placing(start, width * np.array([dy, -dx, 0]), (end - start) / drawn_mm)
 
 
-def _shadow_shapes(placing: _Placing, bones: tuple[Bone, ...], matrix: Floats, light: Light) -> list[Floats]:
+def _shadow_shapes(
+    placing: _Placing, bones: tuple[anatomy.Bone, ...], matrix: Floats, light: Light
+) -> list[Floats]:
     ends = np.array([(bone.start, bone.end) for bone in bones])[..., None]
     radii = np.array([(bone.start_radius, bone.end_radius) for bone in bones])[..., None]
     rims = (ends + radii * _CIRCLE).reshape(len(bones), -1, 1)
@@ -81,8 +71,8 @@ class Arm:
     def elbow(self) -> Point:
         """It bends outwards. Towards a shoulder that is out of reach, the arm is straight."""
         at, way = complex(*self.at), complex(*self.shoulder) - complex(*self.at)
-        lower = self.look.scale * (FOREARM_MM + abs(anatomy.aim_point(self.pose)))
-        upper = self.look.scale * UPPER_ARM_MM
+        lower = self.look.scale * (anatomy.FOREARM_MM + abs(anatomy.aim_point(self.pose)))
+        upper = self.look.scale * anatomy.UPPER_ARM_MM
         along = min(lower, (abs(way) ** 2 + lower**2 - upper**2) / (2 * abs(way) or 1))
         out = _ELBOW_OUT * math.sqrt(lower**2 - along**2) * (abs(way) < lower + upper)
         heading = way * complex(along if out else 1, out if self.look.left else -out)
@@ -95,22 +85,24 @@ class Arm:
         elbow = np.array(
             [*self.elbow, hand.origin[2] + _ELBOW_RISE * (self.shoulder_height - hand.origin[2])]
         )
-        forearm = _between(hand.origin, elbow, FOREARM_MM, width)
-        upper_arm = _between(elbow, np.array([*self.shoulder, self.shoulder_height]), UPPER_ARM_MM, width)
+        forearm = _between(hand.origin, elbow, anatomy.FOREARM_MM, width)
+        upper_arm = _between(
+            elbow, np.array([*self.shoulder, self.shoulder_height]), anatomy.UPPER_ARM_MM, width
+        )
         matrix = camera.matrix_near((*self.at, self.height))
         shapes = [
             *_shadow_shapes(hand, (_PALM, *anatomy.digits(self.pose)), matrix, light),
-            *_shadow_shapes(forearm, (Bone(0j, FOREARM_MM * 1j, 29, 45),), matrix, light),
-            *_shadow_shapes(upper_arm, (Bone(0j, UPPER_ARM_MM * 1j, 45, 55),), matrix, light),
+            *_shadow_shapes(forearm, (anatomy.Bone(0j, anatomy.FOREARM_MM * 1j, 29, 45),), matrix, light),
+            *_shadow_shapes(upper_arm, (anatomy.Bone(0j, anatomy.UPPER_ARM_MM * 1j, 45, 55),), matrix, light),
         ]
         softness_px = (4.5 + self.height / 12) * camera.focal_px / camera.distance_mm
         boxes = cast_shadow(canvas, shapes, softness_px, light.shadow)
         sweep = np.array([hand.across[:2], hand.down[:2]]) @ self.sweep / scale**2
         clothes = look.skin, look.sleeve, look.bare_mm
         for sprite, placing, box, blur in (
-            (anatomy.hand_sprite(look.skin, self.pose), hand, HAND_BOX, 1),
-            (anatomy.forearm_sprite(*clothes), forearm, FOREARM_BOX, 1),
-            (anatomy.upper_arm_sprite(*clothes), upper_arm, UPPER_ARM_BOX, 0),
+            (anatomy.hand_sprite(look.skin, self.pose), hand, anatomy.HAND_BOX, 1),
+            (anatomy.forearm_sprite(*clothes), forearm, anatomy.FOREARM_BOX, 1),
+            (anatomy.upper_arm_sprite(*clothes), upper_arm, anatomy.UPPER_ARM_BOX, 0),
         ):
             boxes += paint(canvas, sprite, placing.homography(matrix, box), blur * sweep / sprite.size_mm)
         if look.cuff:
@@ -148,12 +140,16 @@ class Body:
 
     def paint(self, canvas: MatLike, camera: Camera, light: Light) -> list[PixelBox]:
         head, shoulders, scale = np.array(self.head), np.array(self.shoulders), self.look.scale
-        back = _between(shoulders, np.array([*self.hips, 0]), BACK_MM, scale)
+        back = _between(shoulders, np.array([*self.hips, 0]), anatomy.BACK_MM, scale)
         behind = np.array([*self.hips, head[2]])
         crown = _between(head, behind, math.dist(head, behind) / math.sqrt(scale), math.sqrt(scale))
         matrix = camera.matrix_near(shoulders)
-        shapes = _shadow_shapes(back, (Bone(60j, BACK_MM * 1j, 200, 170),), matrix, light)
-        shapes += _shadow_shapes(crown, (Bone(-18j, 22j, 76, 80),), matrix, light)
+        shapes = _shadow_shapes(back, (anatomy.Bone(60j, anatomy.BACK_MM * 1j, 200, 170),), matrix, light)
+        shapes += _shadow_shapes(crown, (anatomy.Bone(-18j, 22j, 76, 80),), matrix, light)
         boxes = cast_shadow(canvas, shapes, 40 * camera.focal_px / camera.distance_mm, light.shadow)
-        boxes += paint(canvas, anatomy.back_sprite(self.look.sleeve), back.homography(matrix, BACK_BOX))
-        return boxes + paint(canvas, anatomy.head_sprite(self.look.hair), crown.homography(matrix, HEAD_BOX))
+        boxes += paint(
+            canvas, anatomy.back_sprite(self.look.sleeve), back.homography(matrix, anatomy.BACK_BOX)
+        )
+        return boxes + paint(
+            canvas, anatomy.head_sprite(self.look.hair), crown.homography(matrix, anatomy.HEAD_BOX)
+        )

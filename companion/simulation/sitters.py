@@ -13,7 +13,7 @@ _HALF_SHOULDERS_MM = 175.0
 _REACH_MM = 570.0  # from a shoulder to the fingers, seen from above
 _SHOULDER_HEIGHT_MM, _HEAD_HEIGHT_MM = 290.0, 130.0  # above the table, and above the shoulders
 _UPRIGHT_MM = 70.0  # the shoulders are this far in front of the seat
-_SINKING = 0.25  # mm down for each mm that they lean in
+_SINKING = 0.25  # shoulders sink by this for each mm that they lean in
 
 
 @dataclass(frozen=True)
@@ -58,9 +58,8 @@ class Sitter:
         leaning_mm = abs(middle - self._upright)
         height = scale * _SHOULDER_HEIGHT_MM - _SINKING * min(leaning_mm, 400)
         head = middle + self._ahead * min(30 + leaning_mm / 2, 150)
-        hips = middle + (self._seat - middle) * min(
-            1, scale * BACK_MM / abs(self._seat - middle)
-        )  # or they stand
+        stretch = min(1, scale * BACK_MM / abs(self._seat - middle))  # past that, they stand up
+        hips = middle + (self._seat - middle) * stretch
         body = Body(
             self.look,
             (*_point(head), height + scale * _HEAD_HEIGHT_MM),

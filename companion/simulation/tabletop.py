@@ -13,16 +13,9 @@ from numpy.typing import NDArray
 
 from calibration.plane import Floats
 from companion.media.frame import Point
+from companion.simulation import sprites
 from companion.simulation.camera import Camera, Light
-from companion.simulation.sprites import (
-    PixelBox,
-    Sprite,
-    blend,
-    box_around,
-    paint,
-    plane,
-    texels_to_fractions,
-)
+from companion.simulation.sprites import PixelBox, Sprite
 
 Paint = tuple[int, int, int]
 """Blue, green, red."""
@@ -107,7 +100,7 @@ class Flat:
     def paint(self, canvas: MatLike, camera: Camera, _light: Light) -> list[PixelBox]:
         first, second, _, last = self.corners
         matrix = camera.matrix_near((*self.at, self.height))
-        return paint(canvas, self.sprite, plane(matrix, first, second - first, last - first))
+        return sprites.paint(canvas, self.sprite, sprites.plane(matrix, first, second - first, last - first))
 
 
 def paint_table(camera: Camera, top: Top, flats: Sequence[Flat]) -> MatLike:
@@ -124,16 +117,16 @@ def _paint_flat(canvas: MatLike, flat: Flat, camera: Camera, table_map: NDArray[
     """Pixel by pixel from the table, since a lens bends the edges of a large sheet."""
     corners = flat.corners
     shown = camera.project(np.vstack([corners, (corners + np.roll(corners, 1, axis=0)) / 2]))
-    box = box_around(shown, canvas, 2)
+    box = sprites.box_around(shown, canvas, 2)
     if box is None:
         return
     left, top, right, bottom = box
     texture = flat.sprite.texture(math.dist(shown[0], shown[1]), math.dist(shown[0], shown[3]))
     first, second, _, last = corners[:, :2]
     to_table = np.vstack([np.column_stack([second - first, last - first, first]), [0, 0, 1]])
-    to_texels = np.linalg.inv(to_table @ texels_to_fractions(texture))[:2]
+    to_texels = np.linalg.inv(to_table @ sprites.texels_to_fractions(texture))[:2]
     texels = cv2.transform(table_map[top:bottom, left:right], to_texels)
-    blend(canvas[top:bottom, left:right], _sampled(texture, texels, cv2.BORDER_CONSTANT))
+    sprites.blend(canvas[top:bottom, left:right], _sampled(texture, texels, cv2.BORDER_CONSTANT))
 
 
 def _sampled(picture: MatLike, texels: MatLike, border: int) -> MatLike:

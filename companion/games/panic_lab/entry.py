@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from companion.games import Choices, GameEntry, Reporter
-from companion.games.panic_lab import NAME, TITLE
+from . import NAME, TITLE
 
 if TYPE_CHECKING:
     from companion.web.game_page import GamePage
@@ -12,19 +12,19 @@ if TYPE_CHECKING:
 
 
 def _write_kit(folder: Path, paper: "Paper", choices: Choices) -> Path:
-    from companion.games.panic_lab.kit.pages import write_kit
+    from .kit.pages import write_kit
 
     return write_kit(folder, paper, choices.names, choices.only)
 
 
 def _reporter(choices: Choices) -> Reporter:
-    from companion.games.panic_lab.reading.report import report
+    from .reading.report import report
 
     return report
 
 
 def _page() -> "type[GamePage]":
-    from companion.games.panic_lab.web.page import PanicLabPage
+    from .web.page import PanicLabPage
 
     return PanicLabPage
 

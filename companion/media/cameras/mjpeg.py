@@ -4,10 +4,17 @@ Cameras frame them in many ways: with or without lengths, and with the boundary 
 FFmpeg's reader takes only some of those. A JPEG marks its own start and end, so all that lies between is ignored.
 """
 
-from collections.abc import Iterable, Iterator
+import threading
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+
+from companion.errors import InputError
+from companion.media.cameras.source import SILENCE_S
+from companion.media.frame import Frame
+from companion.media.pictures import load_picture
 
 MAX_JPEG_BYTES = 20_000_000  # a 4K frame is a tenth of this
-
+_MAX_WAITING = 6  # a fifth of a second: more would be a delay that players notice
 _START, _END = b"\xff\xd8\xff", b"\xff\xd9"
 _MARK, _START_OF_SCAN = 0xFF, 0xDA
 
@@ -44,3 +51,29 @@ def _scan_start(jpeg: bytearray) -> int | None:
             return at
         at += 1 if jpeg[at + 1] == _MARK else 2 + int.from_bytes(jpeg[at + 2 : at + 4])
     return None
+
+
+class Inbox:
+    """Takes JPEGs on one thread and decodes them on another. When behind, it drops the oldest."""
+
+    def __init__(self) -> None:
+        self._waiting: deque[tuple[bytes, float]] = deque(maxlen=_MAX_WAITING)
+        self._arrival = threading.Condition()
+
+    def put(self, jpeg: bytes, time: float) -> None:
+        with self._arrival:
+            self._waiting.append((jpeg, time))
+            self._arrival.notify()
+
+    def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
+        """Ends after `SILENCE_S` without a JPEG."""
+        while not stop.is_set():
+            with self._arrival:
+                if not self._arrival.wait_for(lambda: self._waiting, SILENCE_S):
+                    return
+                jpeg, time = self._waiting.popleft()
+            try:
+                pixels = load_picture(jpeg)
+            except InputError:  # one broken frame is as good as a dropped one
+                continue
+            yield Frame(pixels, time)

@@ -16,8 +16,7 @@ import av
 from av.video.reformatter import VideoReformatter
 
 from companion.errors import InputError
-from companion.media.cameras.jpegs import Inbox
-from companion.media.cameras.mjpeg import jpegs_in
+from companion.media.cameras.mjpeg import Inbox, jpegs_in
 from companion.media.cameras.source import SILENCE_S, CameraLost, Source
 from companion.media.frame import Frame, Pixels
 

@@ -14,7 +14,7 @@ from companion.media.cameras.source import CameraLost, Source
 from companion.media.frame import Frame, Pixels
 
 LINUX_DEVICES = Path("/dev")
-_BLACK_LEVEL, _BLACK_S = 2, 2.0  # a camera that is starting up may give black frames for less long
+_BLACK_LEVEL, _BLACK_S = 2, 2.0  # a camera that is starting up is black for less time than this
 _FAILED_READS_TO_GIVE_UP = 3  # one frame in a while arrives broken over USB
 
 _MJPG = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # uncompressed, USB 2 carries 1080p at 5 fps

@@ -11,7 +11,7 @@ from companion.vision.pieces.faces import Face, frame_scores
 from companion.vision.pieces.quads import clockwise
 
 _MAX_SKEW = 0.06  # a corner's distance from a square's, in sides; more is a side face or a cocked die
-_SIZE_RANGE = (0.55, 1.25)  # of the expected frame: stickers on small cubes, up to a die on a die
+_SIZE_RANGE = (0.55, 1.25)  # a sticker on a small cube looks smaller, and a die on a die larger
 _SIDE_LOOKS_SQUARE_DEGREES = (33, 57)  # seen from about 45°, a side that faces the camera is square too
 _FACING_DEGREES = 18
 _MIN_SIDE_FRAME_SCORE = 0.2

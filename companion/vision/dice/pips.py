@@ -27,11 +27,11 @@ _MIN_LIKENESS = 0.2
 _MAX_CANDIDATES = 300
 # Turns in degrees, and shares of the side: round dice crowd their pips, and read better from nearer.
 _VIEWS = [(45 * step, (1.0, 0.92, 0.85)[step % 3]) for step in range(8)]
-_WORTH_A_SECOND_LOOK = 0.2  # the chance of a die, from one side alone
-_MIN_DIE_CHANCE = 0.4  # by both networks together
-_MIN_UNREAD_DIE_CHANCE = 0.75  # with no clear pips to vouch for it
+_WORTH_A_SECOND_LOOK = 0.2  # a spot with this chance of being a die is read from more turns
+_MIN_DIE_CHANCE = 0.4  # both networks together must give a die this chance
+_MIN_UNREAD_DIE_CHANCE = 0.75  # a die whose pips cannot be read needs this chance
 _MIN_VALUE_CHANCE = 0.7
-_MIN_CRISPNESS = 0.1  # of its brightness a pixel: a die has edges and pips, and a tuft or a stain has none
+_MIN_CRISPNESS = 0.1  # a die has edges and pips this steep, and a tuft or a stain has none
 
 
 @dataclass(frozen=True)

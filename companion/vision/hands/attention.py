@@ -10,10 +10,10 @@ from companion.vision.hands.views import Places
 
 # From the moment at which something settled on a piece. The look back finds a hand that another then hid.
 _LOOKS_AFTER_S = (0.0, -0.13, 0.15, 0.35, 0.7, 1.2)
-_SURE_LOOKS = 3  # of those are taken even if a hand has been found there
+_SURE_LOOKS = 3  # this many of those looks are taken even if a hand has been found there
 _LOOKS_A_SECOND, _LOOKS_AT_ONCE = 9.0, 4.0  # what a slow laptop can afford
-_SWEEP_S = 0.6  # between looks at things that never settle
-_ARRIVAL_SHARE = 0.1  # of a piece stirs in one view when a finger arrives; a head that sways stirs less
+_SWEEP_S = 0.6  # things that never settle are looked at this often
+_ARRIVAL_SHARE = 0.1  # a finger that arrives stirs this share of a piece, and a swaying head less
 _SERVED_MM, _SERVED_S = 140, 0.07  # one look serves the pieces and the moments within these
 
 

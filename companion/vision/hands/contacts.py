@@ -10,10 +10,10 @@ from companion.vision.hands.pursuit import PLAIN_MISFIT, RESTING_MM_S, Sighting
 from companion.vision.hands.touch import chance_down, landing, speed, steady_from
 from companion.vision.hands.tracks import Track
 
-_LEFT_MM = 15.0  # a hand that is down shifts by less
+_LEFT_MM = 15.0  # a hand that is down shifts by less than this
 _SURELY_DOWN = 0.95  # such a hand was only nudged if it then shifts a little
 _REFOUND_S = 0.15  # a hand that is lost at rest is found again within this
-_VOUCHED_S, _UNSEEN_SHARE = 0.3, 0.4  # of tracks that stop so soon after a fit, with none there, are hands
+_VOUCHED_S, _UNSEEN_SHARE = 0.3, 0.4  # this share of unseen stops so soon after a fit are hands
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,9 +90,7 @@ def _contacts_in(
     steady_at = steady_from(rest)
     before = [seen for seen in rest if steady_at is None or seen.time < steady_at]
     down = chance_down(way, before)
-    if steady_at is None and len(rest) < len(
-        whole
-    ):  # a hand that crosses can feign drift, but not steadiness
+    if steady_at is None and len(rest) < len(whole):  # a crossing hand can feign drift, but not steadiness
         down = max(down, chance_down(way, whole))
     if steady_at is None or down > _SURELY_DOWN:
         yield Contact(track, hand, way, moving_at, landed_at, still_at, left_by, trust * down)

@@ -13,18 +13,18 @@ from companion.vision.hands.views import Places, View, as_places
 from companion.vision.imaging import masks
 from companion.vision.imaging.levels import MIDDLE_GREY, Levels, detail_of
 
-TOUCHED_SHARE = 0.06  # of a piece: a fingertip on it hides more
+TOUCHED_SHARE = 0.06  # a fingertip on a piece hides more than this share of it
 
 _SAMPLES = 16  # along a piece's side, which is about one for each pixel of the view
-_LOST_DETAIL = 0.55  # of a print's contrast: a shadow changes less of it, and a thing in the way all
+_LOST_DETAIL = 0.55  # a shadow changes less than this share of a print's contrast
 _MIN_CHANGE = 7.0  # levels: noise, compression and a flickering lamp change a pixel of middle grey by less
-_DARK_NOISE = 0.085  # more, for each level by which a pixel is darker
-_STILL_S = 0.05  # a hand that is still slowing down seems to rest for less
+_DARK_NOISE = 0.085  # noise grows by this for each level by which a pixel is darker
+_STILL_S = 0.05  # a hand that is still slowing down seems to rest for less than this
 _SCENERY_S = 0.6  # what has been still for this long is what later things are told from
-_RESTING_SHARE = 0.8  # of the box round a loose thing is still; the rest may be a shadow
+_RESTING_SHARE = 0.8  # this share of a loose thing's box must be still; the rest may be shadow
 _LOOSE_PX = (30, 6000)  # areas of the view, from half a die to a sheet of paper
-_BLURS_PX = (0.0, 0.5, 0.75, 1.1, 1.6)  # of the view, from a lens in focus to one that shows only outlines
-_BAND_PROBES = 30  # along a row or a column, of which most lie on something that does not move
+_BLURS_PX = (0.0, 0.5, 0.75, 1.1, 1.6)  # from a lens in focus to one that shows only outlines
+_BAND_PROBES = 30  # a row or a column is probed this often, mostly where nothing moves
 _NEAR, _AROUND = (  # as `m @ patch @ m.T`, the means over 3 and over 5 samples each way
     np.asarray(cv2.blur(np.eye(_SAMPLES, dtype=np.float32), (1, width)), np.float32) for width in (3, 5)
 )

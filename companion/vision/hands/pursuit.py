@@ -13,9 +13,9 @@ RESTING_MM_S = 120.0  # a hand that is down and wobbles is slower
 
 PLAIN_MISFIT = 0.35  # a hand that matches so well is in plain view
 _HALF_MISFIT = 0.5  # one that is blurred or shaded matches this well, and one under another does not
-_LOST_MISFIT = 0.72  # with more, hardly anything of the hand shows
-_BETTER_MISFIT = 0.1  # by which another place must match better, for a resting hand to have gone there
-_ACCELERATION_MM_S2 = 30_000  # of a slap
+_LOST_MISFIT = 0.72  # with a worse match, hardly anything of the hand shows
+_BETTER_MISFIT = 0.1  # another place must match this much better for a resting hand to have moved
+_ACCELERATION_MM_S2 = 30_000  # a slap speeds up by no more than this
 _SLAP_MM_S = 3000  # a hand may be this fast until the table stops it
 _REACH_MM = (30, 160)  # of a search round the place where a hand is expected
 _REFIT_S = 0.16  # a moving hand changes its shape and heading within this

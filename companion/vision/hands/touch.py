@@ -12,9 +12,9 @@ from companion.vision.hands.views import Places
 
 _FLYING_MM_S = 450.0  # a slap that slides on the table is slower
 _SMOOTH_STEP_S = 0.05  # over a longer step between views, a hand's speed cannot be interpolated
-_STEADY_S = 0.8  # of a stop say whether the hand is down; later it may shift its weight
+_STEADY_S = 0.8  # this much of a stop says whether a hand is down; later it may shift
 _WOBBLE_S = 0.07  # a hand that is down may wobble, which averaging over this either way evens out
-_DRIFT_MM_S = 5.0  # nobody holds a hand steadier in the air, and the table holds it far steadier
+_DRIFT_MM_S = 5.0  # a hand in the air drifts faster than this, and one on the table slower
 _BRAKING_MM_S2, _BRAKING_S = 5000.0, 0.15  # the table stops a hand more suddenly, and muscles less so
 _SHORTEST_HOVER_S = 0.22  # a slide on the table is over sooner
 # The log-odds that a hand which stops is down, and what braking and each second of steadiness add at most.
@@ -35,9 +35,7 @@ def landing(sightings: Sequence[Sighting]) -> tuple[float | None, float]:
     landed_at = max(float(np.interp(RESTING_MM_S, speeds, times)), rested_at - _SMOOTH_STEP_S / 2)
     unseen_s = max(rested_at - sightings[-3].time - _SMOOTH_STEP_S, _SMOOTH_STEP_S / 4)
     moving_at = min(float(np.interp(_FLYING_MM_S, speeds, times)), landed_at - unseen_s)
-    if (
-        len(steps) > 2
-    ):  # it may have kept its speed until the table stopped it, part of the way through a step
+    if len(steps) > 2:  # it may have kept its speed until the table stopped it in mid-step
         moving_at = min(
             moving_at, sightings[-3].time + (rested_at - sightings[-3].time) * speeds[1] / speeds[2]
         )

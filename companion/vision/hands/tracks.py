@@ -17,8 +17,8 @@ AWAY_MM = 90  # knuckles so far beyond the pieces are those of a hand that waits
 
 _HISTORY_S, _HISTORY_VIEWS = 1.5, 60  # a reach and the search for its hand fit in this
 _COAST_S = 0.25  # a moving hand that was not seen for longer may be anywhere
-_TRUST_S = 0.5  # for which a track is believed without the network
-_UNDER_MM = 30  # from a joint to the middle of a piece that it lies over
+_TRUST_S = 0.5  # a track is believed for this long without the network
+_UNDER_MM = 30  # a hand lies over a piece if a joint is this near to its middle
 
 
 @dataclass(eq=False)
@@ -122,9 +122,7 @@ class Tracker:
 
     def _look(self, look: Look) -> None:
         history = list(self.history)
-        time = max(
-            look.time, history[-1][0].time - _HISTORY_S / 2
-        )  # a hand must have views left to be traced through
+        time = max(look.time, history[-1][0].time - _HISTORY_S / 2)  # this leaves views to trace it through
         index = int(np.abs([view.time - time for view, _ in history]).argmin())
         view = history[index][0]
         sightings = (track.at(view.time) for track in self.tracks)

@@ -45,11 +45,8 @@ class ChangeWatch:
 
 
 def _thumbnail(frame: Frame) -> MatLike:
-    height, width = frame.pixels.shape[:2]
-    size = (
-        max(1, round(_THUMBNAIL_PX * width / max(width, height))),
-        max(1, round(_THUMBNAIL_PX * height / max(width, height))),
-    )
+    scale = _THUMBNAIL_PX / max(frame.pixels.shape[:2])
+    size = [max(1, round(scale * side)) for side in frame.pixels.shape[1::-1]]
     rough = cv2.resize(frame.pixels, (4 * size[0], 4 * size[1]))
     grey = rough if rough.ndim == 2 else cv2.cvtColor(rough, cv2.COLOR_BGR2GRAY)
     small = cv2.resize(grey, size, interpolation=cv2.INTER_AREA).astype(np.float32)

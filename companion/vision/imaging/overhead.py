@@ -10,7 +10,7 @@ from companion.vision.imaging import masks
 
 MM_PER_PX = 3.5  # a child's finger is four pixels wide
 _CUT_OUT_MM_PER_PX = 1.3  # the landmark network's own crop is about this fine
-_WORTH_SHRINKING = 0.78  # by less, it costs more time than it saves memory
+_WORTH_SHRINKING = 0.78  # shrinking by less than this costs more time than it saves memory
 
 
 class Overhead:

@@ -19,17 +19,17 @@ _SAMPLES = 16  # along a piece's side. A shift of up to about two of them is fou
 _MOST_STEPS, _SETTLED_PX = 5, 0.25
 _MIN_FIT = 0.6  # correlation of a piece with itself, which blur and a shadow's edge leave above this
 _MIN_LANDMARKS = 4
-_STRAY_SAMPLES = 0.1  # by which a piece disagrees with the rest once it is partly hidden, or was pushed
+_STRAY_SAMPLES = 0.1  # a piece that disagrees with the rest by more is hidden, or was pushed
 _STIFFNESS = np.diag([0.02, 0.02, 0, 0.02, 0.02, 0, 0.3, 0.3])  # a camera mostly shifts, and hardly leans
-_UNMOVED_PX = 0.2  # is within the error of the fit, and saves resampling the picture
+_UNMOVED_PX = 0.2  # a smaller shift is within the fit's error, so the picture is not resampled
 _TINT = 0.015  # a change of colour that is worth undoing, as a logarithm
-_TINT_FORGOTTEN_S = 5.0  # a lamp that was switched on is then the new white; hands are compared over less
+_TINT_FORGOTTEN_S = 5.0  # after this long, a lamp that was switched on is the new white
 _FINE, _BROAD = smoothing(_SAMPLES, 0.7), smoothing(_SAMPLES, 3.0)  # in samples: aliasing, and shading
 
 
-def mapped(warp: Floats, points: ArrayLike) -> Floats:
+def mapped(warp: ArrayLike, points: ArrayLike) -> Floats:
     """Points of shape (..., 2) through a homography."""
-    moved = np.asarray(points) @ warp[:, :2].T + warp[:, 2]
+    moved = np.asarray(points) @ np.asarray(warp)[:, :2].T + np.asarray(warp)[:, 2]
     return np.asarray(moved[..., :2] / moved[..., 2:])
 
 

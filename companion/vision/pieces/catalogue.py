@@ -38,11 +38,8 @@ def face_picture(piece: Pixels, margin: float, size: int = 2 * PATCH) -> Pixels:
     """The part of a rendered square piece that a catalogue needs. `margin` is a share of the piece's side."""
     grey = piece if piece.ndim == 2 else cv2.cvtColor(piece, cv2.COLOR_BGR2GRAY)
     spare = round(len(grey) * (0.5 - REACH * (1 - 2 * margin)))
-    grey = (
-        np.pad(grey, -spare, constant_values=255)
-        if spare < 0
-        else grey[spare : len(grey) - spare, spare : len(grey) - spare]
-    )
+    grey = np.pad(grey, max(0, -spare), constant_values=255)
+    grey = grey[spare:-spare, spare:-spare] if spare > 0 else grey
     return np.asarray(cv2.resize(grey, (size, size), interpolation=cv2.INTER_AREA), np.uint8)
 
 

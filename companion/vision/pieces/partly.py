@@ -14,13 +14,13 @@ from companion.vision.pieces.quads import SQUARE
 from companion.vision.pieces.search import level_view
 
 _BLUR_LEVEL = 1
-_CANVAS = 56  # holds a patch at any turn, but for its corners
+_CANVAS = 56  # a patch fits in this square at any turn, but for its corners
 _SLACK_PX = 13  # how far from its expected place a face is looked for: a third of its side
 _COARSE_TURNS, _FINE_TURNS = range(0, 360, 9), range(-6, 7, 2)
 _WINDOW = (9, 9)
 _AGREES, _DISAGREES = 0.75, 0.4  # correlation within a window
-_MIN_AGREEING = 0.25  # of the art
-_MIN_TELLING = 0.06  # of the art that fits this face and not its likeliest rival
+_MIN_AGREEING = 0.25  # at least this share of the art must match
+_MIN_TELLING = 0.06  # this share of the art must fit this face and not its likeliest rival
 
 
 def find_partly_hidden(

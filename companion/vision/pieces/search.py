@@ -22,9 +22,9 @@ _TO_LINE_PX = _SIDE_PX * (1 + INNER_SIDE) / 4
 _ALONG_LINE_PX = np.linspace(-0.8, 0.8, 5) * _TO_LINE_PX
 _ALONG_BORDER_PX, _BORDER_PX = 11, 25  # how far samples reach from a side's middle, and from a frame's centre
 _TURNS = np.radians(np.arange(0, 90, 10))  # alignment takes up the 5° that may be left
-_MIN_SHARE_OF_INK = 0.15  # of the boldest print in view: less is bare table, or too washed out to read
+_MIN_SHARE_OF_INK = 0.15  # fainter print, beside the boldest in view, is too washed out to read
 _MIN_SHARE_OF_BEST = 0.3  # a blurred or half-covered frame answers with about half of a clean one's strength
-_PALE_SHARE = 0.35  # of the way from the table to the brightest paper, which a shaded margin still reaches
+_PALE_SHARE = 0.35  # a shaded margin is this share of the way from the table to white paper
 _PALE_SIDES = (0.85, 1.35)  # of a square's true side: a die shows a little of its flank too
 
 

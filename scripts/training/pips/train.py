@@ -3,8 +3,8 @@
     pip install torch onnx
     python -m scripts.training.pips.train
 
-It takes about 20 minutes of one core, and replaces the files in companion/vision/models. Those that
-are there now were trained with AdamW, so measure new ones with scripts/benchmark dice before keeping them.
+It takes about 20 minutes of one core, and replaces the networks in companion/vision/dice/models. Measure new
+ones with `scripts/benchmark dice`, and bring networks.toml beside them up to date.
 """
 
 import tempfile

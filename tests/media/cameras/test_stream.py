@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 import pytest
 
-from companion.media.cameras import jpegs
+from companion.media.cameras import mjpeg
 from companion.media.cameras.stream import Stream
 from scripts.live_rig import CameraApp
 from tests.waiting import eventually
@@ -26,7 +26,7 @@ def ten_a_second():
 
 
 def test_mjpeg_is_stamped_on_arrival_and_resumes_when_the_app_is_back(rig, monkeypatch):
-    monkeypatch.setattr(jpegs, "SILENCE_S", 1.0)
+    monkeypatch.setattr(mjpeg, "SILENCE_S", 1.0)
     with CameraApp(ten_a_second) as app:
         rig.feed.use(Stream(app.url))
         eventually(lambda: len(rig.seen) > 12)

@@ -1,7 +1,7 @@
 """What the printed kit and its reader agree on. A change here is a new kit format."""
 
-from companion.games.panic_lab.rules.chase import AMOEBAS
 from printables.tags import Tag
+from ..rules.chase import AMOEBAS
 
 GAME = "PL"
 KIT_FORMAT = 1

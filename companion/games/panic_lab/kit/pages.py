@@ -5,17 +5,17 @@ from pathlib import Path
 
 from companion.calibration_sheet import add_calibration_page
 from companion.errors import InputError
-from companion.games.panic_lab.kit.art import pieces
-from companion.games.panic_lab.kit.art.faces import PLAYER_COLOURS
-from companion.games.panic_lab.kit.format import CUFF_MM
-from companion.games.panic_lab.kit.guide import add_guide
-from companion.games.panic_lab.rules.chase import DICE, MAX_PLAYERS, Variant, canonical, parse_tile
-from companion.games.panic_lab.rules.names import tidy_name, visible_text
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_WIDTH_MM, Kit, Paper
 from printables.nets import place_cube
 from printables.pen import CUT_GREY
+from ..rules.chase import DICE, MAX_PLAYERS, Variant, canonical, parse_tile
+from ..rules.names import tidy_name, visible_text
+from .art import pieces
+from .art.faces import PLAYER_COLOURS
+from .format import CUFF_MM
+from .guide import add_guide
 
 TOKENS = 30
 _PLAYERS = range(1, MAX_PLAYERS + 1)

@@ -6,11 +6,11 @@ from calibration.plane import Floats, Plane
 from companion.vision.hands.detection import DIGITS, KNUCKLES, WRIST, Hand
 from companion.vision.hands.views import Places, as_places, as_points
 
-HAND_HEIGHT_MM = 18  # of the fingers' upper side, and so of each layer of a pile
+HAND_HEIGHT_MM = 18  # a hand that lies flat is this thick, and so is each layer of a pile
 
 _AIM_MM = 16.0  # how far from a tile's middle fingers that go for it are usually seen
 _OFF_TILE_MM = 46.0  # fingers so far from a tile's middle are as likely beside the ring as on it
-_POINTING_PALMS = (0.3, 0.6)  # by which one finger outreaches the shortest two: not at all, and plainly
+_POINTING_PALMS = (0.3, 0.6)  # a finger that outreaches the others by the second is surely pointing
 
 
 def tile_chances(hand: Hand, plane: Plane, tiles: Places, layer: int = 0) -> Floats:

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from companion.games.panic_lab.kit.format import GAME, KIT_FORMAT, PLAYER_PIECE
-from companion.games.panic_lab.rules.chase import MAX_PLAYERS
 from companion.media.frame import Pixels, Point
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.qr import decode_codes
 from printables.tags import parse_tag
+from ..kit.format import GAME, KIT_FORMAT, PLAYER_PIECE
+from ..rules.chase import MAX_PLAYERS
 
 _NUMBERS = {f"{PLAYER_PIECE}{number}": number for number in range(1, MAX_PLAYERS + 1)}
 

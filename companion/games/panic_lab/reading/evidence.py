@@ -4,11 +4,11 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from companion.games.panic_lab.reading.markup import mark_chase, mark_hands
-from companion.games.panic_lab.reading.whole_video import RefereedVideo, RuledRound
-from companion.games.panic_lab.rules.rounds import Verdict
 from companion.media.frame import Frame, Pixels
 from companion.media.pictures import save_picture
+from ..rules.rounds import Verdict
+from .markup import mark_chase, mark_hands
+from .whole_video import RefereedVideo, RuledRound
 
 _AFTER_ROLL_S = 0.2  # the roller's hand has left, and no other has come
 

@@ -10,9 +10,9 @@ from importlib.resources import files
 import cv2
 import numpy as np
 
-from companion.games.panic_lab.kit import format
-from companion.games.panic_lab.rules.chase import DICE, MAX_PLAYERS, TILES
 from companion.vision.pieces.catalogue import Catalogue
+from ..kit import format
+from ..rules.chase import DICE, MAX_PLAYERS, TILES
 
 DIE_FACES = tuple(face for faces in DICE.values() for face in faces)
 CUFFS = tuple(str(number) for number in range(1, MAX_PLAYERS + 1))

@@ -8,20 +8,20 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane, fit_plane, square_misfits
-from companion.games.panic_lab.kit.format import DIE_MM, TILE_MM, tile_tag
-from companion.games.panic_lab.reading.faces import DIE_FACES, DIE_FRAME_MM, TILE_FRAME_MM, catalogue
-from companion.games.panic_lab.reading.ring import RingLayout, lay_out
-from companion.games.panic_lab.rules.chase import DICE, TILES, Variant
 from companion.media.frame import Pixels
 from companion.vision.dice.cubes import die_of, tops
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import Face, find_faces, match_faces, one_at_each_place, outline_level
 from companion.vision.pieces.qr import decode_on_face
 from companion.vision.pieces.search import pale_quads, search_quads
+from ..kit.format import DIE_MM, TILE_MM, tile_tag
+from ..rules.chase import DICE, TILES, Variant
+from .faces import DIE_FACES, DIE_FRAME_MM, TILE_FRAME_MM, catalogue
+from .ring import RingLayout, lay_out
 
 MIN_TILES_FOR_PLANE = 4
 _MAX_TILE_MISFIT = 0.15  # of a tile's side: a curled tile is off by less, one in a hand by more
-_FEW_TILES = 10  # so few suggest a close-up, whose frames are too thick for the usual level
+_FEW_TILES = 10  # fewer tiles suggest a close-up, whose frames need a coarser level
 _DICE_MARGIN_MM = 150  # how far outside the ring a die is looked for
 # Each harder than the last: how far beyond the ring, how many frames, and whether other guesses are added.
 _DICE_SEARCHES = ((-TILE_MM / 2, 16, False), (-1.2 * TILE_MM, 16, True), (_DICE_MARGIN_MM, 40, True))

@@ -8,29 +8,29 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane
-from companion.games.panic_lab.reading.finding import find_dice, outlined_faces, sure_tiles, tiles_in_place
-from companion.games.panic_lab.reading.framing import Framing, warp_onto
-from companion.games.panic_lab.reading.table import TableReading, read_ring
-from companion.games.panic_lab.reading.throws import WHOLE_THROW_DICE, DiceWatcher, Throw
-from companion.games.panic_lab.rules.rounds import RingTile
 from companion.media.frame import Frame
 from companion.vision.hands.cover import TOUCHED_SHARE
 from companion.vision.hands.watch import HandWatch
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.imaging.steadying import Steadier, mapped
 from companion.vision.pieces.faces import Face
+from ..rules.rounds import RingTile
+from .finding import find_dice, outlined_faces, sure_tiles, tiles_in_place
+from .framing import Framing, warp_onto
+from .table import TableReading, read_ring
+from .throws import WHOLE_THROW_DICE, DiceWatcher, Throw
 
 _VIEW_MARGIN_MM = 300  # around the ring: enough to see where hands rest
 _DICE_MARGIN_MM = 150
 _READ_EVERY_S = 0.3
 _LOOK_FOR_A_GAME_EVERY_S = 0.6  # a picture with no ring in it is the slowest to read
 _IDLE_S = 2.0
-_LOST_SHARE = 0.85  # of the tiles: heads and arms do not hide so many, but a dark room does
-_SHIFTED_SIDES = 0.03  # of a tile's side, by which most tiles lie elsewhere than in the steady picture
+_LOST_SHARE = 0.85  # heads and arms never hide this share of the tiles, but a dark room does
+_SHIFTED_SIDES = 0.03  # if most tiles have moved by this share of a side, the picture is stale
 _DRIFT_SIDES = 0.5  # a picture that has moved so far since the last reading may be from another viewpoint
 _SAME_DIE_SIDES = 0.5
 _TOUCHED_SCORE_DROP = 0.04  # a fingertip costs a tile more of its match than this
-_LONGEST_STEP_S = 0.25  # between frames: a whole claim could fit in a longer one
+_LONGEST_STEP_S = 0.25  # a whole claim could fit between two frames that are further apart
 
 
 class RingFollower:

@@ -9,16 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.plane import Floats, Plane
-from companion.games.panic_lab.rules.rounds import RingTile
 from companion.media.frame import Point
 from companion.vision.imaging.steadying import mapped, turn_between
 from companion.vision.pieces.faces import Face
+from ..rules.rounds import RingTile
 
-_MIN_TILES = 8  # that agree on where the ring is; by chance, four or five do
+_MIN_TILES = 8  # this many must agree on where the ring is, since four or five do by chance
 _AGREEING_SIDES = 0.2  # of a tile's side
-_SAME_VIEWPOINT = (
-    0.25  # of the camera's height. From further off, dice show other sides, and hands hide other tiles
-)
+_SAME_VIEWPOINT = 0.25  # a camera that moves by more of its height sees other sides of the dice
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,26 +5,20 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.games.panic_lab.reading.aiming import tile_chances
-from companion.games.panic_lab.reading.framing import Framing
-from companion.games.panic_lab.reading.seating import (
-    Bearing,
-    bearing_of,
-    cuff_on,
-    owner_chances,
-    seat_for_stranger,
-)
-from companion.games.panic_lab.reading.stops import hands_beneath, stop_of
-from companion.games.panic_lab.reading.veils import Veils
-from companion.games.panic_lab.rules.rounds import Seat, Stop, Unseen
-from companion.games.panic_lab.rules.stories import TAP_S
 from companion.media.frame import Frame
 from companion.vision.hands.contacts import Contact, contacts_of, distinct
 from companion.vision.hands.cover import TOUCHED_SHARE, Cover
 from companion.vision.hands.tracks import Track
 from companion.vision.hands.watch import HandWatch
+from ..rules.rounds import Seat, Stop, Unseen
+from ..rules.stories import TAP_S
+from .aiming import tile_chances
+from .framing import Framing
+from .seating import Bearing, bearing_of, cuff_on, owner_chances, seat_for_stranger
+from .stops import hands_beneath, stop_of
+from .veils import Veils
 
-_CUFF_SOUGHT_S, _CUFF_EVERY_S = 1.0, 0.3  # after a landing: another hand may hide it at first
+_CUFF_SOUGHT_S, _CUFF_EVERY_S = 1.0, 0.3  # another hand may hide a cuff just after its landing
 _NOTED_EVERY_S = 0.15  # contacts are worked out from whole tracks, which is too slow for every frame
 
 

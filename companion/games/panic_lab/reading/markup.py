@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from companion.games.panic_lab.reading.table import TableReading
-from companion.games.panic_lab.rules.chase import Chase, ChaseMove
-from companion.games.panic_lab.rules.rounds import Claim, RingTile, Round, Ruling, Stop
-from companion.games.panic_lab.rules.words import explain
 from companion.media.frame import Pixels
 from companion.vision.imaging.annotating import BLUE, GREEN, GREY, ORANGE, RED, YELLOW, Annotator
+from ..rules.chase import Chase, ChaseMove
+from ..rules.rounds import Claim, RingTile, Round, Ruling, Stop
+from ..rules.words import explain
+from .table import TableReading
 
 _FIRST_LAP, _LAP_STEP = 0.8, 0.09  # of the way from the centre to the tiles: each lap runs further in
 

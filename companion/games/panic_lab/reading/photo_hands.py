@@ -6,14 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from companion.games.panic_lab.reading.aiming import aim_of, tile_chances
-from companion.games.panic_lab.reading.faces import TILE_FRAME_MM, catalogue
-from companion.games.panic_lab.reading.finding import Tiles
-from companion.games.panic_lab.reading.framing import Framing
-from companion.games.panic_lab.reading.seating import bearing_of
-from companion.games.panic_lab.reading.stops import in_picture
-from companion.games.panic_lab.rules.chase import Variant
-from companion.games.panic_lab.rules.rounds import RingTile
 from companion.media.frame import Frame, Pixels, Point
 from companion.vision.hands.detection import Hand, find_hands
 from companion.vision.hands.tracks import pieces_under
@@ -22,6 +14,14 @@ from companion.vision.imaging.overhead import Overhead
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import Face
 from companion.vision.pieces.partly import find_partly_hidden
+from ..rules.chase import Variant
+from ..rules.rounds import RingTile
+from .aiming import aim_of, tile_chances
+from .faces import TILE_FRAME_MM, catalogue
+from .finding import Tiles
+from .framing import Framing
+from .seating import bearing_of
+from .stops import in_picture
 
 _MAX_HIDDEN = 10  # with more, the ring is out of view rather than under hands
 _VIEW_MARGIN_MM = 300

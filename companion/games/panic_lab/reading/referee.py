@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from calibration.lens import Lens
-from companion.games.panic_lab.reading.following import RingFollower
-from companion.games.panic_lab.reading.framing import Framing
-from companion.games.panic_lab.reading.hands import Hands
-from companion.games.panic_lab.reading.table import TableReading, roll_of, with_dice
-from companion.games.panic_lab.reading.throws import Throw
-from companion.games.panic_lab.rules.chase import Roll
-from companion.games.panic_lab.rules.judging import likely_claims
-from companion.games.panic_lab.rules.rounds import RingTile, Round, Seat, Stop
-from companion.games.panic_lab.rules.stories import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
 from companion.media.frame import Frame
 from companion.vision.hands.mediapipe import load_networks
+from ..rules.chase import Roll
+from ..rules.judging import likely_claims
+from ..rules.rounds import RingTile, Round, Seat, Stop
+from ..rules.stories import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
+from .following import RingFollower
+from .framing import Framing
+from .hands import Hands
+from .table import TableReading, roll_of, with_dice
+from .throws import Throw
 
 _SHORTEST_HUNT_S = 0.8  # dice that lay for less, with no claim, were only on their way
 _HANDS_KEPT_S = 10.0  # a throw is known within this, so older hands belong to no round
@@ -121,9 +121,7 @@ class Referee:
             return []
         elif self._hands_are_down(hunt):
             if hunt.round.roll is not None:
-                if (
-                    roll != hunt.round.roll
-                ):  # knocked over in the scramble, or it turned while frames were lost
+                if roll != hunt.round.roll:  # it was knocked over, or turned while frames were lost
                     hunt.round = replace(hunt.round, blind="A die shows another face than when it was read.")
                 return []
             hunt.round = replace(hunt.round, roll=roll, unread=None)

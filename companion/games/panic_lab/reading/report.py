@@ -2,10 +2,10 @@
 
 from calibration.lens import Lens
 from companion.games import Report
-from companion.games.panic_lab.reading.table import TableReading, read_table, whole_pixels
-from companion.games.panic_lab.rules.seats import oclock
-from companion.games.panic_lab.rules.words import explain, tile_in_words
 from companion.media.frame import Pixels
+from ..rules.seats import oclock
+from ..rules.words import explain, tile_in_words
+from .table import TableReading, read_table, whole_pixels
 
 
 def report(pixels: Pixels, lens: Lens | None) -> Report:
@@ -13,7 +13,7 @@ def report(pixels: Pixels, lens: Lens | None) -> Report:
 
     def marked() -> Pixels:
         # Not at the top: fonts take longer to load than a picture to read.
-        from companion.games.panic_lab.reading.markup import mark_reading
+        from .markup import mark_reading
 
         return mark_reading(pixels, reading)
 

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import Floats
-from companion.games.panic_lab.kit.format import TILE_MM
-from companion.games.panic_lab.rules.chase import Variant
+from ..kit.format import TILE_MM
+from ..rules.chase import Variant
 
 _STRAY_MM = 1.4 * TILE_MM  # off the ring's smooth curve by this much, a tile is a spare lying aside
 _MIN_TILES_FOR_CURVE = 12  # a curve of five terms needs well over five points

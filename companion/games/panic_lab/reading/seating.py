@@ -7,10 +7,6 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.plane import Floats, Plane
-from companion.games.panic_lab.kit.format import CUFF_MM
-from companion.games.panic_lab.reading.faces import CUFFS, catalogue
-from companion.games.panic_lab.rules.rounds import Seat
-from companion.games.panic_lab.rules.seats import hours_apart, oclock
 from companion.media.frame import Pixels
 from companion.vision.hands.detection import Hand
 from companion.vision.hands.pursuit import Sighting
@@ -18,18 +14,22 @@ from companion.vision.hands.tracks import AWAY_MM, beyond_mm
 from companion.vision.hands.views import Places, as_places, as_points
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import find_faces
+from ..kit.format import CUFF_MM
+from ..rules.rounds import Seat
+from ..rules.seats import hours_apart, oclock
+from .faces import CUFFS, catalogue
 
-_BODY_BEYOND_RING_MM = 350  # the table's edge, and half a body
+_BODY_BEYOND_RING_MM = 350  # this allows for the table's edge and half a body
 # An arm usually comes from outside its shoulder, so the body is on the thumb's side. Or it comes straight on.
 _ASIDE_HOURS, _ASIDE_SHARE = 0.8, 0.7
 _PLAIN_THUMB_PALMS = 0.6  # a fit with a narrower hand may have its thumb on the wrong side
 _STRAIGHT_WIDER = 1.3  # an arm that comes straight on may come from either shoulder
-_SPREAD_HOURS = 0.28  # of the place where a hand sets out, about its usual one
-_HOURS_A_MM = 0.0007  # a line along a hand goes astray by this, since wrists and elbows bend
-_ONLOOKERS_AN_HOUR = 0.03  # beside one player at each seat
+_SPREAD_HOURS = 0.28  # the place from which a player's hand sets out varies by this much
+_HOURS_A_MM = 0.0007  # wrists and elbows bend, so a hand's line strays by this for each mm
+_ONLOOKERS_AN_HOUR = 0.03  # the odds of an onlooker in any hour, against a player in their seat
 _ELBOW_ROOM_HOURS = 1.45  # nobody sits closer to a player than this
 _CUFF_BEHIND_WRIST_MM, _CUFF_LEEWAY_MM = 35, 45
-_SMALLEST_CROP_PX, _CUFF_CROP_PX = 30, 200  # round a wrist: too little for a cuff, and plenty
+_SMALLEST_CROP_PX, _CUFF_CROP_PX = 30, 200  # a cuff cannot be read in a smaller crop, and needs no larger
 
 
 @dataclass(frozen=True)

@@ -6,19 +6,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from calibration.plane import Floats
-from companion.games.panic_lab.reading.aiming import aim_of
-from companion.games.panic_lab.reading.framing import Framing
-from companion.games.panic_lab.rules.rounds import Stop
-from companion.games.panic_lab.rules.stories import MIN_LEAD_S
 from companion.media.frame import Point
 from companion.vision.hands.contacts import Contact
 from companion.vision.hands.detection import DIGITS, WRIST, Hand
 from companion.vision.hands.views import Places, as_points
+from ..rules.rounds import Stop
+from ..rules.stories import MIN_LEAD_S
+from .aiming import aim_of
+from .framing import Framing
 
 _NEGLIGIBLE = 0.004  # a reading with less chance is left out, whatever else may speak for it
-_PILE_MM = 45  # between the aims of two hands of which one lies on the other
-_PATH_S = 1.0  # of a hand's way to its stop is kept as evidence
-_MARGIN = 1.15  # from the joints to a hand's outline
+_PILE_MM = 45  # of two hands that aim closer together than this, one lies on the other
+_PATH_S = 1.0  # this much of a hand's way to its stop is kept as evidence
+_MARGIN = 1.15  # a hand's outline is this much larger than the hull of its joints
 
 
 def hands_beneath(contact: Contact, others: Sequence[Contact]) -> int:

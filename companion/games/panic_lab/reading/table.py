@@ -9,21 +9,6 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane
-from companion.games.panic_lab.reading.faces import TILE_FRAME_MM
-from companion.games.panic_lab.reading.finding import (
-    Tiles,
-    arranged,
-    find_dice,
-    find_tiles,
-    outlined_faces,
-    sure_tiles,
-)
-from companion.games.panic_lab.reading.photo_hands import StillHand, hands_on_ring, partly_hidden_tiles
-from companion.games.panic_lab.reading.ring import unseen_after
-from companion.games.panic_lab.rules.chase import DICE, Chase, Roll, Variant, solve, sure_chase
-from companion.games.panic_lab.rules.rounds import RingTile
-from companion.games.panic_lab.rules.seats import oclock
-from companion.games.panic_lab.rules.words import tile_in_words
 from companion.media.frame import Pixels, Point
 from companion.phrases import count_of, listed
 from companion.vision.dice.cubes import die_of
@@ -31,6 +16,14 @@ from companion.vision.hands.model_files import NoHandModels
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import Face
 from companion.vision.pieces.quads import SQUARE
+from ..rules.chase import DICE, Chase, Roll, Variant, solve, sure_chase
+from ..rules.rounds import RingTile
+from ..rules.seats import oclock
+from ..rules.words import tile_in_words
+from .faces import TILE_FRAME_MM
+from .finding import Tiles, arranged, find_dice, find_tiles, outlined_faces, sure_tiles
+from .photo_hands import StillHand, hands_on_ring, partly_hidden_tiles
+from .ring import unseen_after
 
 _DARK_LEVEL = 45  # the brightest twentieth of a picture is under this only when the light is off
 _MAX_TILES_NAMED = 4  # a longer list helps nobody

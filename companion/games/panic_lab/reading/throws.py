@@ -7,9 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import Floats
-from companion.games.panic_lab.kit.format import DIE_MM
-from companion.games.panic_lab.reading.finding import die_faces, find_dice_in
-from companion.games.panic_lab.rules.chase import DICE
 from companion.media.frame import Frame
 from companion.vision.dice.cubes import die_of
 from companion.vision.hands.views import as_points
@@ -17,19 +14,22 @@ from companion.vision.hands.watch import HandWatch
 from companion.vision.imaging.levels import Levels
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import Face
+from ..kit.format import DIE_MM
+from ..rules.chase import DICE
+from .finding import die_faces, find_dice_in
 
-WHOLE_THROW_DICE = 3  # so many dice in new places were thrown, though the fourth may be hidden
-_SAME_PLACE_MM = 8  # what two readings of a die that lies still can differ by, across a knock too
+WHOLE_THROW_DICE = 3  # three dice in new places make a throw, since the fourth may be hidden
+_SAME_PLACE_MM = 8  # two readings of a die that lies still differ by less than this
 _NUDGE_MM = 45  # a die that moves less and keeps its face was pushed by a hand
 _AT_REST_S = 0.1
-_LOOK_AGAIN_S = (0.06, 0.2, 0.5)  # after a die is first read, or stops looking like itself
+_LOOK_AGAIN_S = (0.06, 0.2, 0.5)  # a die may still tip over, so it is read again after these delays
 _WAIT_FOR_ALL_S = 1.0  # after this, dice that are still not seen are taken to be hidden or lost
 _SEARCH_AGAIN_S = 0.4
 _SEARCH_AGAIN_FOR_S = 8.0
 _SEARCH_MARGIN_MM = 25
 _TIPPING_MM = 2 * DIE_MM  # a die that rolls over one edge lies within this of where it lay
-_IN_SIGHT_MM = 3 * DIE_MM  # around a searched box: a die at its edge, with the side that faces the camera
-_SAME_LOOKS = 0.85  # correlation of a die with itself in another frame, shadows included
+_IN_SIGHT_MM = 3 * DIE_MM  # a die at the edge of a searched box needs this much picture around it
+_SAME_LOOKS = 0.85  # a die that lies still correlates with itself this well, even in shadow
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from enum import Enum, auto
 
 import numpy as np
 
-from companion.games.panic_lab.rules.rounds import Unseen, Veil
-from companion.games.panic_lab.rules.stories import RIGHT_STAY_S
 from companion.vision.hands.cover import TOUCHED_SHARE, Cover
 from companion.vision.hands.detection import Hand
 from companion.vision.hands.tracks import Track
 from companion.vision.hands.views import Places
+from ..rules.rounds import Unseen, Veil
+from ..rules.stories import RIGHT_STAY_S
 
-_WHOLLY_SHARE = 0.6  # of a tile is told from its print under anything that covers it all
-_PASSING_S = 0.25  # an arm on its way hides a tile for less
+_WHOLLY_SHARE = 0.6  # a tile that is wholly covered differs from its print over this share
+_PASSING_S = 0.25  # an arm that only passes over a tile hides it for less than this
 _FINGERS_MM, _ARM_MM, _HALF_HAND_MM = 110, 700, 65  # ahead of the knuckles, behind them, and to each side
 _BEND = 0.7  # an arm may lie so much further aside for each mm behind the wrist
 

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from calibration.lens import Lens
-from companion.games.panic_lab.reading.referee import Referee
-from companion.games.panic_lab.reading.table import TableReading, whole_pixels
-from companion.games.panic_lab.rules.judging import judge
-from companion.games.panic_lab.rules.rounds import Round, Ruling, Seat
-from companion.games.panic_lab.rules.score import after_round
 from companion.media.frame import Frame
 from companion.media.repeats import without_repeats
 from companion.vision.hands.stage_pictures import StageAlbum
+from ..rules.judging import judge
+from ..rules.rounds import Round, Ruling, Seat
+from ..rules.score import after_round
+from .referee import Referee
+from .table import TableReading, whole_pixels
 
 
 @dataclass(frozen=True)

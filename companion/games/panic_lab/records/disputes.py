@@ -1,6 +1,5 @@
 """A disputed round as one file, and whether today's referee agrees with what its players said."""
 
-import lzma
 import tempfile
 import zipfile
 import zlib
@@ -8,6 +7,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
 from io import BytesIO
+from lzma import LZMAError
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -15,34 +15,25 @@ from pydantic import TypeAdapter, ValidationError
 
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
-from companion.errors import InputError
-from companion.games.panic_lab.reading.whole_video import referee_frames
-from companion.games.panic_lab.records.history import LoggedGame
-from companion.games.panic_lab.rules.chase import Variant
-from companion.games.panic_lab.rules.events import Overruled, Player, Ruled
-from companion.games.panic_lab.rules.game import Played, check, handicaps
-from companion.games.panic_lab.rules.judging import judge
-from companion.games.panic_lab.rules.names import visible_text
-from companion.games.panic_lab.rules.rounds import Round, Ruling, Verdict
+from companion.errors import InputError, opening
 from companion.media.videos import Video
 from companion.phrases import listed
 from companion.records.clips import Clips
+from ..reading.whole_video import referee_frames
+from ..rules.chase import Variant
+from ..rules.events import Overruled, Player, Ruled
+from ..rules.game import Played, check, handicaps
+from ..rules.judging import judge
+from ..rules.names import visible_text
+from ..rules.rounds import Round, Ruling, Verdict
+from .history import LoggedGame
 
 DISPUTE_FORMAT = 1
 MAX_CLIP_BYTES, MAX_TEXT_BYTES = 200_000_000, 2_000_000
 _TEXT, _CLIP = "dispute.json", "clip.mp4"
 _SAME_THROW_S = 1.0
 # Each way of packing fails with an error of its own, and bzip2's is an OSError.
-_DAMAGE = (
-    zipfile.BadZipFile,
-    zlib.error,
-    lzma.LZMAError,
-    OSError,
-    EOFError,
-    RuntimeError,
-    ValueError,
-    KeyError,
-)
+_DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, OSError, EOFError, RuntimeError, ValueError, KeyError)
 
 
 @dataclass(frozen=True)
@@ -172,10 +163,8 @@ def retry(path: Path) -> Retrial:
 
 
 def _unpack(path: Path) -> tuple[Dispute, bytes]:
-    try:
+    with opening(path):
         file = path.open("rb")
-    except OSError as error:
-        raise InputError(f"{path} cannot be opened: {error.strerror}.") from None
     try:
         with file, zipfile.ZipFile(file) as archive:
             text = _member(archive, _TEXT, MAX_TEXT_BYTES).decode("utf-8-sig")

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from pydantic import ValidationError
 
 from companion.errors import InputError
-from companion.games.panic_lab import NAME
-from companion.games.panic_lab.rules.chase import Variant
-from companion.games.panic_lab.rules.events import EVENTS, Configured, Decision, Event, Mode, Seated
-from companion.games.panic_lab.rules.game import Game, apply, check, replay
 from companion.records.log import Records, standing
+from .. import NAME
+from ..rules.chase import Variant
+from ..rules.events import EVENTS, Configured, Decision, Event, Mode, Seated
+from ..rules.game import Game, apply, check, replay
 
 
 class LoggedGame:

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from companion.games.panic_lab.rules.chase import AMOEBAS, ROOMS
-from companion.games.panic_lab.rules.rounds import Claim, Doubt, DoubtCause, Round, Stop, Veil
-from companion.games.panic_lab.rules.stories import RIGHT_STAY_S, TICK_S, WRONG_STAY_S, StopReading, Story
-from companion.games.panic_lab.rules.words import tile_in_words
 from companion.phrases import listed
+from .chase import AMOEBAS, ROOMS
+from .rounds import Claim, Doubt, DoubtCause, Round, Stop, Veil
+from .stories import RIGHT_STAY_S, TICK_S, WRONG_STAY_S, StopReading, Story
+from .words import tile_in_words
 
 _ARRIVING_S = 0.15  # before it lands, a hand hides whatever lies on its tile
 
@@ -42,9 +42,7 @@ def unseen_claim(round_: Round, claims: Sequence[Claim], answer: int | None) -> 
         before_s = min(unseen.until, first.moving_at if first else round_.ended_at) - since
         if unseen.veil is Veil.PALM:
             matters = not (first or meant) and before_s > WRONG_STAY_S
-        elif (
-            first and unseen.until >= first.moving_at - _ARRIVING_S
-        ):  # the first that was seen may lie on another
+        elif first and unseen.until >= first.moving_at - _ARRIVING_S:  # that hand may lie on another
             lost_s = min(unseen.until, first.landed_at) - since if unseen.veil is Veil.LOST else 0
             matters = before_s > TICK_S or lost_s > _ARRIVING_S
         elif unseen.veil in (Veil.SMALL, Veil.FINGER):

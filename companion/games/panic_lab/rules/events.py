@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, TypeAdapter
 
-from companion.games.panic_lab.rules.chase import Variant
-from companion.games.panic_lab.rules.rounds import Round, Ruling, Seat
+from .chase import Variant
+from .rounds import Round, Ruling, Seat
 
 
 class Mode(StrEnum):

@@ -5,27 +5,13 @@ from dataclasses import dataclass, replace
 from functools import reduce
 
 from companion.errors import InputError
-from companion.games.panic_lab.rules.chase import MAX_PLAYERS, Roll, Variant
-from companion.games.panic_lab.rules.events import (
-    Configured,
-    Corrected,
-    Decision,
-    Event,
-    Left,
-    Mode,
-    Overruled,
-    Player,
-    Revealed,
-    Ruled,
-    Seated,
-    Started,
-    Turned,
-    Voided,
-)
-from companion.games.panic_lab.rules.judging import judge
-from companion.games.panic_lab.rules.rounds import Round, Ruling, Verdict
-from companion.games.panic_lab.rules.score import after_round, champion
-from companion.games.panic_lab.rules.seats import MIN_SEAT_GAP_HOURS, hours_apart
+from . import events
+from .chase import MAX_PLAYERS, Roll, Variant
+from .events import Corrected, Event, Mode, Overruled, Player, Ruled, Seated
+from .judging import judge
+from .rounds import Round, Ruling, Verdict
+from .score import after_round, champion
+from .seats import MIN_SEAT_GAP_HOURS, hours_apart
 
 MAX_HANDICAP_MS = 1200  # the round ends 1.5 s after the first right hand, and a claim takes 0.2 s
 
@@ -131,8 +117,8 @@ def handicaps(players: Iterable[Player]) -> Mapping[str, int]:
     return {player.name: player.handicap_ms for player in players}
 
 
-def replay(events: Iterable[Event]) -> Game:
-    return reduce(apply, events, Game())
+def replay(log: Iterable[Event]) -> Game:
+    return reduce(apply, log, Game())
 
 
 def apply(game: Game, event: Event) -> Game:
@@ -141,17 +127,17 @@ def apply(game: Game, event: Event) -> Game:
         case Seated(player, was):
             players = [player if other.name == was else other for other in game.players]
             return replace(game, players=tuple(players if was else [*players, player]))
-        case Left(name):
+        case events.Left(name):
             return replace(game, players=tuple(player for player in game.players if player.name != name))
-        case Turned(hours):
+        case events.Turned(hours):
             turned = (
                 replace(player, oclock=round((player.oclock + hours) % 12, 1) or 12)
                 for player in game.players
             )
             return replace(game, players=tuple(turned))
-        case Configured(variant, mode):
+        case events.Configured(variant, mode):
             return replace(game, variant=variant, mode=mode)
-        case Started(roller):
+        case events.Started(roller):
             return replace(game, first_roller=roller)
         case Ruled(round_, ruling):
             number, quiet = len(game.rounds) + 1, game.mode is Mode.QUIET
@@ -163,14 +149,14 @@ def apply(game: Game, event: Event) -> Game:
             return replace(game, rounds=tuple(rounds))
 
 
-def _amended(played: Played, event: Revealed | Decision) -> Played:
+def _amended(played: Played, event: events.Revealed | events.Decision) -> Played:
     played = replace(played, hidden=False)
     match event:
         case Corrected(_, round_, ruling):
             return replace(played, round=round_, ruling=ruling, overruled=None, void=False)
         case Overruled():
             return replace(played, overruled=event, void=False)
-        case Voided():
+        case events.Voided():
             return replace(played, void=True)
         case _:
             return played
@@ -181,12 +167,12 @@ def check(game: Game, event: Event) -> None:
     match event:
         case Seated(player, was):
             _check_seat(game, player, was)
-        case Left() if game.started and len(game.players) == 1:
+        case events.Left() if game.started and len(game.players) == 1:
             raise InputError("The last player cannot leave. Start a new game instead.")
-        case Configured(variant, mode) if game.started and Mode.PRACTICE in (mode, game.mode):
+        case events.Configured(variant, mode) if game.started and Mode.PRACTICE in (mode, game.mode):
             if (variant, mode) != (game.variant, game.mode):
                 raise InputError("Start a new game to change that.")
-        case Started():
+        case events.Started():
             _check_start(game)
         case Overruled(number, winner, payers):
             names = {player.name for player in game.played(number).players}
@@ -194,7 +180,7 @@ def check(game: Game, event: Event) -> None:
                 raise InputError(f"{str(stranger)[:40]} did not play that round.")
             if winner in payers:
                 raise InputError(f"{winner} cannot both win the round and give a token back.")
-        case Revealed(number) | Voided(number) | Corrected(number):
+        case events.Revealed(number) | events.Voided(number) | Corrected(number):
             game.played(number)
 
 

@@ -6,20 +6,11 @@ It rules on every story of the round, and settles the winner and each payer by t
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from companion.games.panic_lab.rules.chase import Chase, sure_chase
-from companion.games.panic_lab.rules.doubts import doubt_between, unseen_claim, unseen_payer
-from companion.games.panic_lab.rules.rounds import (
-    SURE,
-    Claim,
-    Doubt,
-    DoubtCause,
-    Round,
-    Ruling,
-    Stop,
-    Verdict,
-)
-from companion.games.panic_lab.rules.stories import MIN_LEAD_S, TICK_S, Story, in_order, stories_of
 from companion.phrases import listed
+from .chase import Chase, sure_chase
+from .doubts import doubt_between, unseen_claim, unseen_payer
+from .rounds import SURE, Claim, Doubt, DoubtCause, Round, Ruling, Stop, Verdict
+from .stories import MIN_LEAD_S, TICK_S, Story, in_order, stories_of
 
 _Told = Sequence[tuple[Story, Ruling]]
 """Stories with their rulings, the likeliest first."""

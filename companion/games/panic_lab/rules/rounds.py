@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-from companion.games.panic_lab.rules.chase import Chase, Roll
 from companion.media.frame import Point
+from .chase import Chase, Roll
 
 SURE = 0.9  # the chance that a ruling needs: a wrong one is taken to be nine times as bad as none
 

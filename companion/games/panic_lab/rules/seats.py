@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterable, Sequence
 
 from companion.errors import InputError
-from companion.games.panic_lab.rules.chase import MAX_PLAYERS
-from companion.games.panic_lab.rules.names import tidy_name, visible_text
-from companion.games.panic_lab.rules.rounds import Seat
+from .chase import MAX_PLAYERS
+from .names import tidy_name, visible_text
+from .rounds import Seat
 
 MIN_SEAT_GAP_HOURS = 0.5  # 15°: closer than this, two people do not fit side by side
 _BETWEEN_SEATS = re.compile(r"(=\s*[\d.,:]*\d)(?:\s*[,;]|\s)(?=.*=)")  # a comma may be a decimal one

@@ -4,20 +4,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from companion.games.panic_lab.rules.chase import AMOEBAS, ROOMS
-from companion.games.panic_lab.rules.rounds import Claim, Round, Stop
+from .chase import AMOEBAS, ROOMS
+from .rounds import Claim, Round, Stop
 
 T = TypeVar("T")
 
 RIGHT_STAY_S = 0.2
 WRONG_STAY_S = 0.7
 ROUND_TAIL_S = 1.5  # from the first right claim to the end of the round
-TAP_S = 0.13  # a stop on the answer from this long to a claim's length may have been meant
+TAP_S = 0.13  # a stop on the answer this long is too short to count, but may be meant
 MIN_LEAD_S = 0.045  # two hands' ways of slowing down, and a rolling shutter, differ by up to a frame
 TICK_S = 1e-3  # timestamps are rounded to this in some containers
 
 _ANSWER_ODDS = 4.0  # players go for the answer several times as often as for the tile beside it
-_MEANT_TAPS = 0.4  # the share of such stops that the players would count
+_MEANT_TAPS = 0.4  # players would count about this share of those short stops
 _BOTH_HANDS_ODDS = 0.1  # two hands that are down at once are seldom one player's
 _MOST_STORIES = 400  # the likeliest are kept, which bounds the work in a crowd
 

@@ -1,7 +1,7 @@
 """Tiles and chases in plain words."""
 
-from companion.games.panic_lab.rules.chase import ROOMS, VENT, Chase, ChaseMove, Outcome
 from companion.phrases import count_of
+from .chase import ROOMS, VENT, Chase, ChaseMove, Outcome
 
 
 def tile_in_words(tile: str | None) -> str:

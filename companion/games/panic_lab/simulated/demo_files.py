@@ -4,11 +4,11 @@ import json
 from pathlib import Path
 
 from companion.errors import InputError
-from companion.games.panic_lab.kit.pages import write_kit
-from companion.games.panic_lab.simulated.demo_game import SEATS, demo_game
-from companion.games.panic_lab.simulated.truth import TrueRound
 from companion.media.pictures import save_picture
 from companion.simulation.paper import Pieces
+from ..kit.pages import write_kit
+from .demo_game import SEATS, demo_game
+from .truth import TrueRound
 
 VIDEO, PHOTO, SCRIPT, VERDICTS = "game.mp4", "table.jpg", "demo-script.json", "verdicts"
 

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from companion.games.panic_lab.kit.pages import write_kit
-from companion.games.panic_lab.rules.chase import ROLLS, ChaseMove, Outcome, Roll, solve
-from companion.games.panic_lab.simulated.game import ScriptedGame
-from companion.games.panic_lab.simulated.table import RingTable, lay_table
 from companion.media.frame import Frame
 from companion.simulation.anatomy import Appearance, Pose
 from companion.simulation.camera import Camera
 from companion.simulation.paper import Pieces
+from ..kit.pages import write_kit
+from ..rules.chase import ROLLS, ChaseMove, Outcome, Roll, solve
+from .game import ScriptedGame
+from .table import RingTable, lay_table
 
 SEATS = {"Ana": 9.0, "Bo": 3.0, "Cleo": 6.0}
 

@@ -6,14 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from companion.games.panic_lab.simulated.table import RingTable
-from companion.games.panic_lab.simulated.truth import TrueRound
 from companion.media.frame import Frame, Point
 from companion.media.videos import VideoWriter
 from companion.simulation.dice import Die
 from companion.simulation.people import Arm, Body
 from companion.simulation.scene import Renderer, Scene
 from companion.simulation.sitters import Sitter
+from .table import RingTable
+from .truth import TrueRound
 
 _PILE_STEP_MM = 14.0  # a hand's thickness
 _PILE_APPROACH_S, _PILE_REACH_MM = 0.3, 150.0

@@ -16,15 +16,15 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from companion.games.panic_lab.rules.chase import DICE, ROLLS, Roll
-from companion.games.panic_lab.rules.stories import ROUND_TAIL_S
-from companion.games.panic_lab.simulated.film import Film, Flight
-from companion.games.panic_lab.simulated.table import RingTable
-from companion.games.panic_lab.simulated.truth import Landing, TrueRound
 from companion.media.frame import Point
 from companion.simulation.anatomy import Appearance, Pose
 from companion.simulation.motion import Moves
 from companion.simulation.sitters import LEAN_S, Sitter, right_of
+from ..rules.chase import DICE, ROLLS, Roll
+from ..rules.stories import ROUND_TAIL_S
+from .film import Film, Flight
+from .table import RingTable
+from .truth import Landing, TrueRound
 
 _OPENING_S = 0.8  # of an untouched table
 _REACH_S = 0.45

@@ -8,8 +8,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from companion.games.panic_lab.kit.format import DIE_MM, TILE_MM
-from companion.games.panic_lab.rules.chase import AMOEBAS, DICE, ROLLS, Chase, Roll, Variant, solve
 from companion.media.frame import Pixels, Point
 from companion.simulation.anatomy import Appearance, Pose
 from companion.simulation.camera import Camera, Light
@@ -20,6 +18,8 @@ from companion.simulation.paper import Pieces
 from companion.simulation.people import Arm
 from companion.simulation.scene import Scene, photograph
 from companion.simulation.tabletop import Flat, Top, wood
+from ..kit.format import DIE_MM, TILE_MM
+from ..rules.chase import AMOEBAS, DICE, ROLLS, Chase, Roll, Variant, solve
 
 _DICE_REACH_MM = 125.0  # from the centre, which keeps them inside the smallest ring
 _DICE_APART_MM = 1.7 * DIE_MM

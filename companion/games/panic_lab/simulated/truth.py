@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from companion.games.panic_lab.rules.chase import AMOEBAS, ROOMS
-from companion.games.panic_lab.rules.stories import RIGHT_STAY_S, WRONG_STAY_S
-from companion.games.panic_lab.simulated.table import RingTable
+from ..rules.chase import AMOEBAS, ROOMS
+from ..rules.stories import RIGHT_STAY_S, WRONG_STAY_S
+from .table import RingTable
 
 
 @dataclass(frozen=True)

@@ -6,18 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from calibration.lens import Lens
-from companion.games.panic_lab.reading.referee import Referee, Rolled
-from companion.games.panic_lab.rules.events import Turned
-from companion.games.panic_lab.rules.rounds import Round
-from companion.games.panic_lab.rules.seats import hours_apart
-from companion.games.panic_lab.web.session import Session
 from companion.media.frame import Frame
 from companion.vision.hands.mediapipe import load_networks
 from companion.vision.hands.model_files import NoHandModels
 from companion.web.game_page import GamePage
+from ..reading.referee import Referee, Rolled
+from ..rules.events import Turned
+from ..rules.rounds import Round
+from ..rules.seats import hours_apart
+from .session import Session
 
 LEAD_IN_S = 3.0  # a clip starts before its throw, so that the referee can be run on it again
-_NOTICED_TURN_HOURS = 0.5  # a phone in a hand turns to and fro by less
+_NOTICED_TURN_HOURS = 0.5  # a phone that is held in a hand sways by less than this
 
 
 class LiveReferee:

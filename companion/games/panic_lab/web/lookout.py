@@ -8,17 +8,17 @@ import numpy as np
 
 from calibration.check import check_camera
 from calibration.lens import Lens
-from companion.games.panic_lab.reading.cards import PlayerCard, read_player_cards
-from companion.games.panic_lab.reading.table import Cause, TableReading, read_table
-from companion.games.panic_lab.rules.chase import Variant
-from companion.games.panic_lab.rules.rounds import RingTile
-from companion.games.panic_lab.rules.seats import hours_apart, oclock
 from companion.media.frame import Frame, Point
 from companion.media.pulse import Pulse
 from companion.phrases import count_of
+from ..reading.cards import PlayerCard, read_player_cards
+from ..reading.table import Cause, TableReading, read_table
+from ..rules.chase import Variant
+from ..rules.rounds import RingTile
+from ..rules.seats import hours_apart, oclock
 
-_SAME_PLACE_HOURS = 0.75  # a card that is held up wobbles by less
-_LOOKS_TO_FORGET = 10  # an arm hides a card for fewer
+_SAME_PLACE_HOURS = 0.75  # a card that is held up wobbles by less than this
+_LOOKS_TO_FORGET = 10  # an arm hides a card for fewer looks than this
 _RING_SHARE = 0.6  # of the ring's radius: a card nearer to the middle is at nobody's seat
 _GAMES = {
     Variant.FULL: "the full game",

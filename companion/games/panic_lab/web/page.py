@@ -5,25 +5,25 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from companion.games.panic_lab import NAME, TITLE
-from companion.games.panic_lab.kit.art import faces as art
-from companion.games.panic_lab.kit.art import pieces
-from companion.games.panic_lab.kit.pages import write_kit
-from companion.games.panic_lab.records.history import LoggedGame, rows
-from companion.games.panic_lab.rules.chase import AMOEBAS, DICE, TILES
-from companion.games.panic_lab.web import routes, views
-from companion.games.panic_lab.web.live_referee import LiveReferee
-from companion.games.panic_lab.web.lookout import CardSpotter, Outlook, survey
-from companion.games.panic_lab.web.session import Session
 from companion.media.frame import Frame
 from companion.web.game_page import GamePage, Summary
 from companion.web.table import Table
 from printables.kit import Paper, Piece
 from printables.pen import Pen
+from .. import NAME, TITLE
+from ..kit.art import faces as art
+from ..kit.art import pieces
+from ..kit.pages import write_kit
+from ..records.history import LoggedGame, rows
+from ..rules.chase import AMOEBAS, DICE, TILES
+from . import routes, views
+from .live_referee import LiveReferee
+from .lookout import CardSpotter, Outlook, survey
+from .session import Session
 
 _HUNT_S = 15.0  # dice that lie for longer are more likely a pause, in which players come and go
 _SURVEY_IN_PLAY_EVERY_S = 4.0
-_POOR_SURVEYS_TO_WARN = 3  # in a row, during a game: hands hide tiles for less
+_POOR_SURVEYS_TO_WARN = 3  # hands seldom hide tiles for this many surveys in a row
 
 
 class PanicLabPage(GamePage):

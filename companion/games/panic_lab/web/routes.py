@@ -11,19 +11,19 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from companion.errors import InputError
-from companion.games.panic_lab.reading.table import read_table
-from companion.games.panic_lab.records.disputes import Account, dispute_name, pack
-from companion.games.panic_lab.rules.chase import Roll, Variant, parse_tile
-from companion.games.panic_lab.rules.events import Configured, Mode, Overruled, Voided
-from companion.games.panic_lab.simulated import demo_game
-from companion.games.panic_lab.web import views
-from companion.games.panic_lab.web.live_referee import LiveReferee
-from companion.games.panic_lab.web.session import Session
 from companion.media.cameras.recording import Recording
 from companion.media.pictures import load_picture
 from companion.web.camera import preview_jpeg
 from companion.web.downloads import download
 from companion.web.game_page import GamePage
+from ..reading.table import read_table
+from ..records.disputes import Account, dispute_name, pack
+from ..rules.chase import Roll, Variant, parse_tile
+from ..rules.events import Configured, Mode, Overruled, Voided
+from ..simulated import demo_game
+from . import views
+from .live_referee import LiveReferee
+from .session import Session
 
 
 class Seating(BaseModel):

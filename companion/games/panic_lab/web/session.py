@@ -7,15 +7,15 @@ from dataclasses import asdict, replace
 
 from calibration.lens import Lens
 from companion.errors import InputError
-from companion.games.panic_lab import NAME
-from companion.games.panic_lab.reading.referee import Rolled
-from companion.games.panic_lab.records.history import LoggedGame, personal_best
-from companion.games.panic_lab.rules.events import Left, Mode, Player, Revealed, Ruled, Seated, Started
-from companion.games.panic_lab.rules.game import Game, handicaps
-from companion.games.panic_lab.rules.judging import judge
-from companion.games.panic_lab.rules.names import tidy_name, visible_text
-from companion.games.panic_lab.rules.rounds import Round
 from companion.records.log import Records
+from .. import NAME
+from ..reading.referee import Rolled
+from ..records.history import LoggedGame, personal_best
+from ..rules.events import Left, Mode, Player, Revealed, Ruled, Seated, Started
+from ..rules.game import Game, handicaps
+from ..rules.judging import judge
+from ..rules.names import tidy_name, visible_text
+from ..rules.rounds import Round
 
 
 class Session:

@@ -3,19 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from companion.games.panic_lab.records.history import everyone, personal_best, reaction_times
-from companion.games.panic_lab.rules.chase import AMOEBAS, DIRECTIONS, LABS, TILES, TRAITS, Chase, Roll
-from companion.games.panic_lab.rules.events import Corrected, Decision, Mode, Overruled
-from companion.games.panic_lab.rules.game import MAX_HANDICAP_MS, Game, Played
-from companion.games.panic_lab.rules.names import MAX_NAME_LETTERS
-from companion.games.panic_lab.rules.rounds import RingTile
-from companion.games.panic_lab.rules.score import TOKENS_TO_WIN
-from companion.games.panic_lab.rules.seats import MIN_SEAT_GAP_HOURS
-from companion.games.panic_lab.rules.words import explain
-from companion.games.panic_lab.web.session import Session
 from companion.phrases import count_of
 from companion.records.clips import Clip
 from companion.web.game_page import Chart, Summary
+from ..records.history import everyone, personal_best, reaction_times
+from ..rules.chase import AMOEBAS, DIRECTIONS, LABS, TILES, TRAITS, Chase, Roll
+from ..rules.events import Corrected, Decision, Mode, Overruled
+from ..rules.game import MAX_HANDICAP_MS, Game, Played
+from ..rules.names import MAX_NAME_LETTERS
+from ..rules.rounds import RingTile
+from ..rules.score import TOKENS_TO_WIN
+from ..rules.seats import MIN_SEAT_GAP_HOURS
+from ..rules.words import explain
+from .session import Session
 
 ROUNDS_LISTED = 60  # a quiet game has no end, and each change sends the whole list
 

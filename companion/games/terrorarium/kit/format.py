@@ -3,11 +3,11 @@
 import zlib
 from dataclasses import dataclass
 
-from companion.games.terrorarium.rules.board import BOARD, Box
-from companion.games.terrorarium.rules.state import PARKING
 from printables.outlines import PenPoint
 from printables.solids import ICOSAHEDRON, OCTAHEDRON, Solid
 from printables.tags import Tag
+from ..rules.board import BOARD, Box
+from ..rules.state import PARKING
 
 GAME = "TR"
 KIT_FORMAT = 1

@@ -5,16 +5,16 @@ from pathlib import Path
 
 from companion.calibration_sheet import add_calibration_page
 from companion.errors import InputError
-from companion.games.terrorarium.kit.art import card_fronts, park, pieces
-from companion.games.terrorarium.kit.format import D4, D20, SHEETS, TriangleDie
-from companion.games.terrorarium.kit.guide import add_guide
-from companion.games.terrorarium.rules.board import BOARD
-from companion.games.terrorarium.rules.cards import Cards, standard_cards
 from printables.fonts import Font
 from printables.kit import Kit, Paper
 from printables.nets import place_cube
 from printables.outlines import PenPoint
 from printables.solids import place_solid
+from ..rules.board import BOARD
+from ..rules.cards import Cards, standard_cards
+from .art import card_fronts, park, pieces
+from .format import D4, D20, SHEETS, TriangleDie
+from .guide import add_guide
 
 SINGLE_TOURISTS, TOURIST_THREES = 30, 10
 _CUT_NOTE = "Print single-sided, at 100%, on card if you can. Cut on the grey lines."

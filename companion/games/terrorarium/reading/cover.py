@@ -9,24 +9,24 @@ import numpy as np
 from cv2.typing import MatLike
 
 from calibration.plane import Floats
-from companion.games.terrorarium.kit.art.park import whole_board
-from companion.games.terrorarium.kit.format import BOARD_MM, MARKER_MM, sheet_at
-from companion.games.terrorarium.reading.faces import MARKER_FRAME_MM
-from companion.games.terrorarium.reading.sheets import Sheets
-from companion.games.terrorarium.rules.board import Box
 from companion.vision.imaging.pyramid import Pyramid, level_for
 from printables.raster import render_piece
+from ..kit.art.park import whole_board
+from ..kit.format import BOARD_MM, MARKER_MM, sheet_at
+from ..rules.board import Box
+from .faces import MARKER_FRAME_MM
+from .sheets import Sheets
 
 # The view has one pixel to the millimetre, so lengths here are both.
 _BLUR_MM = 0.8
 _SLACK_MM = 3  # how far from its place the print may be found: paper bows, and tags are small
 _FRINGE_MM = 1.5  # around a marker: its blur, its shadow, and the error of its corners
-_INK_SHARE = 0.6  # of the paper around it: darker than a shadow makes paper, lighter than blurred ink
+_INK_SHARE = 0.6  # ink is darker than this share of the paper around it, and a shadow is not
 _WIDEST_INK_MM = 15
 _MIN_INK_MM2 = 10  # more than a crumb
 _PATCH_MM = 15  # whatever hides a marker hides at least one whole patch
 _MIN_EDGE = 0.04  # change of brightness in a millimetre: half of that at the edge of a printed sign
-_MIN_EDGE_MM2 = 30  # of such edges in a patch, for their absence to show above noise
+_MIN_EDGE_MM2 = 30  # a patch needs this much edge for its absence to show above noise
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import Floats, Plane
-from companion.games.terrorarium.kit.format import CUBE_MM
-from companion.games.terrorarium.reading.faces import (
-    CUBE_FRAME_MM,
-    CUBE_KINDS,
-    SHAPES,
-    catalogue,
-    triangle_catalogue,
-)
-from companion.games.terrorarium.reading.sheets import find_sheets
 from companion.media.frame import Pixels, Point
 from companion.vision.dice.cubes import tops
 from companion.vision.dice.polyhedra import solid_tops
@@ -23,6 +14,9 @@ from companion.vision.dice.triangles import Triangle, find_triangles
 from companion.vision.imaging.pyramid import Pyramid, level_for
 from companion.vision.pieces.catalogue import Catalogue
 from companion.vision.pieces.faces import Face, find_faces, one_at_each_place
+from ..kit.format import CUBE_MM
+from .faces import CUBE_FRAME_MM, CUBE_KINDS, SHAPES, catalogue, triangle_catalogue
+from .sheets import find_sheets
 
 _SIDES = {"d4": 4, "d6": 6, "rune": 6, "d20": 20}
 _MIN_CUBE_PX = 22  # a smaller speck of print can look like any blurred number

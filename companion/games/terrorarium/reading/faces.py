@@ -5,16 +5,16 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from companion.games.terrorarium.kit import format
-from companion.games.terrorarium.kit.art import park, pieces
-from companion.games.terrorarium.kit.format import D4, D20, SHEETS
-from companion.games.terrorarium.rules.cards import Cards
 from companion.media.frame import Pixels
 from companion.vision.dice.polyhedra import DieShape
 from companion.vision.dice.triangles import TriangleCatalogue
 from companion.vision.pieces.catalogue import Catalogue, face_picture
 from printables.kit import Piece
 from printables.raster import render_piece
+from ..kit import format
+from ..kit.art import park, pieces
+from ..kit.format import D4, D20, SHEETS
+from ..rules.cards import Cards
 
 MARKER_FRAME_MM = format.MARKER_MM - 2 * format.MARKER_MARGIN_MM
 CORNER_FRAME_MM = format.CORNER_MM - 2 * format.CORNER_MARGIN_MM
@@ -44,14 +44,8 @@ def card_names(cards: Cards) -> tuple[str, ...]:
 @lru_cache(maxsize=3)
 def catalogue(cards: tuple[str, ...]) -> Catalogue:
     """The board's tags, the dice with six sides, and the markers and cards for these `card_names`."""
-    markers = [
-        *(
-            name.replace("character:", "avatar:")
-            for name in cards
-            if name.startswith(("character:", "monster:"))
-        ),
-        *("tourists:1", "tourists:3"),
-    ]
+    figures = [name for name in cards if name.startswith(("character:", "monster:"))]
+    markers = [*(name.replace("character:", "avatar:") for name in figures), "tourists:1", "tourists:3"]
     corners = [park.corner_tag(sheet, corner) for sheet in SHEETS for corner in range(4)]
     cubes = [pieces.cube_face(die, value) for die in ("d6", "rune") for value in range(1, 7)]
     return Catalogue(

@@ -7,20 +7,20 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import Floats, square_misfits
-from companion.games.terrorarium.kit.format import AREAS, BOARD_MM, MARKER_MM, WHOLE_BOARD, sheet_at
-from companion.games.terrorarium.reading.cover import PrintedLook, look_at
-from companion.games.terrorarium.reading.faces import MARKER_FRAME_MM, MARKER_KINDS
-from companion.games.terrorarium.reading.sheets import Sheets
-from companion.games.terrorarium.rules.board import BOARD, Box
 from companion.media.frame import Point
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.catalogue import Catalogue
 from companion.vision.pieces.faces import Face, match_faces, one_at_each_place
 from companion.vision.pieces.search import search_quads
+from ..kit.format import AREAS, BOARD_MM, MARKER_MM, WHOLE_BOARD, sheet_at
+from ..rules.board import BOARD, Box
+from .cover import PrintedLook, look_at
+from .faces import MARKER_FRAME_MM, MARKER_KINDS
+from .sheets import Sheets
 
 _MAX_MISFIT = 0.14  # of a marker's side: a curled one is off by less, one in a hand by more
 _OVERHANG_MM = 6.0  # how far outside a space a marker's centre may be; spaces are 20 mm apart
-_MIN_PRINT_SEEN = 0.25  # of its usual strength; a shadow's edge takes less away, and any cover all
+_MIN_PRINT_SEEN = 0.25  # a shadow leaves more than this share of the print's contrast
 _MIN_USUAL_PRINT = 0.25  # under this, glare has washed out the whole board
 
 

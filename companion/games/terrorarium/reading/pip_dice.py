@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 
 from calibration.plane import Floats
-from companion.games.terrorarium.kit.format import AREAS, WHOLE_BOARD
-from companion.games.terrorarium.reading.dice import KitDie
-from companion.games.terrorarium.reading.sheets import Sheets
-from companion.games.terrorarium.reading.table import BoardReading
 from companion.media.frame import Pixels, Point
 from companion.vision.dice.pips import read_pip_dice
 from companion.vision.pieces.quads import SQUARE
+from ..kit.format import AREAS, WHOLE_BOARD
+from .dice import KitDie
+from .sheets import Sheets
+from .table import BoardReading
 
 _DIE_MM = (9.0, 32.0)
 # From a face's centre, in its sides: over the whole piece.

@@ -6,13 +6,13 @@ import numpy as np
 
 from calibration.lens import Lens
 from companion.games import Report
-from companion.games.terrorarium.kit.format import AREAS
-from companion.games.terrorarium.reading.table import BoardReading, read_table
-from companion.games.terrorarium.rules.board import BOARD, SPACES
-from companion.games.terrorarium.rules.cards import Cards
-from companion.games.terrorarium.rules.state import PARKING
 from companion.media.frame import Pixels
 from companion.vision.imaging.annotating import GREEN, ORANGE, Annotator
+from ..kit.format import AREAS
+from ..rules.board import BOARD, SPACES
+from ..rules.cards import Cards
+from ..rules.state import PARKING
+from .table import BoardReading, read_table
 
 NO_BOARD = "No Terrorarium board is in view. Its corner tags must show, and be 20 pixels wide or more."
 

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike
 
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane, fit_plane
-from companion.games.terrorarium.kit.format import CORNER_MM, SHEETS, WHOLE_BOARD, corner_at, sheet_at
-from companion.games.terrorarium.reading.faces import CORNER_FRAME_MM
-from companion.games.terrorarium.rules.board import BOARD, Box
 from companion.vision.imaging.pyramid import Pyramid
+from companion.vision.imaging.steadying import mapped
 from companion.vision.pieces.catalogue import Catalogue
 from companion.vision.pieces.faces import Face, match_faces
 from companion.vision.pieces.quads import SQUARE, clockwise
+from ..kit.format import CORNER_MM, SHEETS, WHOLE_BOARD, corner_at, sheet_at
+from ..rules.board import BOARD, Box
+from .faces import CORNER_FRAME_MM
 
 _TAGS = {
     f"corner:{sheet}:{corner}": np.add(corner_at(sheet, corner), CORNER_MM / 2) + SQUARE * CORNER_FRAME_MM
@@ -43,10 +44,10 @@ class Sheets:
         return self.plane.to_picture(self.to_table(sheet, points))
 
     def to_table(self, sheet: int, points: ArrayLike) -> Floats:
-        return _mapped(self.placed.get(sheet, self.whole), points)
+        return mapped(self.placed.get(sheet, self.whole), points)
 
     def to_board(self, sheet: int, pixels: ArrayLike) -> Floats:
-        return _mapped(np.linalg.inv(self.placed.get(sheet, self.whole)), self.plane.to_table(pixels))
+        return mapped(np.linalg.inv(self.placed.get(sheet, self.whole)), self.plane.to_table(pixels))
 
     def outline(self, box: Box) -> Floats:
         """The corners of a part of the board, in pixels."""
@@ -112,7 +113,7 @@ def _large_squares(tags: Sequence[Face]) -> list[Floats]:
     to_picture = cv2.findHomography(_on_board(tags), _in_picture(tags))[0]
     top, bottom = (_TAGS[f"corner:{_sheet_of(tags[0].name)}:{corner}"].mean(0) for corner in (0, 2))
     centres = (top + _TAG_SPAN_MM / 2, bottom - _TAG_SPAN_MM / 2)
-    return [_mapped(to_picture, centre + SQUARE * _TAG_SPAN_MM) for centre in centres]
+    return [mapped(to_picture, centre + SQUARE * _TAG_SPAN_MM) for centre in centres]
 
 
 def _place_sheet(tags: Sequence[Face], plane: Plane, whole: Floats, mirrored: bool) -> Floats:
@@ -124,7 +125,7 @@ def _place_sheet(tags: Sequence[Face], plane: Plane, whole: Floats, mirrored: bo
         return np.vstack([affine.T, (0, 0, 1)])
     if len(tags) == 2:
         return _similarity(printed, seen, mirrored)
-    x, y = (seen - _mapped(whole, printed)).mean(0)  # one small tag cannot tell the turn of a whole sheet
+    x, y = (seen - mapped(whole, printed)).mean(0)  # one small tag cannot tell the turn of a whole sheet
     return np.asarray(np.array([[1, 0, x], [0, 1, y], [0, 0, 1]]) @ whole)
 
 
@@ -142,9 +143,3 @@ def _similarity(source: Floats, target: Floats, mirrored: bool) -> Floats:
     return np.array(
         [[turn.real, -flip * turn.imag, shift.real], [turn.imag, flip * turn.real, shift.imag], [0, 0, 1]]
     )
-
-
-def _mapped(homography: ArrayLike, points: ArrayLike) -> Floats:
-    matrix = np.asarray(homography)
-    moved = np.asarray(points) @ matrix[:, :2].T + matrix[:, 2]
-    return np.asarray(moved[..., :2] / moved[..., 2:])

@@ -8,24 +8,24 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats, fit_squares
-from companion.games.terrorarium.kit.art.card_fronts import TAG_ON_FACE
-from companion.games.terrorarium.kit.format import AREAS, piece_tag
-from companion.games.terrorarium.reading.dice import KitDie, dice_on_table
-from companion.games.terrorarium.reading.faces import CARD, CARD_FRAME_MM, card_names, catalogue
-from companion.games.terrorarium.reading.markers import Marker, read_markers
-from companion.games.terrorarium.reading.sheets import Sheets, find_sheets
-from companion.games.terrorarium.rules.cards import Cards, standard_cards
 from companion.media.frame import Pixels
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.catalogue import Catalogue
 from companion.vision.pieces.faces import Face, find_faces, one_at_each_place
 from companion.vision.pieces.qr import decode_on_face
 from companion.vision.pieces.quads import SQUARE
+from ..kit.art.card_fronts import TAG_ON_FACE
+from ..kit.format import AREAS, piece_tag
+from ..rules.cards import Cards, standard_cards
+from .dice import KitDie, dice_on_table
+from .faces import CARD, CARD_FRAME_MM, card_names, catalogue
+from .markers import Marker, read_markers
+from .sheets import Sheets, find_sheets
 
 _FINEST_LEVEL_PX = 2100  # at this width a marker has 35 px or more, if the whole board fills the picture
 _MIN_CARD_SIZE = 0.85  # a speck of print can look like any blurred picture
 _SMALLEST_CARD_PX = 36  # a lying card's picture, where the markers are only just large enough to read
-_HELD_UP_SIZE = 1.2  # a sixth of the way to the camera
+_HELD_UP_SIZE = 1.2  # a card looks this much larger a sixth of the way up to the camera
 _MIN_TAG_FACE_PX = 130  # a card's picture, when its tag has two pixels to a module
 
 

@@ -7,18 +7,18 @@ import numpy as np
 
 from calibration.lens import Lens
 from calibration.plane import Floats
-from companion.games.terrorarium.kit.format import AREAS, WHOLE_BOARD
-from companion.games.terrorarium.reading.dice import KitDie
-from companion.games.terrorarium.reading.following.sight import BoardLayout, LyingDie, ShownCard, Sight
-from companion.games.terrorarium.reading.pip_dice import pip_dice
-from companion.games.terrorarium.reading.table import BoardReading, read_table
-from companion.games.terrorarium.rules.cards import Cards
 from companion.media.frame import Frame
 from companion.vision.imaging.changes import ChangeWatch
+from ..kit.format import AREAS, WHOLE_BOARD
+from ..rules.cards import Cards
+from .dice import KitDie
+from .following.sight import BoardLayout, LyingDie, ShownCard, Sight
+from .pip_dice import pip_dice
+from .table import BoardReading, read_table
 
 _THUMBNAIL_EVERY_S = 0.09
-_SIGHT_EVERY_S = 0.5  # the last reading is told again, since the game may have moved on
-_MIN_READING_GAP_S = 1.0  # bounds the work
+_SIGHT_EVERY_S = 0.5  # the last reading is repeated this often, since the game may move on
+_MIN_READING_GAP_S = 1.0  # a reading takes a third of a second, so this bounds the work
 _BUSY_READING_GAP_S = 2.0  # a held card never stops trembling, and nor does a child at the table's edge
 _COVER_PATIENCE_S = 3.0  # what covers a space for longer is no hand in the middle of a move
 _KNOCK_MM = 6.0

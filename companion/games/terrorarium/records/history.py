@@ -6,12 +6,12 @@ from random import Random
 from secrets import randbits
 
 from companion.errors import InputError
-from companion.games.terrorarium import NAME
-from companion.games.terrorarium.rules import reducer
-from companion.games.terrorarium.rules.chance import by_chance
-from companion.games.terrorarium.rules.moves import Move, move_from_json, move_to_json
-from companion.games.terrorarium.rules.state import Happened, Setup, State
 from companion.records.log import Records, standing
+from .. import NAME
+from ..rules import reducer
+from ..rules.chance import by_chance
+from ..rules.moves import Move, move_from_json, move_to_json
+from ..rules.state import Happened, Setup, State
 
 LOG_FORMAT = 1
 

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from companion.games.terrorarium.rules import sums
-from companion.games.terrorarium.rules.board import EXITS, within
-from companion.games.terrorarium.rules.draft import Draft
-from companion.games.terrorarium.rules.moves import Lead, Taunt
-from companion.games.terrorarium.rules.rulebook import IllegalMove
-from companion.games.terrorarium.rules.state import Happened, HappenedKind, State, Step
-from companion.games.terrorarium.rules.trading import forbidden_by_event, in_play
+from . import sums
+from .board import EXITS, within
+from .draft import Draft
+from .moves import Lead, Taunt
+from .rulebook import IllegalMove
+from .state import Happened, HappenedKind, State, Step
+from .trading import forbidden_by_event, in_play
 
 
 def calls(state: State, name: str) -> Iterator[Lead | Taunt]:

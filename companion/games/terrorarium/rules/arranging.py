@@ -2,12 +2,12 @@
 
 from collections import Counter
 
-from companion.games.terrorarium.rules.board import SPACES
-from companion.games.terrorarium.rules.draft import Draft
-from companion.games.terrorarium.rules.moves import Arrange
-from companion.games.terrorarium.rules.rulebook import IllegalMove
-from companion.games.terrorarium.rules.state import Happened, State, without
-from companion.games.terrorarium.rules.trading import forced_fights, in_play
+from .board import SPACES
+from .draft import Draft
+from .moves import Arrange
+from .rulebook import IllegalMove
+from .state import Happened, State, without
+from .trading import forced_fights, in_play
 
 MOST_TOURISTS = 99  # on a space: far more than any kit has markers for
 

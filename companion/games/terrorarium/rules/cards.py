@@ -9,15 +9,8 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
-from companion.games.terrorarium.rules.board import Checked, read_data
-from companion.games.terrorarium.rules.effects import (
-    EQUIPMENT_WORDS,
-    EVENT_WORDS,
-    FIGHT_WORDS,
-    GADGET_WORDS,
-    EffectWord,
-    in_words,
-)
+from .board import Checked, read_data
+from .effects import EQUIPMENT_WORDS, EVENT_WORDS, FIGHT_WORDS, GADGET_WORDS, EffectWord, in_words
 
 DIFFICULTIES = ("easy", "normal", "hard")
 KEEPERS = range(2, 6)

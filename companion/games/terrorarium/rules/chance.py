@@ -2,8 +2,8 @@
 
 from random import Random
 
-from companion.games.terrorarium.rules.moves import DiceRoll, Draw
-from companion.games.terrorarium.rules.state import State
+from .moves import DiceRoll, Draw
+from .state import State
 
 
 def by_chance(state: State, random: Random) -> DiceRoll | Draw | None:

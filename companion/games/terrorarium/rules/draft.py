@@ -1,6 +1,6 @@
 """The copy of a state on which one move is worked out, with the small changes that all rules share."""
 
-from companion.games.terrorarium.rules.state import GROUP, Ending, Happened, State, Step, plus, without
+from .state import GROUP, Ending, Happened, State, Step, plus, without
 
 
 class Draft:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from companion.games.terrorarium.rules.board import BOARD
+from .board import BOARD
 
 
 @dataclass(frozen=True)

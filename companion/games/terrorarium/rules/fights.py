@@ -2,22 +2,13 @@
 
 from collections.abc import Iterator
 
-from companion.games.terrorarium.rules import sums
-from companion.games.terrorarium.rules.actions import require_unused_action
-from companion.games.terrorarium.rules.draft import Draft
-from companion.games.terrorarium.rules.moves import Fight
-from companion.games.terrorarium.rules.rulebook import IllegalMove
-from companion.games.terrorarium.rules.state import (
-    CARDS_A_FIGHT,
-    PARKING,
-    Battle,
-    Happened,
-    HappenedKind,
-    State,
-    Step,
-    without,
-)
-from companion.games.terrorarium.rules.trading import hand_without, in_play
+from . import sums
+from .actions import require_unused_action
+from .draft import Draft
+from .moves import Fight
+from .rulebook import IllegalMove
+from .state import CARDS_A_FIGHT, PARKING, Battle, Happened, HappenedKind, State, Step, without
+from .trading import hand_without, in_play
 
 ROUNDS_TO_RECOVER = 2
 

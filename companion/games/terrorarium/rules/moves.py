@@ -108,22 +108,8 @@ class Arrange:
     """Every space that has tourists, and how many."""
 
 
-Move = (
-    DiceRoll
-    | Draw
-    | Give
-    | Sacrifice
-    | Use
-    | Walk
-    | Fight
-    | Taunt
-    | Lead
-    | Done
-    | Keep
-    | PutBack
-    | Concede
-    | Arrange
-)
+Choice = Give | Sacrifice | Use | Walk | Fight | Taunt | Lead | Done | Keep | PutBack | Concede
+Move = DiceRoll | Draw | Choice | Arrange
 _NAMES = {kind: kind.__name__.lower() for kind in get_args(Move)} | {DiceRoll: "roll"}  # these are stored
 _BY_NAME = {name: kind for kind, name in _NAMES.items()}
 

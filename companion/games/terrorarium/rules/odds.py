@@ -5,10 +5,10 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from companion.games.terrorarium.rules import sums
-from companion.games.terrorarium.rules.fights import fights
-from companion.games.terrorarium.rules.moves import Fight, Lead, Taunt
-from companion.games.terrorarium.rules.state import State
+from . import sums
+from .fights import fights
+from .moves import Fight, Lead, Taunt
+from .state import State
 
 D6 = range(1, 7)
 

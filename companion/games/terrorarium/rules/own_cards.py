@@ -1,20 +1,21 @@
 """A family's own card file: read however an editor saved it, with each mistake named in its place."""
 
-import codecs
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
+import charset_normalizer
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from companion.errors import InputError
-from companion.games.terrorarium.rules.cards import CardFile, Cards, card_id, standard_cards
+from companion.errors import InputError, opening
+from .cards import CardFile, Cards, card_id, standard_cards
 
 MAX_BYTES = 200_000  # ten times what the most cards that a file may hold would need
 KINDS = ("character", "monster", "equipment", "event")
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the ones that editors save text in
 _CURLY_STRING = re.compile(r"(?m)^([^\"'#\n=]*=[ \t]*)[“„\u2018](.*)[”“’](?=[ \t]*(#.*)?$)")
 # tomllib's time and memory grow with the square of a key's parts. A card's own keys have three at most.
 _LONG_KEY = re.compile(r"""(?<![\w\\-])(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){30}""")
@@ -42,11 +43,8 @@ def load_cards(path: Path | None = None) -> Cards:
     """The standard cards, with those of the file at `path` added."""
     if path is None:
         return standard_cards()
-    try:
-        with path.open("rb") as file:
-            return parse_cards(file.read(MAX_BYTES + 1), str(path))
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}.") from error
+    with opening(path), path.open("rb") as file:
+        return parse_cards(file.read(MAX_BYTES + 1), str(path))
 
 
 def parse_cards(data: bytes, source: str) -> Cards:
@@ -70,13 +68,7 @@ def parse_cards(data: bytes, source: str) -> Cards:
 
 
 def _decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = data.decode("utf-16", errors="replace")
-    else:
-        try:
-            text = data.decode("utf-8-sig")
-        except UnicodeDecodeError:
-            text = data.decode("cp1252", errors="replace")  # what older Windows editors save
+    text = str(charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best() or "")
     lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()
     text = "\n".join("" if line.startswith("```") else line for line in lines)  # copied along with an example
     text = _CAPITAL_FLAG.sub(lambda found: found[0].lower(), text)

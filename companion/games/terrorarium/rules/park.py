@@ -2,21 +2,10 @@
 
 from collections.abc import Callable
 
-from companion.games.terrorarium.rules import sums
-from companion.games.terrorarium.rules.board import EXITS, SPACES, within
-from companion.games.terrorarium.rules.draft import Draft
-from companion.games.terrorarium.rules.state import (
-    HAND_LIMIT,
-    ROUNDS,
-    TOURISTS_TO_WIN,
-    Battle,
-    Happened,
-    HappenedKind,
-    Phase,
-    Step,
-    StepKind,
-    plus,
-)
+from . import sums
+from .board import EXITS, SPACES, within
+from .draft import Draft
+from .state import HAND_LIMIT, ROUNDS, TOURISTS_TO_WIN, Battle, Happened, HappenedKind, Step, StepKind, plus
 
 _A_ROUND: tuple[StepKind, ...] = (
     "monsters-roam",
@@ -27,7 +16,7 @@ _A_ROUND: tuple[StepKind, ...] = (
     "eat",
     "round-end",
 )
-_PLACED: dict[Phase, HappenedKind] = {"set-up": "placed", "return": "returned", "event": "scattered"}
+_PLACED: dict[str, HappenedKind] = {"set-up": "placed", "return": "returned", "event": "scattered"}
 
 
 def start_round(draft: Draft, _: Step) -> None:

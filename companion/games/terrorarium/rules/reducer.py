@@ -4,29 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations_with_replacement
 from typing import Any
 
-from companion.games.terrorarium.rules import actions, fights, park, trading
-from companion.games.terrorarium.rules.arranging import arrange
-from companion.games.terrorarium.rules.board import BOARD
-from companion.games.terrorarium.rules.draft import Draft
-from companion.games.terrorarium.rules.moves import (
-    Arrange,
-    Concede,
-    DiceRoll,
-    Done,
-    Draw,
-    Fight,
-    Give,
-    Keep,
-    Lead,
-    Move,
-    PutBack,
-    Sacrifice,
-    Taunt,
-    Use,
-    Walk,
-)
-from companion.games.terrorarium.rules.rulebook import RULES, IllegalMove
-from companion.games.terrorarium.rules.state import GROUP, Happened, Keeper, Setup, State, Step, without
+from . import actions, fights, park, trading
+from . import moves as kinds
+from .arranging import arrange
+from .board import BOARD
+from .draft import Draft
+from .moves import Arrange, Concede, DiceRoll, Done, Draw, Keep, Move, PutBack
+from .rulebook import RULES, IllegalMove
+from .state import GROUP, Happened, Keeper, Setup, State, Step, without
 
 
 def start(setup: Setup) -> State:
@@ -191,14 +176,14 @@ _AFTER_ROLL = {
 _MOVES: dict[type, tuple[Callable[[Draft, Any], None], tuple[str, ...]]] = {
     DiceRoll: (_roll, ("roll",)),
     Draw: (_draw, ("draw",)),
-    Give: (trading.give, ("trade",)),
-    Sacrifice: (trading.sacrifice, ("trade",)),
-    Use: (trading.use, ("trade",)),
-    Walk: (trading.walk, ("trade", "move")),
+    kinds.Give: (trading.give, ("trade",)),
+    kinds.Sacrifice: (trading.sacrifice, ("trade",)),
+    kinds.Use: (trading.use, ("trade",)),
+    kinds.Walk: (trading.walk, ("trade", "move")),
     Done: (_done, ("trade", "move", "act")),
-    Fight: (fights.fight, ("act", "fight")),
-    Lead: (actions.lead, ("act",)),
-    Taunt: (actions.taunt, ("act",)),
+    kinds.Fight: (fights.fight, ("act", "fight")),
+    kinds.Lead: (actions.lead, ("act",)),
+    kinds.Taunt: (actions.taunt, ("act",)),
     Keep: (trading.choose_card, ("keep",)),
     PutBack: (trading.choose_card, ("put-back",)),
     Concede: (_concede, ()),

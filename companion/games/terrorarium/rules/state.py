@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple
 
 from companion.errors import InputError
-from companion.games.terrorarium.rules.board import SPACES
-from companion.games.terrorarium.rules.cards import DIFFICULTIES, KEEPERS, CardFile, Cards, Difficulty, level
+from .board import SPACES
+from .cards import DIFFICULTIES, KEEPERS, CardFile, Cards, Difficulty, level
 
 ROUNDS = 21
 ROUNDS_A_DAY = 3

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from itertools import combinations
 
-from companion.games.terrorarium.rules.board import within
-from companion.games.terrorarium.rules.effects import FIGHT_WORDS
-from companion.games.terrorarium.rules.state import CARDS_A_FIGHT, GROUP, State, Sum
+from .board import within
+from .effects import FIGHT_WORDS
+from .state import CARDS_A_FIGHT, GROUP, State, Sum
 
 POINTS_A_TOURIST = 2
 

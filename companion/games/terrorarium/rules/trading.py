@@ -2,20 +2,12 @@
 
 from collections.abc import Iterator
 
-from companion.games.terrorarium.rules import sums
-from companion.games.terrorarium.rules.board import SPACES, steps_from, within
-from companion.games.terrorarium.rules.draft import Draft
-from companion.games.terrorarium.rules.moves import Give, Keep, PutBack, Sacrifice, Use, Walk
-from companion.games.terrorarium.rules.rulebook import IllegalMove
-from companion.games.terrorarium.rules.state import (
-    HAND_LIMIT,
-    PARKING,
-    Happened,
-    Keeper,
-    State,
-    plus,
-    without,
-)
+from . import sums
+from .board import SPACES, steps_from, within
+from .draft import Draft
+from .moves import Give, Keep, PutBack, Sacrifice, Use, Walk
+from .rulebook import IllegalMove
+from .state import HAND_LIMIT, PARKING, Happened, Keeper, State, plus, without
 
 
 def in_play(state: State, name: str) -> Keeper:

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple
 
-from companion.games.terrorarium.rules import sums
-from companion.games.terrorarium.rules.board import BOARD
-from companion.games.terrorarium.rules.cards import Card, Cards
-from companion.games.terrorarium.rules.state import ROUNDS_A_DAY, Happened, HappenedKind, State, StepKind, Sum
 from companion.phrases import count_of
+from . import sums
+from .board import BOARD
+from .cards import Card, Cards
+from .state import ROUNDS_A_DAY, Happened, HappenedKind, State, StepKind, Sum
 
 
 class Line(NamedTuple):

@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from companion.games.terrorarium.kit.format import AREAS
-from companion.games.terrorarium.rules.moves import DiceRoll, Draw, Move
-from companion.games.terrorarium.rules.reducer import reduce
-from companion.games.terrorarium.rules.state import State
-from companion.games.terrorarium.simulated.table import CARD_PLACES, BoardTable, markers_for
 from companion.media.frame import Frame, Point
 from companion.simulation.anatomy import Appearance, Pose
 from companion.simulation.motion import Moves, shoulder_at
 from companion.simulation.scene import Renderer, Scene
 from companion.simulation.tabletop import Flat
+from ..kit.format import AREAS
+from ..rules.moves import DiceRoll, Draw, Move
+from ..rules.reducer import reduce
+from ..rules.state import State
+from .table import CARD_PLACES, BoardTable, markers_for
 
 _REACH_S, _THROW_S, _PAUSE_S = 0.5, 0.6, 1.0
 _THROWN_FROM = (380.0, 420.0)

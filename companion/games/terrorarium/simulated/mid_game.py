@@ -4,22 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from random import Random
 
-from companion.games.terrorarium.reading.faces import card_names
-from companion.games.terrorarium.rules.bots.players import RandomBot
-from companion.games.terrorarium.rules.cards import KEEPERS, standard_cards
-from companion.games.terrorarium.rules.chance import by_chance
-from companion.games.terrorarium.rules.reducer import reduce, start
-from companion.games.terrorarium.rules.state import Setup, State
-from companion.games.terrorarium.simulated.table import (
-    CARD_PLACES,
-    OVER_THE_BOARD,
-    BoardTable,
-    KitPieces,
-    markers_for,
-)
 from companion.simulation.camera import Light
 from companion.simulation.scene import Scene
 from companion.simulation.tabletop import Top, cloth, plain, wood
+from ..reading.faces import card_names
+from ..rules.bots.players import RandomBot
+from ..rules.cards import KEEPERS, standard_cards
+from ..rules.chance import by_chance
+from ..rules.reducer import reduce, start
+from ..rules.state import Setup, State
+from .table import CARD_PLACES, OVER_THE_BOARD, BoardTable, KitPieces, markers_for
 
 
 @dataclass(frozen=True)

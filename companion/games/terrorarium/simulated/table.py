@@ -12,19 +12,6 @@ from random import Random
 import cv2
 import numpy as np
 
-from companion.games.terrorarium.kit.art.park import slots
-from companion.games.terrorarium.kit.format import (
-    AREAS,
-    BOARD_MM,
-    D4,
-    D20,
-    MARKER_MM,
-    SHEETS,
-    sheet_at,
-    sheet_box,
-)
-from companion.games.terrorarium.rules.board import BOARD
-from companion.games.terrorarium.rules.state import GROUP, State
 from companion.media.frame import Point
 from companion.simulation.camera import Camera
 from companion.simulation.dice import Die, SolidFace, cube
@@ -32,6 +19,10 @@ from companion.simulation.paper import Pieces
 from companion.simulation.scene import Scene
 from companion.simulation.sprites import Sprite
 from companion.simulation.tabletop import Flat
+from ..kit.art.park import slots
+from ..kit.format import AREAS, BOARD_MM, D4, D20, MARKER_MM, SHEETS, sheet_at, sheet_box
+from ..rules.board import BOARD
+from ..rules.state import GROUP, State
 
 OVER_THE_BOARD = Camera((1920, 1080), span_mm=640, distance_mm=850)
 DICE_TRAY = (325.0, -200.0, 430.0, 180.0)

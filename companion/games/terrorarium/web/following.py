@@ -7,15 +7,15 @@ import numpy as np
 from fastapi import Body
 
 from companion.errors import InputError
-from companion.games.terrorarium.kit.format import AREAS
-from companion.games.terrorarium.reading.following.faults import Fault
-from companion.games.terrorarium.reading.following.follower import GameFollower
-from companion.games.terrorarium.reading.table import BoardReading
-from companion.games.terrorarium.reading.watch import BoardWatch
-from companion.games.terrorarium.records.history import LoggedWeek
-from companion.games.terrorarium.web.page import TerrorariumPage
 from companion.media.frame import Frame
 from companion.web.table import Table
+from ..kit.format import AREAS
+from ..reading.following.faults import Fault
+from ..reading.following.follower import GameFollower
+from ..reading.table import BoardReading
+from ..reading.watch import BoardWatch
+from ..records.history import LoggedWeek
+from .page import TerrorariumPage
 
 
 class _Eye:

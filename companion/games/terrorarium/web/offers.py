@@ -3,27 +3,12 @@
 from fractions import Fraction
 from typing import Any
 
-from companion.games.terrorarium.rules import odds, sums
-from companion.games.terrorarium.rules.bots.players import CarefulBot
-from companion.games.terrorarium.rules.moves import (
-    Concede,
-    Done,
-    Draw,
-    Fight,
-    Give,
-    Keep,
-    Lead,
-    Move,
-    PutBack,
-    Sacrifice,
-    Taunt,
-    Use,
-    Walk,
-    move_to_json,
-)
-from companion.games.terrorarium.rules.reducer import legal_moves
-from companion.games.terrorarium.rules.state import State
 from companion.phrases import count_of
+from ..rules import moves, odds, sums
+from ..rules.bots.players import CarefulBot
+from ..rules.moves import Concede, Fight, Give, Lead, Move, Sacrifice, Taunt, Use, Walk, move_to_json
+from ..rules.reducer import legal_moves
+from ..rules.state import State
 
 Offer = dict[str, Any]
 
@@ -53,11 +38,11 @@ def _described(state: State, move: Move) -> Offer:
             return _lead(state, move)
         case Give() | Sacrifice() | Use():
             return _trade(state, move)
-        case Draw(card):
+        case moves.Draw(card):
             return _card(state, state.step.deck, card, "")
-        case Keep(card) | PutBack(card):
-            return _card(state, "equipment", card, "Keep " if isinstance(move, Keep) else "Put back ")
-        case Done():
+        case moves.Keep(card) | moves.PutBack(card):
+            return _card(state, "equipment", card, "Keep " if isinstance(move, moves.Keep) else "Put back ")
+        case moves.Done():
             return {"label": "The rest pass" if state.phase == "act" else "The rest stay put"}
     return {"label": "End the game"}
 
@@ -152,12 +137,12 @@ def _lead(state: State, move: Lead) -> Offer:
 def being_rolled_for(state: State) -> Offer | None:
     """The action whose first dice are awaited."""
     step = state.step
-    moves: dict[str, Move] = {
+    actions: dict[str, Move] = {
         "bout": Fight(step.keeper, step.card, step.gear),
         "taunt": Taunt(step.keeper, step.space, step.card),
         "lead": Lead(step.keeper, step.space),
     }
-    return offer(state, moves[step.kind]) if step.kind in moves else None
+    return offer(state, actions[step.kind]) if step.kind in actions else None
 
 
 def hint(state: State) -> Offer | None:

@@ -9,19 +9,19 @@ from fastapi import Body
 from pydantic import BaseModel
 
 from companion.errors import InputError
-from companion.games.terrorarium import NAME, TITLE
-from companion.games.terrorarium.kit.art import park, pieces
-from companion.games.terrorarium.kit.pages import write_kit
-from companion.games.terrorarium.records.history import LoggedWeek
-from companion.games.terrorarium.rules.cards import Cards, standard_cards
-from companion.games.terrorarium.rules.moves import move_from_json
-from companion.games.terrorarium.rules.own_cards import parse_cards
-from companion.games.terrorarium.rules.rulebook import RULES, IllegalMove
-from companion.games.terrorarium.rules.state import Setup
-from companion.games.terrorarium.web import offers, past, view
 from companion.web.game_page import GamePage, Summary
 from companion.web.table import Table
 from printables.kit import Paper, Piece
+from .. import NAME, TITLE
+from ..kit.art import park, pieces
+from ..kit.pages import write_kit
+from ..records.history import LoggedWeek
+from ..rules.cards import Cards, standard_cards
+from ..rules.moves import move_from_json
+from ..rules.own_cards import parse_cards
+from ..rules.rulebook import RULES, IllegalMove
+from ..rules.state import Setup
+from . import offers, past, view
 
 _APP_ROLLS = {"none": 0, "one": 1, "all": 10_000}  # "all" stops at the players' next choice
 _PLAIN_PICTURES = ("tourists:1", "tourists:3", *(f"rune:{rune}" for rune in range(1, 7)))

@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from companion.games.terrorarium.records.history import LoggedWeek
-from companion.games.terrorarium.rules import words
-from companion.games.terrorarium.rules.state import ROUNDS, State
 from companion.phrases import count_of
 from companion.web.game_page import Chart, Summary
+from ..records.history import LoggedWeek
+from ..rules import words
+from ..rules.state import ROUNDS, State
 
 
 def _headline(state: State) -> str:

@@ -3,15 +3,15 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from companion.games.terrorarium.kit.format import BOARD_MM
-from companion.games.terrorarium.records.history import LoggedWeek
-from companion.games.terrorarium.rules import sums, words
-from companion.games.terrorarium.rules.board import BOARD, SPACES
-from companion.games.terrorarium.rules.cards import KEEPERS, Cards, Character, Equipment, EventCard
-from companion.games.terrorarium.rules.rulebook import RULES
-from companion.games.terrorarium.rules.state import ROUNDS, ROUNDS_A_DAY, TOURISTS_TO_WIN, Happened, State
-from companion.games.terrorarium.web.offers import being_rolled_for, offers
 from companion.phrases import listed
+from ..kit.format import BOARD_MM
+from ..records.history import LoggedWeek
+from ..rules import sums, words
+from ..rules.board import BOARD, SPACES
+from ..rules.cards import KEEPERS, Cards, Character, Equipment, EventCard
+from ..rules.rulebook import RULES
+from ..rules.state import ROUNDS, ROUNDS_A_DAY, TOURISTS_TO_WIN, Happened, State
+from .offers import being_rolled_for, offers
 
 Shown = dict[str, Any]
 _RUNE_ROLLS = ("rune", "tourists-wander")

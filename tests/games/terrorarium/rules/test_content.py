@@ -49,9 +49,9 @@ def test_the_box_holds_the_promised_cards():
     assert len(cards.characters) == 6
 
 
-def test_the_manual_has_the_rules_and_the_difficulties_as_they_are():
+def test_the_manual_has_our_rulings_and_the_difficulties_as_they_are():
     manual = (ROOT / "docs" / "terrorarium.md").read_text("utf-8")
-    assert [text for rule in RULES.values() for text in rule if text not in manual] == []
+    assert [rule.ours for rule in RULES.values() if rule.ours not in manual] == []
     for difficulty in DIFFICULTIES:
         levels = [level(difficulty, keepers) for keepers in KEEPERS]
         cells = [f"{one.monsters[0]} to {one.monsters[1]} ({one.equipment})" for one in levels]

@@ -112,3 +112,10 @@ def test_the_manual_has_every_word_and_an_example_that_loads():
 def test_a_key_of_endless_parts_is_refused_before_it_is_parsed(line):
     with pytest.raises(InputError, match="line 2: a name has over 30 parts"):
         parse_cards(f"format = 1\n{line}".encode(), "ours.toml")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", ["Zoë", "Bo", "Çà et là", "Größe", "Señor Ñu", "L’Œuf", "Åsa – ½"])
+def test_a_name_survives_each_encoding(name, encoding):
+    cards = parse_cards(TEXT.replace("Zoë", name).encode(encoding), "ours.toml")
+    assert name in [card.name for card in cards.characters.values()]

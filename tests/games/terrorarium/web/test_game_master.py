@@ -12,7 +12,7 @@ APP_ROLLS = "The app rolls and draws after each choice"
 
 @pytest.fixture(autouse=True)
 def the_same_dice_every_time(monkeypatch):
-    monkeypatch.setattr("companion.web.terrorarium.session.randbits", lambda _: 3)
+    monkeypatch.setattr("companion.games.terrorarium.records.history.randbits", lambda _: 3)
 
 
 def button(page, name):

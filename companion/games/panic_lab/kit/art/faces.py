@@ -4,16 +4,10 @@ People keep kits for years and the reader knows these pictures, so they are part
 Faces differ in large light and dark shapes, so that a grey print at 20 pixels a face still tells them apart.
 """
 
-from companion.games.panic_lab.kit.art.amoebas import (
-    BODY_COLOURS,
-    CREAM,
-    draw_amoeba,
-    draw_eyes,
-    draw_silhouette,
-)
 from printables import outlines
 from printables.fonts import Font
 from printables.pen import INK, WHITE, Pen
+from .amoebas import BODY_COLOURS, CREAM, draw_amoeba, draw_eyes, draw_silhouette
 
 LAB_COLOURS = {"red": "#f0372b", "blue": "#1546c2", "yellow": "#ffd91f"}
 PLAYER_COLOURS = (

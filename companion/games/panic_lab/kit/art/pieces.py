@@ -1,24 +1,16 @@
 """Each printed piece of Panic Lab."""
 
-from companion.games.panic_lab.kit.art import faces as art
-from companion.games.panic_lab.kit.art.amoebas import draw_amoeba
-from companion.games.panic_lab.kit.format import (
-    CUFF_MARGIN_MM,
-    CUFF_MM,
-    DIE_MARGIN_MM,
-    DIE_MM,
-    TILE_MARGIN_MM,
-    TILE_MM,
-    player_tag,
-    tile_tag,
-)
-from companion.games.panic_lab.rules.chase import AMOEBAS
 from printables import outlines
 from printables.fonts import Font
 from printables.frames import draw_framed
 from printables.kit import Piece
 from printables.pen import CUT_GREY, Pen
 from printables.tags import draw_tag
+from ...rules.chase import AMOEBAS
+from .. import format
+from ..format import CUFF_MM, DIE_MM, TILE_MARGIN_MM, TILE_MM
+from . import faces as art
+from .amoebas import draw_amoeba
 
 STICKER_MM = 29.0  # fits a blank 30 mm cube
 TOKEN_MM = 23.0
@@ -28,14 +20,14 @@ _TAG_CORNER, _TAG_SPAN = 13, 28  # in the art's units: 16 mm with its white surr
 def tile(name: str) -> Piece:
     def face(pen: Pen) -> None:
         art.draw_tile_art(pen, name)
-        draw_tag(pen, tile_tag(name), _TAG_CORNER, _TAG_CORNER, _TAG_SPAN)
+        draw_tag(pen, format.tile_tag(name), _TAG_CORNER, _TAG_CORNER, _TAG_SPAN)
 
     return Piece(name, "tile", TILE_MM, TILE_MM, lambda pen: draw_framed(pen, TILE_MM, TILE_MARGIN_MM, face))
 
 
 def die_face(name: str, kind: str = "die-face", size: float = DIE_MM) -> Piece:
     def draw(pen: Pen) -> None:
-        draw_framed(pen, size, DIE_MARGIN_MM * size / DIE_MM, lambda pen: art.draw_die_art(pen, name))
+        draw_framed(pen, size, format.DIE_MARGIN_MM * size / DIE_MM, lambda pen: art.draw_die_art(pen, name))
 
     return Piece(name, kind, size, size, draw)
 
@@ -46,7 +38,7 @@ def sticker(name: str) -> Piece:
 
 def cuff(number: int) -> Piece:
     def draw(pen: Pen) -> None:
-        draw_framed(pen, CUFF_MM, CUFF_MARGIN_MM, lambda pen: art.draw_player_number(pen, number))
+        draw_framed(pen, CUFF_MM, format.CUFF_MARGIN_MM, lambda pen: art.draw_player_number(pen, number))
 
     return Piece(str(number), "cuff", CUFF_MM, CUFF_MM, draw)
 
@@ -61,7 +53,7 @@ def token() -> Piece:
 
 def player_card(number: int, name: str = "") -> Piece:
     def draw(pen: Pen) -> None:
-        draw_tag(pen, player_tag(number, name), 46, 2, 45)
+        draw_tag(pen, format.player_tag(number, name), 46, 2, 45)
         with pen.at(12, 13, 0.2):
             art.draw_player_number(pen, number)
         with pen.at(34, 14, 0.25):

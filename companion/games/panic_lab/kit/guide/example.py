@@ -2,15 +2,15 @@
 
 from itertools import pairwise
 
-from companion.games.panic_lab.kit.art.amoebas import draw_amoeba
-from companion.games.panic_lab.kit.guide import parts
-from companion.games.panic_lab.kit.guide.parts import ACCENT, TEXT_MM
-from companion.games.panic_lab.rules import words
-from companion.games.panic_lab.rules.chase import AMOEBAS, VENT, Chase, ChaseMove, Roll, solve
-from companion.games.panic_lab.rules.stories import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
 from printables import outlines
 from printables.kit import AREA_WIDTH_MM, Kit
 from printables.pen import Pen
+from ...rules import words
+from ...rules.chase import AMOEBAS, VENT, Chase, ChaseMove, Roll, solve
+from ...rules.stories import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
+from ..art.amoebas import draw_amoeba
+from . import parts
+from .parts import ACCENT, TEXT_MM
 
 ROLL = Roll("blue", "clockwise", "red", "tentacled", "spotted")
 RING = (
@@ -21,12 +21,7 @@ RING = (
 
 _CENTRE, _RADIUS_MM, _TILE_MM = (AREA_WIDTH_MM / 2, 80.0), 66.0, 14.0
 _TRAIL_MM = _RADIUS_MM - 12
-_TOLD = (
-    ChaseMove.START,
-    ChaseMove.LEAVE_VENT,
-    ChaseMove.MUTATE,
-    ChaseMove.FIND,
-)  # the moves that get a sentence
+_MOVES_WITH_A_SENTENCE = (ChaseMove.START, ChaseMove.LEAVE_VENT, ChaseMove.MUTATE, ChaseMove.FIND)
 _RULINGS = {
     "Claim a tile": (
         f"Come down on it with your fingers flat, or point at it, and stay at least {RIGHT_STAY_S} s. "
@@ -84,12 +79,12 @@ def _draw_trail(pen: Pen, chase: Chase) -> None:
             pen.draw(" ".join(outlines.circle(*dot, 0.6) for dot in dots), ACCENT)
         else:
             pen.draw(outlines.curved_arrow(_TRAIL_MM, start, end - 3.6, 1, 3.4), ACCENT)
-    for number, step in enumerate((step for step in chase.path if step.move in _TOLD), 1):
+    for number, step in enumerate((step for step in chase.path if step.move in _MOVES_WITH_A_SENTENCE), 1):
         parts.draw_badge(pen, number, *outlines.polar(_TRAIL_MM, _degrees(step.index)))
 
 
 def _draw_steps(pen: Pen, chase: Chase, y: float) -> None:
-    steps = [step for step in chase.path if step.move in _TOLD]
+    steps = [step for step in chase.path if step.move in _MOVES_WITH_A_SENTENCE]
     width = AREA_WIDTH_MM / len(steps)
     for place, (step, sentence) in enumerate(zip(steps, words.explain(chase), strict=True)):
         with pen.at(place * width, y):

@@ -2,14 +2,14 @@
 
 import math
 
-from companion.games.panic_lab.kit.art import faces as art
-from companion.games.panic_lab.kit.guide import parts
-from companion.games.panic_lab.kit.guide.parts import ACCENT, TEXT_MM
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_WIDTH_MM, Kit
 from printables.outlines import PenPoint
 from printables.pen import CUT_GREY, INK, WHITE, Pen
+from ..art import faces as art
+from . import parts
+from .parts import ACCENT, TEXT_MM
 
 _WOOD, _BEAM, _TAB = "#d9b382", "#fff1b8", "#d5d5dc"
 _PANEL_MM = 61.0

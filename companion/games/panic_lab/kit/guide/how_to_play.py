@@ -1,15 +1,15 @@
 """The rules sheet."""
 
-from companion.games.panic_lab.kit.art import faces as art
-from companion.games.panic_lab.kit.art.amoebas import draw_amoeba
-from companion.games.panic_lab.kit.guide import parts
-from companion.games.panic_lab.kit.guide.parts import TEXT_MM
-from companion.games.panic_lab.rules.chase import MAX_PLAYERS, VENT
-from companion.games.panic_lab.rules.score import TOKENS_TO_WIN
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_HEIGHT_MM, AREA_WIDTH_MM, Kit
 from printables.pen import Pen
+from ...rules.chase import MAX_PLAYERS, VENT
+from ...rules.score import TOKENS_TO_WIN
+from ..art import faces as art
+from ..art.amoebas import draw_amoeba
+from . import parts
+from .parts import TEXT_MM
 
 _CREDIT = (
     "Panic Lab is a game by Dominique Ehrhard, published by Gigamic. This kit is unofficial, and neither of "

@@ -3,10 +3,10 @@
 Pieces are drawn without tag or dark frame, so that a page left on the table is not read as part of the game.
 """
 
-from companion.games.panic_lab.kit.art import faces as art
 from printables import outlines
 from printables.fonts import Font
 from printables.pen import CUT_GREY, WHITE, Pen
+from ..art import faces as art
 
 TEXT_MM = 3.6
 PANEL = "#eef6f6"

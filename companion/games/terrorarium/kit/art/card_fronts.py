@@ -1,14 +1,14 @@
 """The cards and the character sheets. Their words and numbers come from the cards' data."""
 
-from companion.games.terrorarium.kit.art.brush import Brush
-from companion.games.terrorarium.kit.art.pieces import KIND_COLOURS, card_face
-from companion.games.terrorarium.kit.format import CARD_FACE_MARGIN_MM, CARD_FACE_MM, piece_tag
-from companion.games.terrorarium.rules.cards import Card, Character, EffectCard, Monster
 from printables import outlines
 from printables.fonts import Font, can_print
 from printables.kit import Piece
 from printables.pen import LINE_SPACING, WHITE, Pen, wrap
 from printables.tags import draw_tag
+from ...rules.cards import Card, Character, EffectCard, Monster
+from ..format import CARD_FACE_MARGIN_MM, CARD_FACE_MM, piece_tag
+from .brush import Brush
+from .pieces import KIND_COLOURS, card_face
 
 CARD_MM = (63.0, 82.0)
 SHEET_MM = (95.0, 82.0)

@@ -1,9 +1,9 @@
 """The twelve kinds of equipment."""
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.brush import Brush, Picture
 from printables import outlines
 from printables.pen import INK, WHITE
+from . import brush as c
+from .brush import Brush, Picture
 
 
 def _big_net(b: Brush) -> None:

@@ -1,10 +1,10 @@
 """The fourteen kinds of event."""
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.brush import Brush, Picture
 from printables import outlines
 from printables.fonts import Font
 from printables.pen import INK, WHITE
+from . import brush as c
+from .brush import Brush, Picture
 
 
 def _tour_bus(b: Brush) -> None:

@@ -1,12 +1,12 @@
 """Every picture by its name, such as `monster:mauler`, `avatar:big-bruno`, `tourists:3` or `rune:4`."""
 
-from companion.games.terrorarium.kit.art.brush import Brush
-from companion.games.terrorarium.kit.art.equipment import EQUIPMENT
-from companion.games.terrorarium.kit.art.events import EVENTS
-from companion.games.terrorarium.kit.art.monsters import MONSTERS, stand_in
-from companion.games.terrorarium.kit.art.people import KEEPERS, TOURISTS
-from companion.games.terrorarium.kit.art.runes import RUNES
 from printables.pen import Pen
+from .brush import Brush
+from .equipment import EQUIPMENT
+from .events import EVENTS
+from .monsters import MONSTERS, stand_in
+from .people import KEEPERS, TOURISTS
+from .runes import RUNES
 
 _SPAN = 80
 _PICTURES = {

@@ -2,11 +2,11 @@
 
 from random import Random
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.brush import Brush, Picture
 from printables import outlines
 from printables.fonts import Font, can_print
 from printables.pen import INK, WHITE
+from . import brush as c
+from .brush import Brush, Picture
 
 
 def _nibbler(b: Brush) -> None:

@@ -3,26 +3,6 @@
 from collections.abc import Collection
 from itertools import product
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.brush import Brush
-from companion.games.terrorarium.kit.art.gallery import draw_picture
-from companion.games.terrorarium.kit.art.places import SIGNS
-from companion.games.terrorarium.kit.art.runes import RUNE_TINTS
-from companion.games.terrorarium.kit.format import (
-    BOARD_MM,
-    CORNER_CODES,
-    CORNER_MARGIN_MM,
-    CORNER_MM,
-    MARKER_MM,
-    SHEETS,
-    WHOLE_BOARD,
-    corner_at,
-    piece_tag,
-    sheet_at,
-    sheet_box,
-)
-from companion.games.terrorarium.rules.board import BOARD, Box, Path, Space
-from companion.games.terrorarium.rules.state import PARKING, ROUNDS, ROUNDS_A_DAY
 from printables import outlines
 from printables.fonts import Font
 from printables.frames import draw_framed
@@ -30,6 +10,15 @@ from printables.kit import Piece
 from printables.outlines import PenPoint
 from printables.pen import INK, WHITE, Pen
 from printables.tags import draw_tag
+from ...rules.board import BOARD, Box, Path, Space
+from ...rules.state import PARKING, ROUNDS, ROUNDS_A_DAY
+from .. import format
+from ..format import BOARD_MM, CORNER_MM, MARKER_MM, SHEETS, sheet_box
+from . import brush as c
+from .brush import Brush
+from .gallery import draw_picture
+from .places import SIGNS
+from .runes import RUNE_TINTS
 
 _DAYS = ROUNDS // ROUNDS_A_DAY
 _LAWN, _GRAVEL = "#dff0cc", "#f3dfb4"
@@ -50,7 +39,7 @@ def board_sheet(sheet: int) -> Piece:
         with pen.inside(outlines.rect(0, 0, width, height)), pen.at(-x, -y):
             _draw_park(pen, [sheet])
             for corner in range(4):
-                with pen.at(*corner_at(sheet, corner)):
+                with pen.at(*format.corner_at(sheet, corner)):
                     corner_tag(sheet, corner).draw(pen)
             _draw_label(pen, sheet)
 
@@ -58,14 +47,14 @@ def board_sheet(sheet: int) -> Piece:
 
 
 def corner_tag(sheet: int, corner: int) -> Piece:
-    code = CORNER_CODES[4 * (sheet - 1) + corner]
+    code = format.CORNER_CODES[4 * (sheet - 1) + corner]
     blocks = [
         outlines.rect(bit % 4 * 19 - 38, bit // 4 * 19 - 38, 19, 19) for bit in range(16) if code >> bit & 1
     ]
 
     def draw(pen: Pen) -> None:
         pen.draw(outlines.rect(0, 0, CORNER_MM, CORNER_MM, 1.5), WHITE)
-        draw_framed(pen, CORNER_MM, CORNER_MARGIN_MM, lambda pen: pen.draw(" ".join(blocks), c.PINE))
+        draw_framed(pen, CORNER_MM, format.CORNER_MARGIN_MM, lambda pen: pen.draw(" ".join(blocks), c.PINE))
 
     return Piece(f"corner:{sheet}:{corner}", "corner", CORNER_MM, CORNER_MM, draw)
 
@@ -108,21 +97,21 @@ def _draw_sign(pen: Pen, space: int, at: PenPoint, colour: str) -> None:
 
 
 def _draw_park(pen: Pen, sheets: Collection[int]) -> None:
-    pen.draw(outlines.rect(*WHOLE_BOARD), _LAWN)
+    pen.draw(outlines.rect(*format.WHOLE_BOARD), _LAWN)
     _draw_bushes(pen)
     routes = " ".join(_route(path) for path in BOARD.paths)
     pen.draw(routes, stroke=c.BARK, width=10)
     pen.draw(routes, stroke=_GRAVEL, width=8.8)
     for space in BOARD.spaces:
-        if sheet_at(space.centre) in sheets:
+        if format.sheet_at(space.centre) in sheets:
             draw_space(pen, space)
     for path in BOARD.paths:
-        if sheet_at(path.rune_at) in sheets:
+        if format.sheet_at(path.rune_at) in sheets:
             draw_rune_sign(pen, path.rune, *path.rune_at)
-    if sheet_at(BOARD.track[:2]) in sheets:
+    if format.sheet_at(BOARD.track[:2]) in sheets:
         _draw_track(pen, BOARD.track)
         pen.text("TERRORARIUM", BOARD_MM[0] / 2, 17, 13.5, Font.TITLE, c.PLUM, "centre")
-    if sheet_at(BOARD.parking[:2]) in sheets:
+    if format.sheet_at(BOARD.parking[:2]) in sheets:
         _draw_parking(pen, BOARD.parking)
 
 
@@ -170,7 +159,7 @@ def _draw_label(pen: Pen, sheet: int) -> None:
     """In the band along the board's top or bottom edge."""
     x, y, width, _ = sheet_box(sheet)
     top = 3.5 if y == 0 else BOARD_MM[1] - 19.5
-    draw_tag(pen, piece_tag(f"sheet:{sheet}"), x + width - CORNER_MM - 18, top, 16)
+    draw_tag(pen, format.piece_tag(f"sheet:{sheet}"), x + width - CORNER_MM - 18, top, 16)
     for other in SHEETS:
         row, column = divmod(other - 1, BOARD.sheets[0])
         cell = outlines.rect(x + CORNER_MM + 3 + 5 * column, top + 1.5 + 6.5 * row, 5, 6.5)

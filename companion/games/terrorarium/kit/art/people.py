@@ -1,8 +1,8 @@
 """The six keepers and the tourists."""
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.brush import Brush, Picture
 from printables.pen import INK, WHITE
+from . import brush as c
+from .brush import Brush, Picture
 
 
 def _face(b: Brush, x: float, y: float, skin: str, radius: float = 17) -> None:

@@ -1,25 +1,16 @@
 """Markers, the faces of dice, and the framed picture that each card carries."""
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.brush import Brush
-from companion.games.terrorarium.kit.art.gallery import draw_picture
-from companion.games.terrorarium.kit.format import (
-    CARD_FACE_MARGIN_MM,
-    CARD_FACE_MM,
-    CUBE_MARGIN_MM,
-    CUBE_MM,
-    D4,
-    MARKER_MARGIN_MM,
-    MARKER_MM,
-    WINDOW,
-    TriangleDie,
-)
 from printables import outlines
 from printables.fonts import Font
 from printables.frames import draw_framed
 from printables.kit import Piece
 from printables.pen import INK, WHITE, Pen
 from printables.solids import TRIANGLE_HEIGHT
+from .. import format
+from ..format import D4, TriangleDie
+from . import brush as c
+from .brush import Brush
+from .gallery import draw_picture
 
 KIND_COLOURS = {"character": c.NAVY, "monster": c.WINE, "equipment": c.PINE, "event": c.PLUM}
 _MARKER_GROUNDS = {"avatar": "#dff3ff", "monster": WHITE, "tourists": "#fff6cf"}
@@ -41,18 +32,20 @@ def picture(name: str) -> Piece:
 def marker(name: str) -> Piece:
     def draw(pen: Pen) -> None:
         ground = _MARKER_GROUNDS[name.partition(":")[0]]
-        draw_framed(pen, MARKER_MM, MARKER_MARGIN_MM, lambda pen: draw_picture(pen, name), ground)
+        draw_framed(
+            pen, format.MARKER_MM, format.MARKER_MARGIN_MM, lambda pen: draw_picture(pen, name), ground
+        )
 
-    return Piece(name, "marker", MARKER_MM, MARKER_MM, draw)
+    return Piece(name, "marker", format.MARKER_MM, format.MARKER_MM, draw)
 
 
 def round_token() -> Piece:
     def draw(pen: Pen) -> None:
-        with pen.at(MARKER_MM / 2, MARKER_MM / 2, MARKER_MM / 84):
+        with pen.at(format.MARKER_MM / 2, format.MARKER_MM / 2, format.MARKER_MM / 84):
             Brush(pen).star(0, 0, 38, c.ORANGE, 14, 0.84)
             pen.text("NOW", 0, 7.5, 21, Font.TITLE, align="centre")
 
-    return Piece("round", "token", MARKER_MM, MARKER_MM, draw)
+    return Piece("round", "token", format.MARKER_MM, format.MARKER_MM, draw)
 
 
 def card_face(name: str) -> Piece:
@@ -65,9 +58,9 @@ def card_face(name: str) -> Piece:
         pen.text(kind.upper(), 0, 35.8, 8.6, Font.TITLE, WHITE, "centre")
 
     def draw(pen: Pen) -> None:
-        draw_framed(pen, CARD_FACE_MM, CARD_FACE_MARGIN_MM, art)
+        draw_framed(pen, format.CARD_FACE_MM, format.CARD_FACE_MARGIN_MM, art)
 
-    return Piece(name, "card-face", CARD_FACE_MM, CARD_FACE_MM, draw)
+    return Piece(name, "card-face", format.CARD_FACE_MM, format.CARD_FACE_MM, draw)
 
 
 def cube_face(die: str, value: int) -> Piece:
@@ -87,9 +80,9 @@ def cube_face(die: str, value: int) -> Piece:
     return Piece(
         f"{die}:{value}",
         "die-face",
-        CUBE_MM,
-        CUBE_MM,
-        lambda pen: draw_framed(pen, CUBE_MM, CUBE_MARGIN_MM, art),
+        format.CUBE_MM,
+        format.CUBE_MM,
+        lambda pen: draw_framed(pen, format.CUBE_MM, format.CUBE_MARGIN_MM, art),
     )
 
 
@@ -102,7 +95,7 @@ def triangle_face(die: TriangleDie, value: int) -> Piece:
     def draw(pen: Pen) -> None:
         with pen.at(die.edge_mm / 2, die.edge_mm * TRIANGLE_HEIGHT * 2 / 3, die.edge_mm / 100):
             pen.draw(triangle(100), "#3d0c1c" if die is D4 else "#1d1648")
-            pen.draw(triangle(100 * WINDOW), WHITE)
+            pen.draw(triangle(100 * format.WINDOW), WHITE)
             if die is D4:  # an egg about to hatch, which parts it from the d20's 1 to 4
                 pen.draw("M 0 -25 C 10 -25 17 -6 17 3 C 17 23 -17 23 -17 3 C -17 -6 -10 -25 0 -25 Z", c.WINE)
                 pen.text(str(value), 0, 12, 36, Font.TITLE, WHITE, "centre")

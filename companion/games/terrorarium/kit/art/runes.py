@@ -1,8 +1,8 @@
 """The six runes, by their number on the die."""
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.brush import Brush, Picture
 from printables.pen import INK, WHITE
+from . import brush as c
+from .brush import Brush, Picture
 
 
 def _sun(b: Brush) -> None:

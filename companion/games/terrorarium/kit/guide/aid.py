@@ -1,15 +1,15 @@
 """The one page to keep on the table."""
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.guide.parts import PANEL, TEXT_MM, draw_heading, draw_icon
-from companion.games.terrorarium.kit.guide.rules import PHASE_ICONS
-from companion.games.terrorarium.rules.board import BOARD
-from companion.games.terrorarium.rules.cards import Cards
-from companion.games.terrorarium.rules.rulebook import RULES
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_WIDTH_MM, Kit
 from printables.pen import Pen
+from ...rules.board import BOARD
+from ...rules.cards import Cards
+from ...rules.rulebook import RULES
+from ..art import brush as c
+from .parts import PANEL, TEXT_MM, draw_heading, draw_icon
+from .rules import PHASE_ICONS
 
 _PHASES = {
     "return": "A d20 places each keeper who has sat out a round.",

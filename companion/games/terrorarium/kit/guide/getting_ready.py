@@ -1,13 +1,13 @@
 """How to make the kit, and how to lay it under a camera."""
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.park import whole_board
-from companion.games.terrorarium.kit.format import BOARD_MM, SHEETS, sheet_box
-from companion.games.terrorarium.kit.guide.parts import TEXT_MM, draw_heading, draw_icon
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_WIDTH_MM, Kit
 from printables.pen import INK, WHITE, Pen
+from ..art import brush as c
+from ..art.park import whole_board
+from ..format import BOARD_MM, SHEETS, sheet_box
+from .parts import TEXT_MM, draw_heading, draw_icon
 
 _MAKING = {
     "The board": "Cut out the six sheets. Lay them edge to edge, as below, and tape their backs. "

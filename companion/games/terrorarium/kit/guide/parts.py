@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.gallery import draw_picture
-from companion.games.terrorarium.kit.art.park import draw_rune_sign
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_WIDTH_MM
 from printables.pen import INK, WHITE, Pen
+from ..art import brush as c
+from ..art.gallery import draw_picture
+from ..art.park import draw_rune_sign
 
 TEXT_MM = 3.6
 PANEL = "#f3effc"
@@ -26,18 +26,9 @@ def draw_icon(pen: Pen, name: str, x: float, y: float, size: float) -> None:
         )
         pen.text(which, x, y + 0.2 * size, 0.55 * size, Font.TITLE, c.NAVY, "centre")
     elif kind in ("d4", "d20"):
-        pen.draw(
-            outlines.polygon([outlines.polar(size / 2, 30 + 60 * n, (x, y)) for n in range(6)]),
-            c.LILAC,
-            INK,
-            0.4,
-        )
-        pen.draw(
-            outlines.polygon([outlines.polar(size / 2, 30 + 120 * n, (x, y)) for n in range(3)]),
-            WHITE,
-            INK,
-            0.4,
-        )
+        for step, fill in ((60, c.LILAC), (120, WHITE)):
+            corners = [outlines.polar(size / 2, angle, (x, y)) for angle in range(30, 390, step)]
+            pen.draw(outlines.polygon(corners), fill, INK, 0.4)
         pen.text(which, x, y + 0.15 * size, 0.33 * size, Font.TITLE, align="centre")
     else:
         draw_picture(pen, name, x, y, size)

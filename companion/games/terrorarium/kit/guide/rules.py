@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping
 
-from companion.games.terrorarium.kit.art import brush as c
-from companion.games.terrorarium.kit.art.park import draw_rune_sign, draw_space, slots
-from companion.games.terrorarium.kit.guide.parts import PANEL, TEXT_MM, draw_heading, draw_icon, draw_table
-from companion.games.terrorarium.rules.board import BOARD, EXITS
-from companion.games.terrorarium.rules.cards import DIFFICULTIES, KEEPERS, Cards, level, standard_cards
-from companion.games.terrorarium.rules.rulebook import RULES
 from printables import outlines
 from printables.fonts import Font
 from printables.kit import AREA_HEIGHT_MM, AREA_WIDTH_MM, Kit
 from printables.pen import Pen
+from ...rules.board import BOARD, EXITS
+from ...rules.cards import DIFFICULTIES, KEEPERS, Cards, level, standard_cards
+from ...rules.rulebook import RULES
+from ..art import brush as c
+from ..art.park import draw_rune_sign, draw_space, slots
+from .parts import PANEL, TEXT_MM, draw_heading, draw_icon, draw_table
 
 PHASE_ICONS = {
     "return": "d20:12",
@@ -73,15 +73,9 @@ def _draw_rules(pen: Pen, icons: Mapping[str, str], y: float, *, numbered: bool 
         draw_icon(pen, icon, _ICON_MM / 2, y + _ICON_MM / 2, _ICON_MM)
         pen.text(f"{number}. {rule.title}" if numbered else rule.title, left, y + 4.2, 4.6, Font.TITLE)
         middle = pen.paragraph(rule.text, left, y + 5.2, width, TEXT_MM)
+        room = AREA_HEIGHT_MM - middle
         below = pen.paragraph(
-            rule.ours,
-            left + 2.5,
-            middle + 0.3,
-            width - 2.5,
-            3.3,
-            Font.ITALIC,
-            c.PLUM,
-            max_height=AREA_HEIGHT_MM - middle,
+            rule.ours, left + 2.5, middle + 0.3, width - 2.5, 3.3, Font.ITALIC, c.PLUM, max_height=room
         )
         if rule.ours:
             pen.draw(outlines.line((left + 0.5, middle + 1.3), (left + 0.5, below)), stroke=c.PLUM, width=0.7)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
-from companion.games.terrorarium.reading.following.sight import BoardLayout
-from companion.games.terrorarium.rules.board import SPACES
-from companion.games.terrorarium.rules.moves import Arrange
-from companion.games.terrorarium.rules.state import PARKING, State
 from companion.phrases import count_of
+from ...rules.board import SPACES
+from ...rules.moves import Arrange
+from ...rules.state import PARKING, State
+from .sight import BoardLayout
 
 
 @dataclass(frozen=True)

@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from companion.games.terrorarium.reading.following.faults import Fault, as_on_table, compare, places_of
-from companion.games.terrorarium.reading.following.news import Draws, Throws
-from companion.games.terrorarium.reading.following.sight import BoardLayout, LyingDie, Sight
-from companion.games.terrorarium.rules.moves import Arrange, DiceRoll, Draw, Fight, Move, Walk
-from companion.games.terrorarium.rules.reducer import legal_moves, reduce
-from companion.games.terrorarium.rules.rulebook import IllegalMove
-from companion.games.terrorarium.rules.state import State
+from ...rules.moves import Arrange, DiceRoll, Draw, Fight, Move, Walk
+from ...rules.reducer import legal_moves, reduce
+from ...rules.rulebook import IllegalMove
+from ...rules.state import State
+from .faults import Fault, as_on_table, compare, places_of
+from .news import Draws, Throws
+from .sight import BoardLayout, LyingDie, Sight
 
 
 class GameFollower:

@@ -4,8 +4,8 @@ import math
 from collections import Counter, deque
 from collections.abc import Sequence
 
-from companion.games.terrorarium.reading.following.sight import LyingDie, ShownCard
-from companion.games.terrorarium.rules.state import State
+from ...rules.state import State
+from .sight import LyingDie, ShownCard
 
 _SAME_SPOT = 0.3  # in sides of the die: a bump moves it less, and a throw nearly always more
 _REMEMBERED_DICE = 12  # so that a die which an arm has hidden for a while is not taken for a throw

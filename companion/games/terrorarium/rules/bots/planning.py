@@ -3,17 +3,17 @@
 from itertools import combinations
 from typing import NamedTuple
 
-from companion.games.terrorarium.rules import sums
-from companion.games.terrorarium.rules.board import EXITS, SPACES, steps_from, within
-from companion.games.terrorarium.rules.bots.weighing import CAGED, PARKED, WIPED_OUT, Bouts
-from companion.games.terrorarium.rules.moves import Lead, Taunt
-from companion.games.terrorarium.rules.odds import D6, contest
-from companion.games.terrorarium.rules.state import GROUP, HAND_LIMIT, ROUNDS, State
+from .. import sums
+from ..board import EXITS, SPACES, steps_from, within
+from ..moves import Lead, Taunt
+from ..odds import D6, contest
+from ..state import GROUP, HAND_LIMIT, ROUNDS, State
+from .weighing import CAGED, PARKED, WIPED_OUT, Bouts
 
-SPACE_TO_GUARD = 0.7  # tourists on one space fewer are that much safer
-ROUNDS_AHEAD = 2  # for which a crowd, once made, tends to stay together
-CARD = 0.25  # an equipment card
-FAR = 0.04  # for each step between a tourist and the middle of them all
+SPACE_TO_GUARD = 0.7  # each space that no longer needs a guard is worth this many tourists
+ROUNDS_AHEAD = 2  # a crowd tends to stay together for this many rounds
+CARD = 0.25  # an equipment card is worth this many tourists
+FAR = 0.04  # a tourist costs this for each step from the middle of them all
 TEAMS_FROM = 0.1  # a lone keeper's chance of defeat at which a second one is worth a thought
 
 

@@ -3,26 +3,14 @@
 from random import Random
 from typing import Protocol
 
-from companion.games.terrorarium.rules import fights, sums, trading
-from companion.games.terrorarium.rules.actions import calls
-from companion.games.terrorarium.rules.board import steps_from, within
-from companion.games.terrorarium.rules.bots.planning import Job, Planner
-from companion.games.terrorarium.rules.bots.weighing import Bouts, card_worth
-from companion.games.terrorarium.rules.moves import (
-    Concede,
-    Done,
-    Fight,
-    Give,
-    Keep,
-    Lead,
-    Move,
-    PutBack,
-    Taunt,
-    Use,
-    Walk,
-)
-from companion.games.terrorarium.rules.reducer import legal_moves
-from companion.games.terrorarium.rules.state import State
+from .. import fights, sums, trading
+from ..actions import calls
+from ..board import steps_from, within
+from ..moves import Concede, Done, Fight, Give, Keep, Lead, Move, PutBack, Taunt, Use, Walk
+from ..reducer import legal_moves
+from ..state import State
+from .planning import Job, Planner
+from .weighing import Bouts, card_worth
 
 GADGET_FROM = 2  # tourists that a dart or a decoy must save
 FETCHING_ROUNDS = 4  # in which the herding bot leaves its camp to bring tourists in

@@ -10,11 +10,11 @@ from random import Random
 from signal import SIG_IGN, SIGINT, signal
 from typing import NamedTuple, get_args
 
-from companion.games.terrorarium.rules.bots.players import Bot, CarefulBot, HerdingBot, RandomBot
-from companion.games.terrorarium.rules.cards import Cards
-from companion.games.terrorarium.rules.chance import by_chance
-from companion.games.terrorarium.rules.reducer import reduce, start
-from companion.games.terrorarium.rules.state import Ending, Setup, State
+from ..cards import Cards
+from ..chance import by_chance
+from ..reducer import reduce, start
+from ..state import Ending, Setup, State
+from .players import Bot, CarefulBot, HerdingBot, RandomBot
 
 GAMES_A_BATCH = 100  # enough to pay for a process, and for the odds that each bot works out anew
 LATE_AFTER = 12  # rounds: a game that is lost later was worth sitting down to

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from companion.games.terrorarium.rules import sums
-from companion.games.terrorarium.rules.cards import Equipment
-from companion.games.terrorarium.rules.odds import bout_odds
-from companion.games.terrorarium.rules.state import State, without
+from .. import sums
+from ..cards import Equipment
+from ..odds import bout_odds
+from ..state import State, without
 
-CAGED = 0.6  # a monster fewer, until its card comes round again
-PARKED = 1.3  # a keeper who misses a round and loses cards
-WIPED_OUT = 40.0  # the whole game
+CAGED = 0.6  # a caged monster is worth this many tourists
+PARKED = 1.3  # a keeper who misses a round and loses cards costs this many
+WIPED_OUT = 40.0  # losing every keeper loses the game, so it outweighs all else
 SPENT = 0.3  # a one-use card must add this much to the chance of winning less that of losing
 NEGLIGIBLE = 0.005  # a chance that changes no choice
 _CARD_WORDS = {
