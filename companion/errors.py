@@ -15,6 +15,6 @@ def opening(path: Path) -> Iterator[None]:
     try:
         yield
     except FileNotFoundError:
-        raise InputError(f"{path} cannot be opened: it does not exist.") from None
+        raise InputError(f"{path} does not exist.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be opened: {error.strerror}.") from None

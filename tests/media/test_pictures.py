@@ -138,7 +138,7 @@ def test_a_damaged_file_is_read_or_refused(sample, changes):
 
 def test_a_jpeg_does_not_pay_for_heic_support():
     script = (
-        "import sys; from companion.vision.pictures import load_picture;"
+        "import sys; from companion.media.pictures import load_picture;"
         "load_picture(sys.stdin.buffer.read()); sys.exit('pillow_heif' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", script], input=SAMPLES[0]).returncode == 0

@@ -64,7 +64,7 @@ def test_a_bad_file_is_refused(tmp_path, change, reason):
 def test_missing_cut_off_and_oversized_files_are_refused(tmp_path, monkeypatch):
     with pytest.raises(InputError, match="holds no saved disputes"):
         dispute_files([tmp_path])
-    with pytest.raises(InputError, match="cannot be opened"):
+    with pytest.raises(InputError, match="does not exist"):
         retry(tmp_path / "cut.zip")
     (tmp_path / "cut.zip").write_bytes(SAMPLE.read_bytes()[:5000])
     with pytest.raises(InputError, match="is damaged"):

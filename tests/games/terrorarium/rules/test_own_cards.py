@@ -80,7 +80,7 @@ def test_a_mistake_is_named_with_its_place(right, wrong, message):
 
 
 def test_a_missing_file(tmp_path):
-    with pytest.raises(InputError, match=r"none\.toml: No such file"):
+    with pytest.raises(InputError, match=r"none\.toml does not exist"):
         load_cards(tmp_path / "none.toml")
 
 
