@@ -44,6 +44,10 @@ class Piece:
     """More fields for its entry in kit.json."""
 
 
+def pieces_to_a_page(piece: Piece) -> int:
+    return int(AREA_WIDTH_MM // piece.width) * int(AREA_HEIGHT_MM // piece.height)
+
+
 class Kit:
     """Pages are added in order. On each, the pen's origin is the top left of the printable area."""
 
@@ -101,7 +105,7 @@ class Kit:
 
     def add_sheets(self, heading: str, note: str, pieces: Sequence[Piece]) -> float:
         """Fills as many new pages as pieces of one size need. Returns the y below them on the last."""
-        to_a_page = int(AREA_WIDTH_MM // pieces[0].width) * int(AREA_HEIGHT_MM // pieces[0].height)
+        to_a_page = pieces_to_a_page(pieces[0])
         for first in range(0, len(pieces), to_a_page):
             self.new_page(heading, note)
             bottom = self.place_grid(pieces[first : first + to_a_page])

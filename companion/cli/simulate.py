@@ -24,6 +24,7 @@ def simulate(
     difficulty: Annotated[
         str, typer.Option(metavar="easy|normal|hard", parser=one_of("easy", "normal", "hard"))
     ] = "normal",
+    days: Annotated[int, typer.Option(metavar="3|7", help="A long weekend, or the week.")] = 7,
     seed: Annotated[int, typer.Option(metavar="N", help="The same seed plays the same games.")] = 0,
     cards: CardsOption = None,
     as_json: AsJson = False,
@@ -41,7 +42,7 @@ def simulate(
     from companion.games.terrorarium.rules.bots.trials import Tally, Trial
     from companion.games.terrorarium.rules.own_cards import load_cards
 
-    results = Trial(load_cards(cards), players, policy, difficulty, seed).run(games)
+    results = Trial(load_cards(cards), players, policy, difficulty, seed, days).run(games)
     quiet = not sys.stderr.isatty()
     tally = Tally.of(
         track(results, "Playing", games, console=Console(stderr=True), transient=True, disable=quiet)

@@ -103,9 +103,9 @@ def _add_game(app: FastAPI, game: GamePage) -> None:
         return Response(rendered(name), media_type="image/png", headers=_KEEP)
 
     @app.get(f"/{game.name}/kit.pdf")
-    def kit(paper: Paper = Paper.A4) -> Response:
+    def kit(paper: Paper = Paper.A4, only: str = "") -> Response:
         with tempfile.TemporaryDirectory() as folder:
-            pdf = game.write_kit(Path(folder), paper).read_bytes()
+            pdf = game.write_kit(Path(folder), paper, [only] if only else []).read_bytes()
         return download(pdf, f"{game.name}-{paper}.pdf", "application/pdf")
 
     @app.websocket(f"/{game.name}/state")

@@ -100,5 +100,5 @@ class GamePage(Watcher):
     def piece(self, name: str) -> Piece | None: ...
 
     @abstractmethod
-    def write_kit(self, folder: Path, paper: Paper) -> Path:
+    def write_kit(self, folder: Path, paper: Paper, only: Sequence[str] = ()) -> Path:
         """Returns the PDF's path."""

@@ -3,9 +3,9 @@
 import { h } from "/dom.js";
 import { post } from "/server.js";
 
-export function kitLinks(game) {
-  const link = (paper, label) => h("a", { class: "button quiet", href: `/${game}/kit.pdf?paper=${paper}` }, label);
-  return h("p", { class: "row" }, "Download the kit:", link("a4", "A4"), link("letter", "Letter"));
+export function kitLinks(game, words = "Download the kit:", only = "") {
+  const link = (paper, label) => h("a", { class: "button quiet", href: `/${game}/kit.pdf?paper=${paper}${only && `&only=${only}`}` }, label);
+  return h("p", { class: "row" }, words, link("a4", "A4"), link("letter", "Letter"));
 }
 
 /** `record` is an entry of /api/records. */

@@ -98,8 +98,8 @@ class PanicLabPage(GamePage):
     def piece(self, name: str) -> Piece | None:
         return _PIECES.get(name)
 
-    def write_kit(self, folder: Path, paper: Paper) -> Path:
-        return write_kit(folder, paper)
+    def write_kit(self, folder: Path, paper: Paper, only: Sequence[str] = ()) -> Path:
+        return write_kit(folder, paper, only=only)
 
 
 def _bare(amoeba: str) -> Piece:

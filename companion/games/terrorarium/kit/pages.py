@@ -6,17 +6,20 @@ from pathlib import Path
 from companion.calibration_sheet import add_calibration_page
 from companion.errors import InputError
 from printables.fonts import Font
-from printables.kit import Kit, Paper
+from printables.kit import Kit, Paper, Piece, pieces_to_a_page
 from printables.nets import place_cube
 from printables.outlines import PenPoint
 from printables.solids import place_solid
 from ..rules.board import BOARD
 from ..rules.cards import Cards, standard_cards
 from .art import card_fronts, park, pieces
+from .art.card_backs import draw_backs
 from .format import D4, D20, SHEETS, TriangleDie
 from .guide import add_guide
+from .guide.aid import add_aid
 
 SINGLE_TOURISTS, TOURIST_THREES = 30, 10
+_ESSENTIALS = "essentials"  # enough to play with the app's cards and dice
 _CUT_NOTE = "Print single-sided, at 100%, on card if you can. Cut on the grey lines."
 _FOLD_NOTE = "Cut on the outer line, fold on the dashes, and glue the grey tabs inside."
 _CUBE_VALUES = (1, 2, 6, 5, 3, 4)  # in the net's order, so that opposite faces make 7
@@ -27,12 +30,17 @@ def write_kit(
 ) -> Path:
     """Writes kit.pdf and kit.json, and returns the PDF's path. `only` names parts to print alone."""
     wanted = [part.strip().casefold() for part in only]
-    if unknown := [part for part in wanted if part not in _PARTS]:
-        raise InputError(f"The Terrorarium kit has no part {unknown[0]!r}. It has {', '.join(_PARTS)}.")
-    kit = Kit("Terrorarium", paper)
+    if unknown := [part for part in wanted if part not in (*_PARTS, _ESSENTIALS)]:
+        parts = ", ".join([_ESSENTIALS, *_PARTS])
+        raise InputError(f"The Terrorarium kit has no part {unknown[0]!r}. It has {parts}.")
+    kit, cards = Kit("Terrorarium", paper), cards or standard_cards()
+    if _ESSENTIALS in wanted:
+        wanted += ["board", "markers"]
+        if "rules" not in wanted:
+            add_aid(kit, cards, quick=True)
     for part, add in _PARTS.items():
         if part in wanted or not wanted:
-            add(kit, cards or standard_cards())
+            add(kit, cards)
     return kit.save(folder, {"spaces": {str(space.number): space.box for space in BOARD.spaces}})
 
 
@@ -61,15 +69,32 @@ def _add_characters(kit: Kit, cards: Cards) -> None:
     )
 
 
-def _add_cards(kit: Kit, cards: Cards) -> None:
-    fronts = [
+def _decks(cards: Cards) -> dict[str, list[Piece]]:
+    monsters = [
         card_fronts.monster_card(monster, number)
         for monster in cards.monsters.values()
         for number in monster.numbers or [None] * monster.copies
     ]
+    decks = {"monster": monsters}
     for kind, deck in (("equipment", cards.equipment), ("event", cards.events)):
-        fronts += [card_fronts.effect_card(kind, card) for card in deck.values() for _ in range(card.copies)]
-    kit.add_sheets("Cards", _CUT_NOTE, fronts)
+        decks[kind] = [
+            card_fronts.effect_card(kind, card) for card in deck.values() for _ in range(card.copies)
+        ]
+    return {kind: fronts for kind, fronts in decks.items() if fronts}
+
+
+def _add_cards(kit: Kit, cards: Cards) -> None:
+    for kind, fronts in _decks(cards).items():
+        kit.add_sheets(
+            f"{kind.title()} cards", "Give this page its back before you cut on the grey lines.", fronts
+        )
+
+
+def _add_backs(kit: Kit, cards: Cards) -> None:
+    for kind, fronts in _decks(cards).items():
+        note = f"Print this on the back of a page of {kind} cards, or glue it there. It need not line up."
+        for _ in fronts[:: pieces_to_a_page(fronts[0])]:
+            draw_backs(kit.new_page(f"Backs of {kind} cards", note), kind)
 
 
 def _add_dice(kit: Kit, _: Cards) -> None:
@@ -100,6 +125,7 @@ _PARTS: dict[str, Callable[[Kit, Cards], None]] = {
     "markers": _add_markers,
     "characters": _add_characters,
     "cards": _add_cards,
+    "backs": _add_backs,
     "dice": _add_dice,
     "calibration": lambda kit, _: add_calibration_page(kit),
 }

@@ -7,7 +7,7 @@ from .draft import Draft
 from .moves import Arrange
 from .rulebook import IllegalMove
 from .state import Happened, State, without
-from .trading import forced_fights, in_play
+from .trading import forced_fights, in_play, stop_moving
 
 MOST_TOURISTS = 99  # on a space: far more than any kit has markers for
 
@@ -39,6 +39,14 @@ def arrange(draft: Draft, move: Arrange) -> None:
         state.may_only_lead = tuple(
             n for n in state.may_only_lead if state.keepers[n].space not in state.must_fight
         )
+    if state.step.kind == "trade" and (walked := set(move.walked) & set(state.on_board()) - set(state.moved)):
+        state.moved, state.walkers, state.phase = (
+            (*state.moved, *sorted(walked)),
+            state.walkers + len(walked),
+            "move",
+        )
+        if len(state.moved) == len(state.on_board()):
+            stop_moving(draft)
     draft.note(Happened("arranged"))
     if not state.alive:
         draft.end("too-few-tourists")

@@ -14,6 +14,7 @@ from .effects import EQUIPMENT_WORDS, EVENT_WORDS, FIGHT_WORDS, GADGET_WORDS, Ef
 
 DIFFICULTIES = ("easy", "normal", "hard")
 KEEPERS = range(2, 6)
+WEEK_DAYS, WEEKEND_DAYS = 7, 3
 
 
 def card_id(name: str) -> str:
@@ -145,6 +146,11 @@ class Difficulty(Checked):
     """The cards that each keeper starts with."""
     without: tuple[str, ...] = ()
     """The events that stay in the box."""
+    days: Annotated[int, Field(ge=1, le=WEEK_DAYS)] = WEEK_DAYS
+    to_save: Annotated[int, Field(ge=1)] = 5
+    """The tourists who must be alive at the end."""
+    escapes: tuple[int, ...] = ()
+    """What each day adds to the d4."""
 
 
 @dataclass(frozen=True)
@@ -181,6 +187,10 @@ def standard_cards() -> Cards:
 
 
 @cache
-def level(difficulty: str, keepers: int) -> Difficulty:
-    table = read_data("levels")[difficulty]
-    return Difficulty.model_validate({**table[str(keepers)], "without": table["without"]})
+def level(difficulty: str, keepers: int, days: int = WEEK_DAYS) -> Difficulty:
+    levels = read_data("levels")
+    fields = {**levels[difficulty][str(keepers)], "without": levels[difficulty]["without"]}
+    if days == WEEKEND_DAYS:
+        weekend = levels["weekend"]
+        fields |= {"days": days, "escapes": weekend["escapes"], "to_save": weekend["to_save"][str(keepers)]}
+    return Difficulty.model_validate(fields)

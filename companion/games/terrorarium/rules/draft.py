@@ -23,7 +23,7 @@ class Draft:
 
     def end(self, outcome: Ending) -> None:
         self.state.outcome = outcome
-        self.note(Happened(outcome, count=self.state.alive))
+        self.note(Happened(outcome, to=self.state.setup.level.to_save, count=self.state.alive))
 
     def put_keeper(self, name: str, space: int, back_in: int = 0) -> None:
         keepers = self.state.keepers

@@ -106,6 +106,8 @@ class Arrange:
     """Every monster that is out, and its space."""
     tourists: tuple[tuple[int, int], ...]
     """Every space that has tourists, and how many."""
+    walked: tuple[str, ...] = ()
+    """Those of `keepers` for whom this is the round's walk."""
 
 
 Choice = Give | Sacrifice | Use | Walk | Fight | Taunt | Lead | Done | Keep | PutBack | Concede

@@ -57,13 +57,15 @@ def fight_odds(state: State, fight: Fight) -> Odds:
     return bout_odds(state, fight.keeper, fight.cards, len(sums.standing(state, space)) - 1, against)
 
 
+def cards_at_risk(state: State, fight: Fight) -> Counter[str]:
+    equipment = state.setup.cards.equipment
+    return Counter(card for card in fight.cards if equipment[card].effects.keys() & {"one-use", "armour"})
+
+
 def sensible_fights(state: State) -> list[Fight]:
     """The legal fights, best odds first, without those that another choice of cards beats at no more cost."""
-    equipment = state.setup.cards.equipment
     odds = {fight: fight_odds(state, fight) for fight in fights(state)}
-
-    def at_stake(fight: Fight) -> Counter[str]:
-        return Counter(card for card in fight.cards if equipment[card].effects.keys() & {"one-use", "armour"})
+    at_stake = {fight: cards_at_risk(state, fight) for fight in odds}
 
     def beats(one: Fight, other: Fight) -> bool:
         rivals = (one.keeper, one.monster) == (other.keeper, other.monster)
@@ -71,13 +73,13 @@ def sensible_fights(state: State) -> list[Fight]:
             rivals
             and odds[one].win >= odds[other].win
             and odds[one].lose <= odds[other].lose
-            and at_stake(one) <= at_stake(other)
+            and at_stake[one] <= at_stake[other]
         )
 
     kept: list[Fight] = []
     for fight in sorted(
         odds,
-        key=lambda fight: (-odds[fight].win, odds[fight].lose, at_stake(fight).total(), len(fight.cards)),
+        key=lambda fight: (-odds[fight].win, odds[fight].lose, at_stake[fight].total(), len(fight.cards)),
     ):
         if not any(beats(better, fight) for better in kept):
             kept.append(fight)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from . import sums
 from .board import EXITS, SPACES, within
 from .draft import Draft
-from .state import HAND_LIMIT, ROUNDS, TOURISTS_TO_WIN, Battle, Happened, HappenedKind, Step, StepKind, plus
+from .state import HAND_LIMIT, Battle, Happened, HappenedKind, Step, StepKind, day_of, plus
 
 _A_ROUND: tuple[StepKind, ...] = (
     "monsters-roam",
@@ -33,10 +33,10 @@ def end_round(draft: Draft, _: Step) -> None:
     draft.discard("event", state.event)
     state.event, state.effects, state.walkers = "", {}, 0
     state.decoys = state.moved = state.acted = state.may_only_lead = ()
-    if state.round < ROUNDS:
+    if state.round < state.setup.rounds:
         draft.next(Step("round-start"))
     else:
-        draft.end("won" if state.alive >= TOURISTS_TO_WIN else "too-few-tourists")
+        draft.end("won" if state.alive >= state.setup.level.to_save else "too-few-tourists")
 
 
 def place_keeper(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
@@ -135,7 +135,10 @@ def ask_for_escapes(draft: Draft, _: Step) -> None:
 def escape(draft: Draft, _: Step, rolled: tuple[int, ...]) -> None:
     state = draft.state
     parts = sums.with_dice(rolled, ())
-    if change := max(-rolled[0], state.effects.get("escapes", 0)):
+    day, by_day = day_of(state.round), state.setup.level.escapes
+    if by_day and by_day[day - 1]:
+        parts += ((f"day {day}", by_day[day - 1]),)
+    if change := max(-sums.total(parts), state.effects.get("escapes", 0)):
         parts += ((state.setup.cards.events[state.event].name, change),)
     caged = len(state.decks["monster"]) + len(state.discards["monster"])
     count = min(sums.total(parts), caged)

@@ -17,7 +17,13 @@ RULES = {
         "Winning and losing",
         "The week has 7 days of 3 rounds. You all win if at least 5 tourists are alive after round 21. "
         "You lose on the spot if the last tourist is eaten, or if every keeper is in the parking lot.",
-        "With under 5 tourists, and no event left that could make up the number, you may end the game early.",
+        "With too few tourists, and no event left that could make up the number, you may end the game early.",
+    ),
+    "weekend": Rule(
+        "A long weekend",
+        "",
+        "For a first game, stop after day 3. You win if 13 tourists are alive then, or 11 with two keepers. "
+        "On day 1 one monster fewer escapes each round, and on day 3 two more do.",
     ),
     "set-up": Rule(
         "Setting up",

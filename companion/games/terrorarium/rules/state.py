@@ -6,11 +6,9 @@ from typing import Any, Literal, NamedTuple
 
 from companion.errors import InputError
 from .board import SPACES
-from .cards import DIFFICULTIES, KEEPERS, CardFile, Cards, Difficulty, level
+from .cards import DIFFICULTIES, KEEPERS, WEEK_DAYS, WEEKEND_DAYS, CardFile, Cards, Difficulty, level
 
-ROUNDS = 21
 ROUNDS_A_DAY = 3
-TOURISTS_TO_WIN = 5
 GROUP = 3
 HAND_LIMIT = 3
 CARDS_A_FIGHT = 2
@@ -44,7 +42,9 @@ class Setup:
     level: Difficulty
 
     @classmethod
-    def of(cls, cards: Cards, keepers: tuple[str, ...], difficulty: str = "normal") -> "Setup":
+    def of(
+        cls, cards: Cards, keepers: tuple[str, ...], difficulty: str = "normal", days: int = WEEK_DAYS
+    ) -> "Setup":
         if len(keepers) not in KEEPERS or len(set(keepers)) < len(keepers):
             raise InputError("Pick 2 to 5 different keepers. One person may run several.")
         if unknown := [name for name in keepers if name not in cards.characters]:
@@ -53,19 +53,25 @@ class Setup:
             )
         if difficulty not in DIFFICULTIES:
             raise InputError(f"The difficulty is one of {', '.join(DIFFICULTIES)}, not {difficulty!r}.")
-        chosen = level(difficulty, len(keepers))
+        if days not in (WEEKEND_DAYS, WEEK_DAYS):
+            raise InputError(f"A game lasts {WEEKEND_DAYS} days or {WEEK_DAYS}, not {days}.")
+        chosen = level(difficulty, len(keepers), days)
         if cards.events.keys() <= set(chosen.without):
             raise InputError(
                 f"No event is left to play with on {difficulty}. Put one back in your card file."
             )
         return cls(cards, keepers, difficulty, chosen)
 
+    @property
+    def rounds(self) -> int:
+        return self.level.days * ROUNDS_A_DAY
+
     def to_json(self) -> dict[str, Any]:
         """Holds every card, so that a saved game replays the same after the cards are tuned or edited."""
         return {
             "keepers": self.keepers,
             "difficulty": self.difficulty,
-            "level": self.level.model_dump(mode="json"),
+            "level": self.level.model_dump(mode="json", exclude_unset=True),
             "cards": self.cards.as_file().model_dump(mode="json"),
         }
 
@@ -181,11 +187,11 @@ class State:
 
     def is_hopeless(self) -> bool:
         """Whether too few tourists are left, even with all that events could still bring."""
-        short = TOURISTS_TO_WIN - self.alive
+        short = self.setup.level.to_save - self.alive
         if short <= 0 or self.outcome:
             return False
         events = self.setup.cards.events
-        draws = ROUNDS - self.round + (not self.event and self.round > 0)
+        draws = self.setup.rounds - self.round + (not self.event and self.round > 0)
         to_come = self.decks["event"]
         if draws > len(to_come):  # the discards come round again
             to_come += (*to_come, *self.discards["event"], *filter(None, [self.event])) * (
@@ -194,6 +200,10 @@ class State:
         arrivals = sorted((events[name].effects.get("tourists-arrive", 0) for name in to_come), reverse=True)
         on_the_way = sum(step.amount for step in self.agenda if step.kind == "tourists-arrive")
         return sum(arrivals[:draws]) + on_the_way < short
+
+
+def day_of(round_number: int) -> int:
+    return (round_number - 1) // ROUNDS_A_DAY + 1
 
 
 def without(cards: tuple[str, ...], card: str) -> tuple[str, ...]:

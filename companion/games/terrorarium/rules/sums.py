@@ -32,7 +32,7 @@ def speed(state: State, keeper: str) -> int:
 
 
 def walks_left(state: State) -> int:
-    return state.effects.get("few-walk", len(state.keepers)) - state.walkers
+    return max(0, state.effects.get("few-walk", len(state.keepers)) - state.walkers)
 
 
 def walkable(state: State, keeper: str) -> tuple[int, ...]:

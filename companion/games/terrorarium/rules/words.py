@@ -6,7 +6,7 @@ from companion.phrases import count_of
 from . import sums
 from .board import BOARD
 from .cards import Card, Cards
-from .state import ROUNDS_A_DAY, Happened, HappenedKind, State, StepKind, Sum
+from .state import Happened, HappenedKind, State, Step, StepKind, Sum, day_of
 
 
 class Line(NamedTuple):
@@ -62,8 +62,8 @@ _LINES: dict[HappenedKind, Line] = {
     "fooled": Line("The monsters on {space} chew on the decoy.", "eat"),
     "attacked": Line("Nobody is eaten on {space}: the keepers there are attacked instead.", "eat"),
     "arranged": Line("The pieces are taken to be as they stand on the table.", "set-up"),
-    "won": Line("You win! The week is over, and {tourists} can go home.", "end"),
-    "too-few-tourists": Line("The monsters win. You needed 5 tourists, and have {n}.", "end"),
+    "won": Line("You win! The park closes, and {tourists} can go home.", "end"),
+    "too-few-tourists": Line("The monsters win. You needed {to} tourists, and have {n}.", "end"),
     "all-knocked-out": Line("The monsters win. Every keeper is in the parking lot.", "end"),
 }
 
@@ -91,8 +91,11 @@ _PROMPTS: dict[StepKind, str] = {
 }
 
 
-def day_of(round_number: int) -> int:
-    return (round_number - 1) // ROUNDS_A_DAY + 1
+def roll_label(cards: Cards, step: Step) -> str:
+    """Whose die it is, or what it is for."""
+    names = _names(cards, step.keeper, step.card)
+    whose = names.get("monster" if step.kind.endswith(("-reply", "-monster")) else "keeper")
+    return whose or {"rune": "Monsters' rune", "escapes": "Escapes"}.get(step.kind, "Tourists")
 
 
 def _names(cards: Cards, keeper: str, card: str, other: str = "") -> dict[str, str]:

@@ -12,10 +12,12 @@ from companion.web.table import Table
 from ..kit.format import AREAS
 from ..reading.following.faults import Fault
 from ..reading.following.follower import GameFollower
+from ..reading.following.sight import Sight
 from ..reading.table import BoardReading
 from ..reading.watch import BoardWatch
 from ..records.history import LoggedWeek
-from .page import TerrorariumPage
+from ..rules.moves import DiceRoll, move_from_json
+from .page import Tap, TerrorariumPage
 
 
 class _Eye:
@@ -24,6 +26,8 @@ class _Eye:
     def __init__(self, session: LoggedWeek) -> None:
         self.session = session
         self.watch, self.follower = BoardWatch(session.state.setup.cards), GameFollower()
+        self.version = 0
+        """Of the game, after the camera's last turn."""
 
 
 class FollowingPage(TerrorariumPage):
@@ -43,8 +47,27 @@ class FollowingPage(TerrorariumPage):
         # Outside the lock: it is slow, and the players' taps must not wait for it.
         if sight := eye.watch.see(frame, self.table.lens(frame)):
             with self.changing():
-                if eye is self._open_eye() and (moves := eye.follower.look(sight, eye.session.state)):
-                    eye.session.play(*moves, by="camera")
+                if eye is self._open_eye():
+                    self._follow(eye, sight)
+
+    def _follow(self, eye: _Eye, sight: Sight) -> None:
+        session, follower = eye.session, eye.follower
+        if eye.version == session.version and (longer := follower.longer_walks(sight, session.state)):
+            session.replay_last(*longer, by="camera", help_=self.help)
+            eye.version = session.version
+        if moves := follower.look(sight, session.state):
+            session.play(*moves, by="camera", help_=self.help)
+            eye.version = session.version
+
+    def play(self, tap: Tap) -> None:
+        with self._changing_game(tap.version):
+            move = tap.move and move_from_json(tap.move)
+            values, eye = move.values if isinstance(move, DiceRoll) else tap.dice, self._open_eye()
+            if eye and eye.follower.already_read(values):
+                raise InputError("The camera has just counted that throw. Tap it again if it is a new one.")
+            super().play(tap)
+            if eye:
+                eye.follower.tapped(values)
 
     def view(self) -> Mapping[str, object]:
         eye = self._open_eye() if self.table.feed.latest else None
@@ -59,7 +82,7 @@ class FollowingPage(TerrorariumPage):
             eye = self._open_eye()
             if not (move := eye and eye.follower.overrule(session.state)):
                 raise InputError("The game has no way to take the table as it is. Put the markers right.")
-            session.play(move)
+            session.play(move, help_=self.help)
 
     def _open_eye(self) -> _Eye | None:
         return self._eye if self._eye and self._eye.session is self.session else None

@@ -3,7 +3,7 @@
 from fractions import Fraction
 from typing import Any
 
-from companion.phrases import count_of
+from companion.phrases import count_of, listed
 from ..rules import moves, odds, sums
 from ..rules.bots.players import CarefulBot
 from ..rules.moves import Concede, Fight, Give, Lead, Move, Sacrifice, Taunt, Use, Walk, move_to_json
@@ -29,7 +29,7 @@ def _described(state: State, move: Move) -> Offer:
     match move:
         case Walk(keeper, to):
             stays = to == state.keepers[keeper].space
-            return {"label": f"Stay on {to}" if stays else f"Go to {to}", "space": to}
+            return {"label": f"Stay on {to}" if stays else f"Go to {to}", "space": to, **_forces(state, [to])}
         case Fight():
             return _fight(state, move)
         case Taunt():
@@ -43,8 +43,18 @@ def _described(state: State, move: Move) -> Offer:
         case moves.Keep(card) | moves.PutBack(card):
             return _card(state, "equipment", card, "Keep " if isinstance(move, moves.Keep) else "Put back ")
         case moves.Done():
-            return {"label": "The rest pass" if state.phase == "act" else "The rest stay put"}
+            if state.phase == "act":
+                return {"label": "The rest pass"}
+            staying = [keeper.space for name, keeper in state.keepers.items() if name not in state.moved]
+            return {"label": "The rest stay put", **_forces(state, staying)}
     return {"label": "End the game"}
+
+
+def _forces(state: State, spaces: list[int]) -> Offer:
+    """The fights that ending on these spaces would force."""
+    monsters = state.setup.cards.monsters
+    foes = [monsters[name].name for space in dict.fromkeys(spaces) for name in state.monsters.get(space, ())]
+    return {"forces": f"must fight {listed(foes)}"} if foes else {}
 
 
 def _card(state: State, deck: str, card: str, verb: str) -> Offer:
@@ -114,7 +124,7 @@ def _taunt(state: State, move: Taunt) -> Offer:
     theirs = sums.total(sums.monster_parts(state, move.monster, move.space))
     comes = odds.taunt_odds(state, move)
     return {
-        "label": f"Taunt {state.setup.cards.monsters[move.monster].name} on {move.space}",
+        "label": f"{state.name_of(move.keeper)} taunts {state.setup.cards.monsters[move.monster].name} on {move.space}",
         "detail": f"d6 + {mine} against d6 + {theirs}",
         "picture": f"monster:{move.monster}",
         "space": move.space,
@@ -126,7 +136,7 @@ def _lead(state: State, move: Lead) -> Offer:
     there = state.tourists[move.space]
     chances = sorted(odds.lead_odds(state, move).items(), reverse=True)
     return {
-        "label": f"Lead from {move.space}",
+        "label": f"{state.name_of(move.keeper)} leads from {move.space}",
         "detail": f"d6 + {sums.total(sums.lead_parts(state, move.keeper))}, for {count_of(there, 'tourist')}",
         "picture": "tourists:1",
         "space": move.space,
@@ -157,6 +167,5 @@ def hint(state: State) -> Offer | None:
             advice["detail"] = f"Then {'lead' if isinstance(call, Lead) else 'taunt'} from {call.space}."
         elif move.to in state.monsters:
             advice["detail"] = "Then fight there."
-    if isinstance(move, Walk | Lead | Taunt):
         advice["label"] = f"{state.name_of(move.keeper)}: {advice['label']}"
     return advice

@@ -2,23 +2,27 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib.resources import files
 from pathlib import Path
+from random import Random
 from typing import Annotated, Any, Literal
 
-from fastapi import Body
-from pydantic import BaseModel
+from fastapi import Body, Response
+from pydantic import BaseModel, Field
 
 from companion.errors import InputError
+from companion.web.downloads import download
 from companion.web.game_page import GamePage, Summary
 from companion.web.table import Table
 from printables.kit import Paper, Piece
-from .. import NAME, TITLE
+from .. import NAME, TITLE, rules
 from ..kit.art import park, pieces
 from ..kit.pages import write_kit
 from ..records.history import LoggedWeek
-from ..rules.cards import Cards, standard_cards
+from ..records.shelf import CardShelf
+from ..rules.cards import WEEK_DAYS, Cards, standard_cards
+from ..rules.helping import Help, helpful_move
 from ..rules.moves import move_from_json
-from ..rules.own_cards import parse_cards
 from ..rules.rulebook import RULES, IllegalMove
 from ..rules.state import Setup
 from . import offers, past, view
@@ -31,6 +35,8 @@ class Start(BaseModel):
     keepers: tuple[str, ...]
     difficulty: str = "normal"
     seed: int | None = None
+    days: int = WEEK_DAYS
+    help: Help | None = None
 
 
 class Tap(BaseModel):
@@ -38,25 +44,29 @@ class Tap(BaseModel):
     """Of the game that the page showed, so that a double tap or a second phone does not play twice."""
     move: dict[str, Any] | None = None
     app_rolls: Literal["none", "one", "all"] = "none"
+    dice: list[int] = Field([], max_length=100)
+    """The players' own, for the rolls that go in together."""
 
 
 class TerrorariumPage(GamePage):
     name = NAME
     title = TITLE
-    blurb = (
-        "Keep five tourists uneaten for a week, together. The companion is your game master. 2 to 5 keepers."
-    )
+    blurb = "Keep the tourists uneaten, together. The companion is your game master. 2 to 5 keepers."
     cover = ("avatar:ranger-rosa", "monster:mauler", "tourists:3")
     static = Path(__file__).parent / "static"
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self.session: LoggedWeek | None = None
-        self._cards, self._card_file = standard_cards(), ""
+        self.help: Help | None = None
+        """None until a page has asked for help. A program that has not gets one step for each request."""
+        self._shelf = CardShelf(table.records.folder)
         self._shown: view.Shown = {}
         self.router.get("/box")(view.box)
         self.router.get("/hint")(self.hint)
         self.router.get("/story")(self.story)
+        self.router.get("/example-cards.toml")(self.example_cards)
+        self.router.post("/help")(self.set_help)
         self.router.post("/cards")(self.add_cards)
         self.router.delete("/cards")(self.drop_cards)
         self.router.post("/start")(self.start)
@@ -66,34 +76,57 @@ class TerrorariumPage(GamePage):
 
     def view(self) -> Mapping[str, object]:
         if not (session := self.session):
-            characters = [view.character(card) for card in self._cards.characters.values()]
-            return {"lobby": {"characters": characters, "card_file": self._card_file}, "play": None}
-        if (self._shown.get("id"), self._shown.get("version")) != (session.game, session.version):
-            self._shown = view.game(session)
-        return {"lobby": None, "play": self._shown}
+            shelf = self._shelf
+            characters = [view.character(card) for card in shelf.cards.characters.values()]
+            lobby = {"characters": characters, "card_file": shelf.name, "mistake": shelf.mistake}
+            return {"lobby": lobby, "play": None, "help": self.help}
+        help_ = self.help or Help.NONE
+        if [self._shown.get(key) for key in ("id", "version", "help")] != [
+            session.game,
+            session.version,
+            help_,
+        ]:
+            self._shown = view.game(session, help_)
+        return {"lobby": None, "play": self._shown, "help": self.help}
+
+    def example_cards(self) -> Response:
+        example = (files(rules) / "data" / "example-cards.toml").read_bytes()
+        return download(example, "our-cards.toml", "application/toml")
+
+    def set_help(self, help: Annotated[Help, Body(embed=True)]) -> None:
+        with self.changing():
+            self.help = help
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self.session and self.help and helpful_move(self.session.state, self.help, Random()):
+            self.session.play(by="app", help_=self.help)
 
     def add_cards(
         self, name: str, data: Annotated[bytes, Body(media_type="application/octet-stream")] = b""
     ) -> None:
         name = " ".join(name.split())[:80] or "The file"
-        cards = parse_cards(data, name)
         with self.changing():
-            self._cards, self._card_file = cards, name
+            self._shelf.keep(data, name)
 
     def drop_cards(self) -> None:
         with self.changing():
-            self._cards, self._card_file = standard_cards(), ""
+            self._shelf.clear()
 
     def start(self, wanted: Start) -> None:
         with self.changing():
-            setup = Setup.of(self._cards, wanted.keepers, wanted.difficulty)
-            self.session = LoggedWeek.start(self.table.records, setup, wanted.seed)
+            setup = Setup.of(self._shelf.cards, wanted.keepers, wanted.difficulty, wanted.days)
+            self.session, self.help = LoggedWeek.start(self.table.records, setup, wanted.seed), wanted.help
+            self._catch_up()
 
     def play(self, tap: Tap) -> None:
         moves = [] if tap.move is None else [move_from_json(tap.move)]
+        by = "players" if moves or tap.dice else "app"
         with self._changing_game(tap.version) as session:
             try:
-                session.play(*moves, by="players" if moves else "app", app_rolls=_APP_ROLLS[tap.app_rolls])
+                session.play(
+                    *moves, by=by, app_rolls=_APP_ROLLS[tap.app_rolls], help_=self.help, dice=tap.dice
+                )
             except IllegalMove as refusal:
                 raise InputError(f"{refusal} (Rule: {RULES[refusal.rule].title}.)") from refusal
 
@@ -145,7 +178,7 @@ class TerrorariumPage(GamePage):
     @property
     def cards(self) -> Cards:
         """Those of the open game, or else those that the next will have."""
-        return self.session.state.setup.cards if self.session else self._cards
+        return self.session.state.setup.cards if self.session else self._shelf.cards
 
     def piece(self, name: str) -> Piece | None:
         if name == "board":
@@ -157,8 +190,8 @@ class TerrorariumPage(GamePage):
         )
         return pieces.picture(name) if known or name in _PLAIN_PICTURES else None
 
-    def write_kit(self, folder: Path, paper: Paper) -> Path:
-        return write_kit(folder, paper, self.cards)
+    def write_kit(self, folder: Path, paper: Paper, only: Sequence[str] = ()) -> Path:
+        return write_kit(folder, paper, self.cards, only)
 
     @property
     def playing(self) -> bool:

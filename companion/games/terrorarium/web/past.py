@@ -6,18 +6,22 @@ from companion.phrases import count_of
 from companion.web.game_page import Chart, Summary
 from ..records.history import LoggedWeek
 from ..rules import words
-from ..rules.state import ROUNDS, State
+from ..rules.cards import WEEK_DAYS
+from ..rules.state import State, day_of
 
 
 def _headline(state: State) -> str:
     tourists = count_of(state.alive, "tourist")
     headlines = {
-        None: f"Round {state.round} of {ROUNDS}, with {tourists}" if state.round else "Being set up",
+        None: f"Round {state.round} of {state.setup.rounds}, with {tourists}"
+        if state.round
+        else "Being set up",
         "won": f"Won with {tourists}",
         "too-few-tourists": f"Lost in round {state.round}, with {tourists} left",
         "all-knocked-out": f"Lost in round {state.round}: every keeper was knocked out",
     }
-    return f"{headlines[state.outcome]} ({state.setup.difficulty})"
+    length = "" if state.setup.level.days == WEEK_DAYS else ", long weekend"
+    return f"{headlines[state.outcome]} ({state.setup.difficulty}{length})"
 
 
 def summary(session: LoggedWeek) -> Summary:
@@ -29,7 +33,7 @@ def summary(session: LoggedWeek) -> Summary:
     for happened in session.happened():
         match happened.kind:
             case "round":
-                day = f"Day {words.day_of(happened.count)}"
+                day = f"Day {day_of(happened.count)}"
                 lost[day] += 0
             case "caged" | "roped" | "darted":
                 caged[happened.keeper] += 1

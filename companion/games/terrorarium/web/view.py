@@ -8,14 +8,43 @@ from ..kit.format import BOARD_MM
 from ..records.history import LoggedWeek
 from ..rules import sums, words
 from ..rules.board import BOARD, SPACES
-from ..rules.cards import KEEPERS, Cards, Character, Equipment, EventCard
+from ..rules.cards import KEEPERS, WEEK_DAYS, WEEKEND_DAYS, Cards, Character, Equipment, EventCard, level
+from ..rules.chores import chores
+from ..rules.helping import Help
 from ..rules.rulebook import RULES
-from ..rules.state import ROUNDS, ROUNDS_A_DAY, TOURISTS_TO_WIN, Happened, State
+from ..rules.state import ROUNDS_A_DAY, Happened, HappenedKind, State, Step
 from .offers import being_rolled_for, offers
 
 Shown = dict[str, Any]
 _RUNE_ROLLS = ("rune", "tourists-wander")
 _EQUIPMENT_LINES = ("dealt", "drew", "put-back", "spent", "gave", "decoy")
+# The list of chores, the event's card and the tally say all that these do.
+_SHOWN_ELSEWHERE: tuple[HappenedKind, ...] = (
+    *(
+        "round",
+        "event",
+        "rune",
+        "tourist-rune",
+        "escapes",
+        "escaped",
+        "roamed",
+        "pounced",
+        "arrived",
+        "strayed",
+    ),
+    *(
+        "placed",
+        "returned",
+        "scattered",
+        "walked",
+        "stayed",
+        "dealt",
+        "parked",
+        "attacked",
+        "saved",
+        "got-up",
+    ),
+)
 
 
 def box() -> Shown:
@@ -24,9 +53,10 @@ def box() -> Shown:
         "board": {**BOARD.model_dump(), "size": BOARD_MM},
         "rules": {key: rule._asdict() for key, rule in RULES.items()},
         "keepers": [min(KEEPERS), max(KEEPERS)],
-        "rounds": ROUNDS,
+        "days": {"weekend": WEEKEND_DAYS, "week": WEEK_DAYS},
+        "rounds": WEEK_DAYS * ROUNDS_A_DAY,
         "rounds_a_day": ROUNDS_A_DAY,
-        "tourists_to_win": TOURISTS_TO_WIN,
+        "tourists_to_win": level("normal", min(KEEPERS)).to_save,
     }
 
 
@@ -34,7 +64,7 @@ def character(card: Character) -> Shown:
     return {"id": card.id, **card.model_dump()}
 
 
-def game(session: LoggedWeek) -> Shown:
+def game(session: LoggedWeek, help_: Help = Help.NONE) -> Shown:
     state = session.state
     step, cards = state.step, state.setup.cards
     news = _news(session)
@@ -43,24 +73,35 @@ def game(session: LoggedWeek) -> Shown:
         "version": session.version,
         "can_undo": bool(session.turns),
         "round": state.round,
+        "rounds": state.setup.rounds,
+        "to_save": state.setup.level.to_save,
+        "help": help_,
         "phase": state.phase,
         "outcome": state.outcome,
         "hopeless": state.is_hopeless(),
         "alive": state.alive,
         "eaten": state.eaten,
         "prompt": news[-1]["text"] if state.outcome else words.prompt(state),
-        "preparation": _preparation(state) if state.phase == "set-up" else [],
+        "preparation": _preparation(state, help_)
+        if session.before.phase == "set-up" and (not session.undone or not state.round)
+        else [],
         "event": _card(cards.events[state.event]) if state.event else None,
         "keepers": [_keeper(state, name) for name in state.keepers],
         "spaces": [_space(state, number) for number in SPACES],
-        "roll": {"sides": step.sides, "dice": step.dice, "runes": step.kind in _RUNE_ROLLS}
-        if step.sides
-        else None,
+        "roll": _roll(state, step) if step.sides else None,
         "rolling_for": being_rolled_for(state),
         "deck": step.deck,
         "offers": offers(state),
+        "rolls": [_roll(state, each) for each in session.rolls_awaited(help_)],
         "news": news,
+        "undone": bool(session.undone),
+        "chores": [chore._asdict() for chore in chores(session.before, state, with_cards=help_ is Help.NONE)],
     }
+
+
+def _roll(state: State, step: Step) -> Shown:
+    label = words.roll_label(state.setup.cards, step)
+    return {"sides": step.sides, "dice": step.dice, "runes": step.kind in _RUNE_ROLLS, "label": label}
 
 
 def _news(session: LoggedWeek) -> list[Shown]:
@@ -73,16 +114,16 @@ def _news(session: LoggedWeek) -> list[Shown]:
     return []
 
 
-def _preparation(state: State) -> list[str]:
+def _preparation(state: State, help_: Help) -> list[str]:
     level, events = state.setup.level, state.setup.cards.events
     first, last = level.monsters
     outer = [str(space.number) for space in BOARD.spaces if space.outer]
     boxed = listed([events[name].name for name in level.without if name in events])
-    return [
-        f"Put 3 tourists on each of the spaces {listed(outer)}.",
+    decks = [
         f"Shuffle the monster cards numbered {first} to {last}, and any of your own.",
         f"Shuffle the equipment, and the events{f' without {boxed}' if boxed else ''}.",
     ]
+    return [f"Put 3 tourists on each of the spaces {listed(outer)}.", *(decks if help_ is Help.NONE else ())]
 
 
 def _card(card: Equipment | EventCard) -> Shown:
@@ -124,6 +165,7 @@ def lines(cards: Cards, happenings: Iterable[Happened], event: str = "") -> Iter
         yield {
             **line._asdict(),
             "kind": happened.kind,
+            "notable": happened.kind not in _SHOWN_ELSEWHERE,
             "picture": _picture(happened),
             "working": cause + words.working(cards, happened),
             "arrow": (happened.space, happened.to) if line.to_do and happened.space and happened.to else None,

@@ -11,7 +11,8 @@ from printables.outlines import PenPoint
 from printables.pen import INK, WHITE, Pen
 from printables.tags import draw_tag
 from ...rules.board import BOARD, Box, Path, Space
-from ...rules.state import PARKING, ROUNDS, ROUNDS_A_DAY
+from ...rules.cards import WEEK_DAYS
+from ...rules.state import PARKING, ROUNDS_A_DAY
 from .. import format
 from ..format import BOARD_MM, CORNER_MM, MARKER_MM, SHEETS, sheet_box
 from . import brush as c
@@ -20,7 +21,6 @@ from .gallery import draw_picture
 from .places import SIGNS
 from .runes import RUNE_TINTS
 
-_DAYS = ROUNDS // ROUNDS_A_DAY
 _LAWN, _GRAVEL = "#dff0cc", "#f3dfb4"
 _HEADER_MM = 14.5
 # A space's ground and its signs: pale beside a marker, yet clear enough for a camera to miss when covered.
@@ -133,8 +133,8 @@ def _draw_bushes(pen: Pen) -> None:
 def _draw_track(pen: Pen, box: Box) -> None:
     x, y, width, height = box
     pen.draw(outlines.rect(*box, 5), WHITE, INK, 0.7)
-    across, down = (width - 4) / _DAYS, (height - _HEADER_MM - 2) / ROUNDS_A_DAY
-    for day in range(_DAYS):
+    across, down = (width - 4) / WEEK_DAYS, (height - _HEADER_MM - 2) / ROUNDS_A_DAY
+    for day in range(WEEK_DAYS):
         middle = x + 2 + (day + 0.5) * across
         pen.text(f"Day {day + 1}", middle, y + 10, 5.6, Font.TITLE, align="centre")
         for hour, tint in enumerate(("#fff3c4", "#ffdfc2", "#dcd8f5")):

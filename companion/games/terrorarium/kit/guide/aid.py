@@ -34,13 +34,18 @@ _ACTIONS = {
     "Equipment": ("Draw one for each three tourists that you save.", "Hold 3 at most."),
     "All knocked out": ("Go to the parking lot, and sit out the next round.", "Keep one card each."),
 }
+_QUICK_START = (
+    "Cut out the six sheets of the board, and tape their backs. Cut out the markers. Then start the companion, "
+    "choose Terrorarium and pick your keepers. It rolls the dice, deals the cards and lists the markers to move.",
+)
 _COLUMN_MM = 92
 _MOST_MONSTERS = 12
 
 
-def add_aid(kit: Kit, cards: Cards) -> None:
+def add_aid(kit: Kit, cards: Cards, *, quick: bool = False) -> None:
+    """The `quick` kit has no other page to read, and no cards or dice."""
     pen = kit.new_page(
-        "Player aid", "Keep 5 tourists alive for 21 rounds, and at least one keeper on the board."
+        "Player aid", "Keep enough tourists alive to the end, and at least one keeper on the board."
     )
     y = draw_heading(pen, "A round", 0)
     for number, (phase, icon) in enumerate(PHASE_ICONS.items(), 1):
@@ -53,6 +58,15 @@ def add_aid(kit: Kit, cards: Cards) -> None:
         x = (rune - 1) * AREA_WIDTH_MM / len(BOARD.runes)
         draw_icon(pen, f"rune:{rune}", x + 7.5, 168, 16)
         pen.text(name, x + 16, 169.5, 4.2, Font.TITLE)
+    if quick:
+        y = draw_heading(pen, "Your first game", 179)
+        for text in (
+            *_QUICK_START,
+            f"Our long weekend. {RULES['weekend'].ours}",
+            f"The standard game. {RULES['end'].text}",
+        ):
+            y = pen.paragraph(text, 0, y, AREA_WIDTH_MM, TEXT_MM) + 2
+        return
     y = draw_heading(pen, "The monsters", 179)
     for place, monster in enumerate(list(cards.monsters.values())[:_MOST_MONSTERS]):
         x, top = place % 4 * 48, y + place // 4 * 20

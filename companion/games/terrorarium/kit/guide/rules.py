@@ -54,7 +54,9 @@ def add_rules(kit: Kit, cards: Cards) -> None:
     for place, name in enumerate(_CAST):
         draw_icon(pen, name, 16 + 31.5 * place, 40, 30)
     y = pen.paragraph(_STORY, 8, 58, AREA_WIDTH_MM - 16, 4, Font.ITALIC, align="centre") + 4
-    _draw_set_up(pen, cards, _draw_rules(pen, {"end": "tourists:3", "set-up": "d20:7"}, y))
+    _draw_set_up(
+        pen, cards, _draw_rules(pen, {"end": "tourists:3", "weekend": "event:tour-bus", "set-up": "d20:7"}, y)
+    )
 
     pen = kit.new_page("Rules: a round", _OURS_NOTE)
     _draw_roaming(

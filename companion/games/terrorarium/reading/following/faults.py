@@ -1,7 +1,7 @@
 """Where the table and the game disagree."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 
@@ -34,12 +34,15 @@ def places_of(layout: BoardLayout, marker: str) -> list[int]:
     return sorted(space for space, names in layout.markers.items() for name in names if name == marker)
 
 
-def as_on_table(state: State, faults: Sequence[Fault]) -> Arrange | None:
-    """The move that takes the table's word on these faults, or None if the rules have no place for it."""
+def as_on_table(state: State, faults: Sequence[Fault], walking: Collection[str]) -> Arrange | None:
+    """The move that takes the table's word on these faults, or None if the rules have no place for it.
+
+    A marker of something that was caged or eaten was only forgotten, and brings nothing back.
+    """
     keepers, tourists = [], list(state.tourists)
     monsters = Counter((name, space) for space, names in state.monsters.items() for name in names)
     before = monsters.copy()
-    for fault in faults:
+    for fault in (fault for fault in faults if fault.belongs is not None):
         kind, _, name = fault.piece.partition(":")
         for space, change in ((fault.belongs, -fault.count), (fault.found, fault.count)):
             if space and kind == "monster":
@@ -51,7 +54,8 @@ def as_on_table(state: State, faults: Sequence[Fault]) -> Arrange | None:
     if not keepers and monsters == before and tuple(tourists) == state.tourists:
         return None
     crowds = tuple((space, count) for space, count in enumerate(tourists) if count)
-    return Arrange(tuple(keepers), tuple(sorted(monsters.elements())), crowds)
+    walked = tuple(name for name, _ in keepers if name in walking)
+    return Arrange(tuple(keepers), tuple(sorted(monsters.elements())), crowds, walked)
 
 
 def _place(space: int) -> str:

@@ -1,14 +1,18 @@
 """Turns sights of the table into moves. It only ever adds to what the players can do by tapping."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from ...rules.moves import Arrange, DiceRoll, Draw, Fight, Move, Walk
+from ...rules.moves import Arrange, Concede, DiceRoll, Draw, Fight, Move, Walk
+from ...rules.odds import cards_at_risk, sensible_fights
 from ...rules.reducer import legal_moves, reduce
 from ...rules.rulebook import IllegalMove
 from ...rules.state import State
 from .faults import Fault, as_on_table, compare, places_of
-from .news import Draws, Throws
+from .news import Draws, Echoes, Throws
 from .sight import BoardLayout, LyingDie, Sight
+
+_WALK_PAUSE_S = 6.0  # a marker that moves on within this was only counting its steps
 
 
 class GameFollower:
@@ -22,11 +26,18 @@ class GameFollower:
         self._last_seen_on: dict[str, int] = {}
         self._set_out_from: dict[str, int] = {}
         """For each keeper, the space from which a move of its marker would be a walk."""
+        self._tapped, self._read = Echoes(), Echoes()
+        self._time = 0.0
+        self._last_look: tuple[State, list[Move], float] | None = None
+        """The last look that found moves: the state before them, the moves, and the time."""
 
     def look(self, sight: Sight, state: State) -> list[Move]:
         """The moves that were made on the table since the last look. They are legal, in this order."""
         self._catch_up(state)
-        thrown = self._throws.among(sight.dice)
+        self._time, before = sight.time, state
+        thrown = [
+            die for die in self._throws.among(sight.dice) if not self._tapped.is_one(die.value, sight.time)
+        ]
         self._draws.see(sight.time, sight.cards)
         if sight.afresh:
             thrown = []
@@ -41,7 +52,36 @@ class GameFollower:
         if sight.layout:
             self._track_keepers(sight.layout, state)
         self._draws.let_pass(state if state.step.sides or state.step.deck else None)
+        if moves:
+            self._last_look = before, moves, sight.time
+            self._read.await_(
+                (v for move in moves if isinstance(move, DiceRoll) for v in move.values), sight.time
+            )
         return moves
+
+    def longer_walks(self, sight: Sight, state: State) -> list[Move]:
+        """The moves to play instead of those last found, if a keeper's marker has gone on from its first stop.
+
+        Ask only while those moves are the game's last turn.
+        """
+        if not (self._last_look and sight.layout):
+            return []
+        before, moves, time = self._last_look
+        if state.round != before.round and sight.time - time > _WALK_PAUSE_S:
+            return []
+        longer = [_as_now(move, sight.layout, state) for move in moves]
+        if longer == moves or _refusal(before, *longer):
+            return []
+        self._last_look = before, longer, sight.time
+        return longer
+
+    def already_read(self, values: Sequence[int]) -> bool:
+        """Whether the camera has just played the dice that a player now taps in."""
+        return bool(values) and all(self._read.is_one(value, self._time) for value in values)
+
+    def tapped(self, values: Sequence[int]) -> None:
+        """Those dice lie on the table too, where the camera is about to find them."""
+        self._tapped.await_(values, self._time)
 
     def question(self, state: State) -> str:
         """What the players are asked about a roll or a draw that was not clear."""
@@ -57,7 +97,10 @@ class GameFollower:
         faults = self.faults(state)
         covered = self.layout.unknown if self.layout else frozenset()
         plain = [fault for fault in faults if not fault.may_be_hidden]
-        return as_on_table(state, plain or [fault for fault in faults if fault.belongs not in covered])
+        walking = [name for name in state.keepers if self._attempted_walk(name, state)]
+        return as_on_table(
+            state, plain or [fault for fault in faults if fault.belongs not in covered], walking
+        )
 
     def _catch_up(self, state: State) -> None:
         if self._state != state:
@@ -112,7 +155,10 @@ class GameFollower:
         """Takes the dice that it uses out of `thrown`."""
         step = state.step
         if not step.sides:
-            return _only_fight(state) if any(die.sides == 6 and die.value for die in thrown) else None
+            if step.kind not in ("act", "fight") or not any(die.sides == 6 and die.value for die in thrown):
+                return None
+            self._question = "Tap what that throw was for, and then tap what it shows."
+            return _only_fight(state)
         values = [die.value for die in thrown if die.sides == step.sides]
         thrown[:] = [die for die in thrown if die.sides != step.sides]
         lacking = step.dice - len(self._rolled)
@@ -132,15 +178,27 @@ class GameFollower:
         return None
 
 
-def _refusal(state: State, move: Move) -> str:
+def _as_now(move: Move, layout: BoardLayout, state: State) -> Move:
+    """A walk, up to where its marker stands. A keeper whom the game has moved since is left alone."""
+    if isinstance(move, Walk) and state.keepers[move.keeper].space == move.to:
+        return Walk(move.keeper, next(filter(None, places_of(layout, f"avatar:{move.keeper}")), move.to))
+    return move
+
+
+def _refusal(state: State, *moves: Move) -> str:
     try:
-        reduce(state, move)
+        for move in moves:
+            state, _ = reduce(state, move)
     except IllegalMove as refusal:
         return str(refusal)
     return ""
 
 
 def _only_fight(state: State) -> Fight | None:
-    """Where there is nothing to choose, throwing the dice is enough to begin a fight."""
-    moves = list(legal_moves(state))
-    return moves[0] if len(moves) == 1 and isinstance(moves[0], Fight) else None
+    """Where one keeper must fight one monster, a throw begins it, with the best cards that cannot be lost."""
+    if not all(isinstance(move, Fight | Concede) for move in legal_moves(state)):
+        return None
+    fights = sensible_fights(state)
+    if len({(fight.keeper, fight.monster) for fight in fights}) != 1:
+        return None
+    return next(fight for fight in fights if not cards_at_risk(state, fight))

@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter, deque
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from ...rules.state import State
 from .sight import LyingDie, ShownCard
 
 _SAME_SPOT = 0.3  # in sides of the die: a bump moves it less, and a throw nearly always more
 _REMEMBERED_DICE = 12  # so that a die which an arm has hidden for a while is not taken for a throw
+TWICE_S = 4.0  # a die that is both thrown and tapped reaches us by its two ways within this
 CARD_MEMORY_S = 8.0  # longer than an arm hides a card, or than a hand takes to lay one down
 
 
@@ -32,6 +33,24 @@ def _is_same(die: LyingDie, known: LyingDie) -> bool:
     """An unread die may be the known one, seen badly. A read one is news where an unread one was known."""
     near = math.dist(die.spot, known.spot) < (_SAME_SPOT if die.value else 1.2) * known.side_px
     return near and die.sides == known.sides and die.value in (None, known.value)
+
+
+class Echoes:
+    """Dice that came in one way, by a tap or by the camera, and may still come in by the other."""
+
+    def __init__(self) -> None:
+        self._awaited: list[tuple[int | None, float]] = []
+
+    def await_(self, values: Iterable[int | None], time: float) -> None:
+        self._awaited = [each for each in self._awaited if time - each[1] < TWICE_S]
+        self._awaited += [(value, time) for value in values]
+
+    def is_one(self, value: int | None, time: float) -> bool:
+        """Each die echoes once."""
+        self.await_((), time)
+        if echo := next((each for each in self._awaited if each[0] == value), None):
+            self._awaited.remove(echo)
+        return bool(echo)
 
 
 class Draws:

@@ -7,7 +7,7 @@ from .. import sums
 from ..board import EXITS, SPACES, steps_from, within
 from ..moves import Lead, Taunt
 from ..odds import D6, contest
-from ..state import GROUP, HAND_LIMIT, ROUNDS, State
+from ..state import GROUP, HAND_LIMIT, State
 from .weighing import CAGED, PARKED, WIPED_OUT, Bouts
 
 SPACE_TO_GUARD = 0.7  # each space that no longer needs a guard is worth this many tourists
@@ -37,7 +37,9 @@ class Planner:
             self.hunger[space] = sums.hunger(state, space)
         self.crowds = [space for space in SPACES if state.tourists[space]]
         self.on_board = len(state.on_board())
-        self.future = min(1.0, (ROUNDS - state.round) / 3)  # near the end, only the tourists count
+        self.future = min(
+            1.0, (state.setup.rounds - state.round) / 3
+        )  # near the end, only the tourists count
         self.dangerous_crowd, self.danger = self._crowd_dangers()
         self.middle = steps_from(min(SPACES, key=self._remoteness))
 

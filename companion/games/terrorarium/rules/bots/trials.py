@@ -10,7 +10,7 @@ from random import Random
 from signal import SIG_IGN, SIGINT, signal
 from typing import NamedTuple, get_args
 
-from ..cards import Cards
+from ..cards import WEEK_DAYS, Cards
 from ..chance import by_chance
 from ..reducer import reduce, start
 from ..state import Ending, Setup, State
@@ -63,9 +63,8 @@ class Tally:
         return (
             f"Won {self.endings['won']} of {self.endings.total()} ({self.win_rate:.0%}).\n"
             f"Lost with too few tourists: {self.endings['too-few-tourists']}.\n"
-            f"Lost with every keeper knocked out: {self.endings['all-knocked-out']}.\n"
-            f"Losses that came after round {LATE_AFTER}: {self.late_losses}."
-        )
+            f"Lost with every keeper knocked out: {self.endings['all-knocked-out']}."
+        ) + (f"\nLosses that came after round {LATE_AFTER}: {self.late_losses}." if self.late_losses else "")
 
 
 def play_out(state: State, bot: Bot, random: Random) -> State:
@@ -81,10 +80,11 @@ class Trial:
     policy: str
     difficulty: str = "normal"
     seed: int = 0
+    days: int = WEEK_DAYS
 
     def team(self, random: Random) -> Setup:
         keepers = random.sample(list(self.cards.characters), self.players)
-        return Setup.of(self.cards, tuple(keepers), self.difficulty)
+        return Setup.of(self.cards, tuple(keepers), self.difficulty, self.days)
 
     def play(self, games: range) -> list[Result]:
         """Each game has its own seed, so the results do not depend on how the games are shared out."""

@@ -65,16 +65,16 @@ export function inWords({ number, tourists, monsters, at_risk }, keepers) {
   return `${number}, ${placeOf(number).name}: ${contents.filter(Boolean).join(", ") || "empty"}`;
 }
 
-function warning([x, y, width], count) {
+function warning([x, y, width], text) {
   return svg(
     "g",
     { class: "warning", transform: `translate(${x + width - 24} ${y + 7})` },
     svg("rect", { x: -27, y: -9, width: 54, height: 17, rx: 8 }),
-    svg("text", { y: 3.5 }, `eats ${count}!`),
+    svg("text", { y: 3.5 }, text),
   );
 }
 
-function space(content, { keepers, chosen, lit }, onSpace) {
+function space(content, { keepers, chosen, lit, fights }, onSpace) {
   const { number, tourists, monsters, at_risk } = content;
   const area = placeOf(number).box;
   const pieces = [
@@ -90,7 +90,8 @@ function space(content, { keepers, chosen, lit }, onSpace) {
     rect(area, { class: "ground" }),
     svg("g", { transform: `translate(${area[0] + 6.5} ${area[1] + 7}) scale(0.42)` }, badge("number", 0, 0, number)),
     packed(pieces, belowHeader(area)),
-    at_risk > 0 && warning(area, at_risk),
+    at_risk > 0 && warning(area, `eats ${at_risk}!`),
+    fights.includes(number) && svg("g", { class: "fight", transform: `translate(0 ${area[3] - 8})` }, warning(area, "fight!")),
   );
 }
 
@@ -107,11 +108,11 @@ function parkingLot(keepers) {
   return packed(parked, belowHeader(box.board.parking));
 }
 
-function roundTrack(round) {
+function roundTrack({ round, rounds }) {
   const [left, top, width, height] = box.board.track;
-  const days = box.rounds / box.rounds_a_day;
+  const days = rounds / box.rounds_a_day;
   const step = width / days;
-  const dots = Array.from({ length: box.rounds }, (_, index) => {
+  const dots = Array.from({ length: rounds }, (_, index) => {
     const x = left + step * (Math.floor(index / box.rounds_a_day) + 0.5);
     const y = top + 33 + 21 * (index % box.rounds_a_day);
     const when = index + 1 < round ? "past" : index + 1 === round ? "now" : "";
@@ -122,7 +123,7 @@ function roundTrack(round) {
       svg("text", { y: 3.5 }, index + 1),
     );
   });
-  const title = round ? `Day ${Math.ceil(round / box.rounds_a_day)} of ${days}` : "The week ahead";
+  const title = round ? `Day ${Math.ceil(round / box.rounds_a_day)} of ${days}` : `${days} days ahead`;
   return svg(
     "g",
     { class: "track", "aria-hidden": "true" },
@@ -138,7 +139,7 @@ export function board(scene, onSpace) {
     "svg",
     { viewBox: `0 0 ${width} ${height}`, role: "group", "aria-label": "The park" },
     svg("image", { href: artUrl("board"), width, height }),
-    roundTrack(scene.round),
+    roundTrack(scene),
     parkingLot(scene.keepers),
     scene.spaces.map((content) => space(content, scene, onSpace)),
     scene.arrows.map(arrow),

@@ -1,6 +1,6 @@
 // The camera's view of the table, with whatever disagrees with the game pointed out on it.
 
-import { cameraButton, livePicture } from "/camera.js";
+import { livePicture } from "/camera.js";
 import { byId, h, show, svg } from "/dom.js";
 import { post } from "/server.js";
 
@@ -54,14 +54,11 @@ function followSwitch(paused) {
 }
 
 export function showFollowing({ paused, seen }, camera, version) {
-  const hasCamera = Boolean(camera.kind);
-  picture.element.hidden = !hasCamera;
+  byId("camera").hidden = !camera.size;
   if (!seen || seen.board) byId("camera").classList.toggle("on-board", Boolean(seen));
   picture.update(camera);
   remarks.hidden = !seen;
   show(picture.overlay, seen, () => seen && camera.size && marks(seen, camera.size[0]));
   show(remarks, [seen, version], () => seen && inWords(seen, version));
-  show(switches, [hasCamera, paused], () =>
-    hasCamera ? [followSwitch(paused), cameraButton("Camera", "")] : [h("p", { class: "hint" }, "A camera can read your dice, cards and moves."), cameraButton("Choose a camera", "")],
-  );
+  show(switches, paused, followSwitch);
 }

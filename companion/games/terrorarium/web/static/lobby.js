@@ -4,21 +4,30 @@ import { h } from "/dom.js";
 import { kitLinks, resumeButton } from "/parts.js";
 import { call, get, post } from "/server.js";
 import { art, box, stats } from "./box.js";
+import { helpChoice, usualHelp } from "./help.js";
 
 const DIFFICULTIES = { easy: "Easy", normal: "Normal", hard: "Hard" };
+const LENGTHS = {
+  [box.days.weekend]: `A long weekend of ${box.days.weekend} days, for a first game`,
+  [box.days.week]: `The whole week of ${box.days.week}`,
+};
+const DAYS = "terrorarium-days";
+
+let ticked = new URLSearchParams({ difficulty: "normal", days: localStorage.getItem(DAYS) ?? box.days.weekend });
 
 function characterChoice(character) {
   return h(
     "label",
     { class: "character" },
-    h("input", { type: "checkbox", name: "keeper", value: character.id }),
+    h("input", { type: "checkbox", name: "keeper", value: character.id, checked: ticked.getAll("keeper").includes(character.id) }),
     art(`avatar:${character.id}`),
     h("span", { class: "words" }, h("b", {}, character.name), h("i", {}, character.flavour), stats(character)),
   );
 }
 
-function difficultyChoice([value, label]) {
-  return h("label", {}, h("input", { type: "radio", name: "difficulty", value, checked: value === "normal" }), label);
+function radios(name, title, choices) {
+  const radio = ([value, label]) => h("label", {}, h("input", { type: "radio", name, value, checked: ticked.get(name) === value }), label);
+  return h("div", { class: "row choices", role: "radiogroup", "aria-label": title }, Object.entries(choices).map(radio));
 }
 
 function ownCards(fileName) {
@@ -31,7 +40,7 @@ function ownCards(fileName) {
     target.value = ""; // so that the same file can be chosen again, once it is mended
   };
   if (!fileName)
-    return h("label", { class: "row" }, "Add your own cards:", h("input", { type: "file", onchange: send }));
+    return h("label", { class: "row" }, "Add your own cards:", h("input", { type: "file", onchange: send }), h("a", { href: "api/example-cards.toml" }, "An example"));
   const drop = h("button", { class: "quiet", onclick: () => call("DELETE", "api/cards") }, "Leave them out");
   return h("p", { class: "row" }, `With the cards in ${fileName}.`, drop);
 }
@@ -47,29 +56,26 @@ function unfinishedGame() {
   return place;
 }
 
-export function lobby({ characters, card_file }, appRollsSwitch) {
+export function lobby({ characters, card_file, mistake }) {
+  const onchange = ({ currentTarget }) => (ticked = new FormData(currentTarget));
   const start = (event) => {
     event.preventDefault();
     const form = new FormData(event.target);
-    post("api/start", { keepers: form.getAll("keeper"), difficulty: form.get("difficulty") });
+    post("api/start", { keepers: form.getAll("keeper"), difficulty: form.get("difficulty"), days: Number(form.get("days")), help: usualHelp() });
+    localStorage.setItem(DAYS, form.get("days"));
   };
   return [
     unfinishedGame(),
     h(
       "form",
-      { class: "card stack", onsubmit: start },
-      h("h2", {}, "Who is on duty this week?"),
-      h("p", {}, `The monsters keep getting out. Keep ${box.tourists_to_win} tourists alive for ${box.rounds} rounds, and you all win.`),
-      h("p", { class: "hint" }, `Pick ${box.keepers.join(" to ")} keepers. One person may run several.`),
+      { class: "card stack", onsubmit: start, onchange },
+      h("h2", {}, "Who is on duty?"),
+      h("p", {}, `The monsters keep getting out. Keep enough tourists alive, and you all win. Pick ${box.keepers.join(" to ")} keepers: one person may run several.`),
       h("div", { class: "characters" }, characters.map(characterChoice)),
-      h(
-        "div",
-        { class: "row choices", role: "radiogroup", "aria-label": "Difficulty" },
-        Object.entries(DIFFICULTIES).map(difficultyChoice),
-      ),
-      appRollsSwitch,
+      radios("days", "Length", LENGTHS),
+      h("div", { class: "row spread" }, radios("difficulty", "Difficulty", DIFFICULTIES), helpChoice(usualHelp())),
       h("button", { class: "go big" }, "Open the park"),
     ),
-    h("div", { class: "card row spread" }, kitLinks("terrorarium"), ownCards(card_file)),
+    h("div", { class: "card row spread" }, kitLinks("terrorarium", "The quick kit, 8 pages:", "essentials"), kitLinks("terrorarium", "With cards and dice:"), ownCards(card_file), mistake ? h("p", { class: "mistake" }, mistake) : null),
   ];
 }

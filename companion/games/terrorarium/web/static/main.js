@@ -1,48 +1,55 @@
 // Keeps the page in step with the game, and sends the players' taps.
 
+import { cameraButton } from "/camera.js";
 import { askFirst, byId, h, show, toast } from "/dom.js";
 import { follow, get, post } from "/server.js";
 import { board, inWords } from "./board.js";
+import { choreList } from "./chores.js";
 import { choosers, controls, offersOnBoard } from "./controls.js";
+import { singleDice } from "./dice-pad.js";
 import { showFollowing } from "./following.js";
+import { helpChoice, usualHelp } from "./help.js";
 import { lobby } from "./lobby.js";
 import { eventCard, keeperCard, phases, tally } from "./status.js";
-import { lines, showRules, showStory } from "./story.js";
-
-const APP_ROLLS = "terrorarium-app-rolls";
+import { latestNews, showRules, showStory } from "./story.js";
+import { guard, once } from "./taps.js";
 
 let game = null;
-let picks = { chosen: null, hint: null };
+let tableMatches = false;
+let picks = { chosen: null, hint: null, dice: [] };
 
-const appRolls = () => localStorage.getItem(APP_ROLLS) === "yes";
+const tap = (what) => post("api/play", { version: game.version, ...what });
+
+function pickDice(dice) {
+  if (dice.length >= singleDice(game.rolls).length) return tap({ dice });
+  picks = { ...picks, dice };
+  drawGame();
+}
 
 const hands = {
-  play: (move) => post("api/play", { version: game.version, move, app_rolls: appRolls() ? "all" : "none" }),
-  rollForUs: (app_rolls) => post("api/play", { version: game.version, app_rolls }),
+  play: once((move) => tap({ move })),
+  rollForUs: once(() => tap({ app_rolls: "one" })),
+  pad: { enter: once((...values) => pickDice([...picks.dice, ...values])), send: (dice) => tap({ dice }), clear: () => pickDice([]) },
   leave: () => post("api/leave"),
   choose(chosen) {
-    picks = { chosen, hint: null };
+    picks = { ...picks, chosen, hint: null };
     drawGame();
   },
   async askHint() {
     const { version } = game;
     const hint = await get("api/hint");
     if (!hint || version !== game?.version) return;
-    picks = { chosen: hint.move.keeper ?? picks.chosen, hint };
+    picks = { ...picks, chosen: hint.move.keeper ?? picks.chosen, hint };
     drawGame();
     byId("controls").querySelector(".advice button").focus();
   },
 };
 
-function appRollsSwitch() {
-  const onchange = ({ target }) => localStorage.setItem(APP_ROLLS, target.checked ? "yes" : "no");
-  return h("label", { class: "hint" }, h("input", { type: "checkbox", checked: appRolls(), onchange }), "The app rolls and draws after each choice");
-}
-
 function tapSpace(number) {
-  const meant = offersOnBoard(game, picks.chosen).filter(({ space }) => space === number);
+  const meant = offersOnBoard(game, picks).filter(({ space }) => space === number);
   const there = choosers(game).find(({ space }) => space === number);
-  if (meant.length === 1 && !meant[0].odds) hands.play(meant[0].move);
+  if (meant[0]?.die) hands.pad.enter(number);
+  else if (meant.length === 1 && !meant[0].odds) hands.play(meant[0].move);
   else if (meant.length) byId("controls").querySelector(`button[data-space="${number}"]`).focus({ focusVisible: true });
   else if (there) hands.choose(there.id);
   else toast(inWords(game.spaces[number - 1], game.keepers));
@@ -52,7 +59,9 @@ function tools(playing) {
   const tool = (label, onclick, disabled) => h("button", { class: "quiet", onclick, disabled }, label);
   if (!playing) return [tool("Rules", showRules), h("a", { class: "button quiet", href: "/past.html" }, "Past games")];
   return [
-    tool("Undo", () => post("api/undo", { version: game.version }), !playing.can_undo),
+    helpChoice(playing.help),
+    cameraButton(),
+    tool("Undo", once(() => post("api/undo", { version: game.version })), !playing.can_undo),
     tool("Story", showStory),
     tool("Rules", showRules),
     tool("Leave", () => askFirst("Leave this game? It is saved.", "Leave the game", hands.leave)),
@@ -60,35 +69,42 @@ function tools(playing) {
 }
 
 function drawGame() {
-  const { id, version, round, alive, eaten, spaces, keepers, news } = game;
+  const { id, version, round, rounds, alive, eaten, to_save, spaces, keepers, news, chores, preparation } = game;
   const { chosen } = picks;
-  const lit = game.roll ? [] : offersOnBoard(game, chosen).map(({ space }) => space);
-  const arrows = news.map(({ arrow }) => arrow).filter(Boolean);
+  const reachable = game.roll ? [] : offersOnBoard(game, picks);
+  const [lit, fights] = [reachable, reachable.filter(({ forces }) => forces)].map((offers) => offers.map(({ space }) => space));
+  const arrows = chores.map(({ arrow }) => arrow).filter(Boolean);
   byId("play").dataset.version = version;
   byId("prompt").textContent = game.prompt;
   byId("phases").hidden = !round || Boolean(game.outcome);
-  byId("news").hidden = !news.length;
-  show(byId("tally"), { round, alive, eaten }, tally);
+  byId("news").hidden = game.undone || !news.some(({ notable }) => notable);
+  byId("chores").hidden = !chores.length && !preparation.length;
+  show(byId("tally"), { round, rounds, alive, eaten, to_save }, tally);
   show(byId("phases"), game.phase, phases);
   show(byId("event"), game.event, eventCard);
-  show(byId("board"), { round, spaces, keepers, chosen, lit, arrows }, (scene) => board(scene, tapSpace));
-  show(byId("controls"), [id, version, picks], () => [controls(game, picks, hands), !game.outcome && appRollsSwitch()]);
-  show(byId("news"), news, lines);
-  show(byId("keepers"), keepers, () => keepers.map(keeperCard));
+  show(byId("board"), { round, rounds, spaces, keepers, chosen, lit, fights, arrows }, (scene) => board(scene, tapSpace));
+  show(byId("controls"), [id, version, game.help, picks], () => controls(game, picks, hands));
+  show(byId("chores"), [id, version, game.help, tableMatches], () => choreList(game, tableMatches));
+  show(byId("news"), news, latestNews);
+  show(byId("keepers"), keepers, () => keepers.map((keeper) => keeperCard(keeper, rounds)));
 }
 
-follow(({ game: { lobby: waiting, play, following }, camera }) => {
-  if (play && (play.id !== game?.id || play.version !== game.version)) {
+follow(({ game: { lobby: waiting, play, following, help }, camera }) => {
+  if (play && !help) post("api/help", { help: usualHelp() });
+  tableMatches = Boolean(following.seen?.matches);
+  if (play && (play.id !== game?.id || play.version !== game.version || play.help !== game.help)) {
     const able = choosers(play).map(({ id }) => id);
     const goesOn = play.phase === "trade" && game?.phase === "trade" && able.includes(picks.chosen);
-    picks = { chosen: goesOn ? picks.chosen : able[0], hint: null };
+    picks = { chosen: goesOn ? picks.chosen : able[0], hint: null, dice: [] };
+    if (game) guard();
   }
   const opened = play && !game;
   game = play;
+  document.body.toggleAttribute("data-playing", Boolean(game));
   byId("lobby").hidden = Boolean(game);
   byId("play").hidden = byId("tally").hidden = !game;
-  show(byId("tools"), game && { can_undo: game.can_undo }, tools);
-  show(byId("lobby"), waiting, () => waiting && lobby(waiting, appRollsSwitch()));
+  show(byId("tools"), game && { can_undo: game.can_undo, help: game.help }, tools);
+  show(byId("lobby"), waiting, () => waiting && lobby(waiting));
   if (game) drawGame();
   showFollowing(following, camera, game?.version);
   if (opened) byId("controls").querySelector("button").focus({ preventScroll: true });

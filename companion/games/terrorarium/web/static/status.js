@@ -1,7 +1,7 @@
 // How the game stands: the tally, the phase, the event and the keepers.
 
 import { dialog, h } from "/dom.js";
-import { art, box, stats } from "./box.js";
+import { art, stats } from "./box.js";
 import { showRule } from "./story.js";
 
 const PHASES = {
@@ -15,10 +15,10 @@ const PHASES = {
   eat: "Eat",
 };
 
-export function tally({ round, alive, eaten }) {
+export function tally({ round, rounds, alive, eaten, to_save }) {
   return [
-    round > 0 && h("p", {}, "Round ", h("b", {}, round), ` of ${box.rounds}`),
-    h("p", {}, art("tourists:1"), h("b", {}, alive), ` alive, ${eaten} eaten`),
+    round > 0 && h("p", {}, "Round ", h("b", {}, round), ` of ${rounds}`),
+    h("p", {}, art("tourists:1"), h("b", {}, alive), ` alive, ${eaten} eaten. Save ${to_save}`),
   ];
 }
 
@@ -37,7 +37,7 @@ export function eventCard(event) {
     return h(
       "p",
       {},
-      `Keep ${box.tourists_to_win} tourists alive. On a monster, the round badge is its strength and the square one its appetite.`,
+      "On a monster, the round badge is its strength and the square one its appetite.",
     );
   return [
     art(`event:${event.id}`),
@@ -48,18 +48,18 @@ export function eventCard(event) {
 function heldCard({ id, name, flavour, text }) {
   const open = () =>
     dialog(name, h("div", { class: "cast" }, art(`equipment:${id}`)), h("p", {}, text), h("i", {}, flavour));
-  return h("button", { class: "held", title: text, onclick: open }, art(`equipment:${id}`), name);
+  return h("button", { class: "held", title: `${name}: ${text}`, "aria-label": name, onclick: open }, art(`equipment:${id}`));
 }
 
-export function keeperCard(keeper) {
+export function keeperCard(keeper, rounds) {
   const { id, name, space, back_in, hand } = keeper;
-  const recovering = back_in > box.rounds ? "is out for the week" : `is back in round ${back_in}`;
+  const recovering = back_in > rounds ? "is out to the end" : `is back in round ${back_in}`;
   const where = space ? `on ${space}` : back_in ? recovering : "";
   return h(
     "div",
     { class: "card keeper" },
     art(`avatar:${id}`),
     h("div", { class: "words" }, h("p", {}, h("b", {}, name), ` ${where}`), stats(keeper)),
-    h("div", { class: "hand" }, hand.length ? hand.map(heldCard) : h("span", { class: "hint" }, "No equipment")),
+    h("div", { class: "hand" }, hand.map(heldCard)),
   );
 }

@@ -4,6 +4,8 @@ import { dialog, h } from "/dom.js";
 import { get } from "/server.js";
 import { art, box } from "./box.js";
 
+const MOST_NEWS = 4; // lines beside the board, with the fights first
+
 function rule({ title, text, ours }) {
   return [
     h("h3", {}, title),
@@ -25,18 +27,25 @@ function why(line) {
   dialog("Why?", h("p", {}, line.text), sums, rule(box.rules[line.rule]));
 }
 
-export function lines(list) {
+function lines(list) {
   const item = (line) =>
     line.kind === "round"
       ? h("li", { class: "round" }, h("h3", {}, line.text))
       : h(
           "li",
-          { class: line.to_do && "to-do" },
+          {},
           art(line.picture),
           h("span", {}, line.text),
           h("button", { class: "why", "aria-label": `Why? ${line.text}`, onclick: () => why(line) }, "Why?"),
         );
   return h("ol", { class: "lines" }, list.map(item));
+}
+
+export function latestNews(news) {
+  const notable = news.filter((line) => line.notable);
+  const telling = [...notable].sort((one, other) => other.working.length - one.working.length).slice(0, MOST_NEWS);
+  const more = notable.length - telling.length;
+  return [lines(notable.filter((line) => telling.includes(line))), more > 0 && h("button", { class: "why", onclick: showStory }, `${more} more in the Story`)];
 }
 
 export async function showStory() {

@@ -1,0 +1,95 @@
+"""A whole long weekend in a real browser: how many taps it takes, and that nothing is off the screen."""
+
+import json
+from random import Random
+
+import pytest
+from playwright.sync_api import expect
+
+from companion.games.terrorarium.rules.bots.players import CarefulBot
+from companion.games.terrorarium.rules.helping import Help
+from companion.games.terrorarium.rules.moves import DiceRoll, Give, Sacrifice, Use, Walk, move_to_json
+from companion.games.terrorarium.rules.odds import sensible_fights
+
+TEAM = ("Ranger Rosa", "Zippy Zara", "Guide Gus")
+SCREENS = [(1024, 768), (768, 1024), (1366, 768)]
+OVERFLOW = (
+    "[document.documentElement.scrollWidth - innerWidth, document.documentElement.scrollHeight - innerHeight]"
+)
+
+
+class Family:
+    """Decides as the careful bot does, and counts every tap."""
+
+    def __init__(self, page, master):
+        self.page, self.master, self.taps = page, master, 0
+        self.bot, self.dice = CarefulBot(), Random(1)
+
+    def tap(self, selector):
+        self.page.locator(selector).first.click()
+        self.taps += 1
+
+    def play(self):
+        session = self.master.session
+        while True:
+            expect(self.page.locator("#play")).to_have_attribute(
+                "data-version", str(version := session.version)
+            )
+            for width, height in SCREENS:
+                self.page.set_viewport_size({"width": width, "height": height})
+                assert self.page.evaluate(OVERFLOW) == [0, 0], (width, version)
+            if session.state.outcome:
+                return
+            self.roll(session.rolls_awaited(Help.CARDS)) if session.state.step.sides else self.choose(
+                session.state
+            )
+            expect(self.page.locator("#play")).not_to_have_attribute("data-version", str(version))
+
+    def roll(self, steps):
+        values = [self.dice.randint(1, step.sides) for step in steps for _ in range(step.dice)]
+        while values:
+            count = 1 + self.page.locator(".pairs").count()
+            self.tap(f'[data-dice="{" ".join(map(str, values[:count]))}"]')
+            del values[:count]
+
+    def choose(self, state):
+        move = self.bot.choose(state)
+        if fights := [
+            f for f in sensible_fights(state) if hasattr(move, "cards") and f.keeper == move.keeper
+        ]:
+            move = move if move in fights else fights[0]
+        if isinstance(move, Walk):  # they walk in the order in which the page asks
+            asked = self.page.locator('[data-keeper][aria-pressed="true"]').get_attribute("data-keeper")
+            move = Walk(asked, self.bot.job_of(asked).space)
+        offer = f"[data-move='{json.dumps(move_to_json(move), separators=(',', ':'))}']"
+        if isinstance(move, Give | Sacrifice | Use):
+            self.tap("text=Trade or play a card")
+        elif not self.page.locator(offer).count():
+            self.tap(f'[data-keeper="{move.keeper}"]')
+        self.tap(offer)
+
+
+def taps_one_at_a_time(session):
+    """With a tap for each die, each card and each choice, and none to change keeper."""
+    return sum(len(m.values) if isinstance(m, DiceRoll) else 1 for turn in session.turns for m in turn.moves)
+
+
+@pytest.mark.parametrize("dice", ["The app rolls and deals", "Our dice, the app's cards"])
+def test_a_long_weekend_takes_few_taps_and_never_scrolls(page, serve, monkeypatch, dice):
+    monkeypatch.setattr("companion.games.terrorarium.records.history.randbits", lambda _: 1)
+    server = serve()
+    page.goto(f"{server.url}terrorarium/")
+    expect(page.get_by_role("radio", name="A long weekend")).to_be_checked()
+    for name in TEAM:
+        page.get_by_role("checkbox", name=name).check()
+    page.get_by_label("Dice and cards").select_option(label=dice)
+    page.get_by_role("button", name="Open the park").click()
+    expect(page.locator("#play")).to_be_visible()
+    family = Family(page, server.pages["terrorarium"])
+    family.play()
+
+    session = family.master.session
+    print(f"{dice}: {family.taps} taps, against {taps_one_at_a_time(session)} one at a time")
+    assert session.state.round == 9
+    most = 9 * (2 * len(TEAM) + 1) if dice.startswith("The app") else taps_one_at_a_time(session) / 2
+    assert family.taps <= most
