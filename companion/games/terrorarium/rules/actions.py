@@ -7,7 +7,7 @@ from .board import EXITS, within
 from .draft import Draft
 from .moves import Lead, Taunt
 from .rulebook import IllegalMove
-from .state import Happened, HappenedKind, State, Step
+from .state import Happened, HappenedKind, State, Step, Sum
 from .trading import forbidden_by_event, in_play
 
 
@@ -54,14 +54,15 @@ def lead(draft: Draft, move: Lead) -> None:
 
 
 def settle_lead(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
+    parts = sums.with_dice(rolled, sums.lead_parts(draft.state, step.keeper))
+    end_lead(draft, step, sums.followers(sums.total(parts), draft.state.tourists[step.space]), (parts,))
+
+
+def end_lead(draft: Draft, step: Step, count: int, totals: tuple[Sum, ...] = ()) -> None:
     state = draft.state
     here = state.keepers[step.keeper].space
-    parts = sums.with_dice(rolled, sums.lead_parts(state, step.keeper))
-    count = sums.followers(sums.total(parts), state.tourists[step.space])
     draft.move_tourists(step.space, here, count)
-    draft.note(
-        Happened("led" if count else "ignored", step.keeper, "", step.space, here, count, sums=(parts,))
-    )
+    draft.note(Happened("led" if count else "ignored", step.keeper, "", step.space, here, count, sums=totals))
     if step.space in state.monsters:
         draft.reward([step.keeper], count, step.space)
 
@@ -84,13 +85,17 @@ def ask_for_reply(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
 
 def settle_taunt(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
     state = draft.state
-    here = state.keepers[step.keeper].space
     mine = sums.with_dice(step.rolled, sums.taunt_parts(state, step.keeper))
     theirs = sums.with_dice(rolled, sums.monster_parts(state, step.card, step.space))
-    pulled = sums.total(mine) > sums.total(theirs)
+    end_taunt(draft, step, sums.total(mine) - sums.total(theirs), (mine, theirs))
+
+
+def end_taunt(draft: Draft, step: Step, margin: int, totals: tuple[Sum, ...] = ()) -> None:
+    state = draft.state
+    here, pulled = state.keepers[step.keeper].space, margin > 0
     if pulled:
         draft.remove_monster(step.card, step.space)
         draft.add_monster(step.card, here)
         state.must_fight = tuple(space for space in state.must_fight if space in state.monsters)
     kind: HappenedKind = "taunted" if pulled else "unmoved"
-    draft.note(Happened(kind, step.keeper, step.card, step.space, here, sums=(mine, theirs)))
+    draft.note(Happened(kind, step.keeper, step.card, step.space, here, sums=totals))

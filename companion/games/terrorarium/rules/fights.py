@@ -7,7 +7,7 @@ from .actions import require_unused_action
 from .draft import Draft
 from .moves import Fight
 from .rulebook import IllegalMove
-from .state import CARDS_A_FIGHT, PARKING, Battle, Happened, HappenedKind, State, Step, without
+from .state import CARDS_A_FIGHT, PARKING, Battle, Happened, HappenedKind, State, Step, Sum, without
 from .trading import hand_without, in_play
 
 ROUNDS_TO_RECOVER = 2
@@ -65,17 +65,21 @@ def fight(draft: Draft, move: Fight) -> None:
 
 def settle_bout(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
     state = draft.state
-    assert state.battle
     mine = sums.with_dice(step.rolled, sums.fight_parts(state, step.keeper, step.gear))
     theirs = sums.with_dice(rolled, sums.monster_parts(state, step.card, step.space))
-    margin = sums.total(mine) - sums.total(theirs)
+    end_bout(draft, step, sums.total(mine) - sums.total(theirs), (mine, theirs))
+
+
+def end_bout(draft: Draft, step: Step, margin: int, totals: tuple[Sum, ...] = ()) -> None:
+    state = draft.state
+    assert state.battle
     effects = [(card, state.setup.cards.equipment[card].effects) for card in step.gear]
     armour = next((card for card, words in effects if "armour" in words), "") if margin < 0 else ""
     if margin == 0:
         result: HappenedKind = "roped" if any("wins-ties" in words for _, words in effects) else "tied"
     else:
         result = "caged" if margin > 0 else "cushioned" if armour else "knocked-out"
-    draft.note(Happened(result, step.keeper, step.card, step.space, sums=(mine, theirs)))
+    draft.note(Happened(result, step.keeper, step.card, step.space, sums=totals))
     spent = [card for card, words in effects if "one-use" in words]
     for card in spent if not armour or armour in spent else [*spent, armour]:
         draft.spend(step.keeper, card)

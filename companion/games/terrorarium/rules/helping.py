@@ -6,7 +6,7 @@ from random import Random
 
 from . import odds, sums
 from .chance import by_chance
-from .moves import Concede, DiceRoll, Done, Fight, Move
+from .moves import Concede, DiceRoll, Done, Fight, Move, Tell
 from .reducer import legal_moves, reduce
 from .state import State, Step
 
@@ -24,7 +24,9 @@ class Help(StrEnum):
 
 
 def forced_move(state: State) -> Move | None:
-    """The only sensible thing to do, apart from giving up."""
+    """The only sensible thing to do, apart from giving up. Dice that cannot matter need no roll."""
+    if (action := odds.action_under_way(state)) and len(results := odds.results(state, action)) == 1:
+        return Tell(*results)
     if state.outcome or state.step.sides or state.step.deck:
         return None
     if state.step.kind == "trade":

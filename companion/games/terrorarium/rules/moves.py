@@ -15,6 +15,14 @@ class DiceRoll:
 
 
 @dataclass(frozen=True, slots=True)
+class Tell:
+    """How the dice of an action came out, from players who have added them up themselves."""
+
+    result: int
+    """For a lead, the tourists who follow. Otherwise 1, 0 or -1, as the keeper's total is higher, equal or lower."""
+
+
+@dataclass(frozen=True, slots=True)
 class Draw:
     card: str
 
@@ -111,7 +119,7 @@ class Arrange:
 
 
 Choice = Give | Sacrifice | Use | Walk | Fight | Taunt | Lead | Done | Keep | PutBack | Concede
-Move = DiceRoll | Draw | Choice | Arrange
+Move = DiceRoll | Tell | Draw | Choice | Arrange
 _NAMES = {kind: kind.__name__.lower() for kind in get_args(Move)} | {DiceRoll: "roll"}  # these are stored
 _BY_NAME = {name: kind for kind, name in _NAMES.items()}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from . import sums
 from .fights import fights
 from .moves import Fight, Lead, Taunt
-from .state import State
+from .state import State, Step
 
 D6 = range(1, 7)
 
@@ -96,3 +96,30 @@ def lead_odds(state: State, lead: Lead) -> dict[int, Fraction]:
     bonus = sums.total(sums.lead_parts(state, lead.keeper))
     counts = Counter(sums.followers(face + bonus, state.tourists[lead.space]) for face in D6)
     return {count: Fraction(ways, len(D6)) for count, ways in counts.items()}
+
+
+def results(state: State, action: Fight | Taunt | Lead) -> dict[int, Fraction]:
+    """The chance of each result that the players could `Tell`."""
+    if isinstance(action, Lead):
+        return dict(sorted(lead_odds(state, action).items(), reverse=True))
+    if isinstance(action, Taunt):
+        chances = {1: taunt_odds(state, action), -1: 1 - taunt_odds(state, action)}
+    else:
+        space = state.keepers[action.keeper].space
+        dice = sums.fight_dice(state, action.cards, len(sums.standing(state, space)) - 1)
+        mine = sums.total(sums.fight_parts(state, action.keeper, action.cards))
+        against = sums.total(sums.monster_parts(state, action.monster, space))
+        chances = dict(zip((1, 0, -1), contest(dice, mine - against), strict=True))
+    return {result: chance for result, chance in chances.items() if chance}
+
+
+def action_under_way(state: State) -> Fight | Taunt | Lead | None:
+    """The one whose first dice are awaited."""
+    match step := state.step:
+        case Step(kind="bout"):
+            return Fight(step.keeper, step.card, step.gear)
+        case Step(kind="taunt"):
+            return Taunt(step.keeper, step.space, step.card)
+        case Step(kind="lead"):
+            return Lead(step.keeper, step.space)
+    return None

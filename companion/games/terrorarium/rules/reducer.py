@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations_with_replacement
 from typing import Any
 
-from . import actions, fights, park, trading
+from . import actions, fights, odds, park, trading
 from . import moves as kinds
 from .arranging import arrange
 from .board import BOARD
@@ -67,7 +67,7 @@ def replay(setup: Setup, moves: Iterable[Move]) -> State:
 
 
 def legal_moves(state: State) -> Iterator[Move]:
-    """Every move that `reduce` accepts, apart from `Arrange`. Dice and cards are listed in rising order."""
+    """Every move that `reduce` accepts, but `Arrange` and `Tell`. Dice and cards are listed in rising order."""
     step = state.step
     match _moment(state):
         case "roll":
@@ -139,6 +139,17 @@ def _roll(draft: Draft, move: DiceRoll) -> None:
     _AFTER_ROLL[step.kind](draft, step, move.values)
 
 
+def _tell(draft: Draft, move: kinds.Tell) -> None:
+    if not (action := odds.action_under_way(draft.state)) or move.result not in odds.results(
+        draft.state, action
+    ):
+        raise IllegalMove(draft.state.phase, "The dice that are awaited cannot come out like that.")
+    step = draft.finish_step()
+    {"bout": fights.end_bout, "taunt": actions.end_taunt, "lead": actions.end_lead}[step.kind](
+        draft, step, move.result, ()
+    )
+
+
 def _draw(draft: Draft, move: Draw) -> None:
     step = draft.finish_step()
     decks = draft.state.decks
@@ -175,6 +186,7 @@ _AFTER_ROLL = {
 }
 _MOVES: dict[type, tuple[Callable[[Draft, Any], None], tuple[str, ...]]] = {
     DiceRoll: (_roll, ("roll",)),
+    kinds.Tell: (_tell, ("roll",)),
     Draw: (_draw, ("draw",)),
     kinds.Give: (trading.give, ("trade",)),
     kinds.Sacrifice: (trading.sacrifice, ("trade",)),

@@ -22,7 +22,20 @@ def offers(state: State) -> list[Offer]:
 
 
 def offer(state: State, move: Move) -> Offer:
-    return {"move": move_to_json(move), **_described(state, move)}
+    results = {"results": _results(state, move)} if isinstance(move, Fight | Taunt | Lead) else {}
+    return {"move": move_to_json(move), **_described(state, move), **results}
+
+
+def _results(state: State, action: Fight | Taunt | Lead) -> list[Offer]:
+    words = {1: "Higher", 0: "Equal", -1: "Lower" if isinstance(action, Fight) else "Not higher"}
+    return [
+        {
+            "result": result,
+            "label": f"{result} came" if isinstance(action, Lead) else words[result],
+            "percent": _percent(chance),
+        }
+        for result, chance in odds.results(state, action).items()
+    ]
 
 
 def _described(state: State, move: Move) -> Offer:
@@ -145,14 +158,8 @@ def _lead(state: State, move: Lead) -> Offer:
 
 
 def being_rolled_for(state: State) -> Offer | None:
-    """The action whose first dice are awaited."""
-    step = state.step
-    actions: dict[str, Move] = {
-        "bout": Fight(step.keeper, step.card, step.gear),
-        "taunt": Taunt(step.keeper, step.space, step.card),
-        "lead": Lead(step.keeper, step.space),
-    }
-    return offer(state, actions[step.kind]) if step.kind in actions else None
+    action = odds.action_under_way(state)
+    return offer(state, action) if action else None
 
 
 def hint(state: State) -> Offer | None:

@@ -22,7 +22,7 @@ from ..records.history import LoggedWeek
 from ..records.shelf import CardShelf
 from ..rules.cards import WEEK_DAYS, Cards, standard_cards
 from ..rules.helping import Help, helpful_move
-from ..rules.moves import move_from_json
+from ..rules.moves import Tell, move_from_json
 from ..rules.rulebook import RULES, IllegalMove
 from ..rules.state import Setup
 from . import offers, past, view
@@ -44,6 +44,8 @@ class Tap(BaseModel):
     """Of the game that the page showed, so that a double tap or a second phone does not play twice."""
     move: dict[str, Any] | None = None
     app_rolls: Literal["none", "one", "all"] = "none"
+    result: int | None = None
+    """Of the action, from players who have rolled and added up already."""
     dice: list[int] = Field([], max_length=100)
     """The players' own, for the rolls that go in together."""
 
@@ -121,6 +123,7 @@ class TerrorariumPage(GamePage):
 
     def play(self, tap: Tap) -> None:
         moves = [] if tap.move is None else [move_from_json(tap.move)]
+        moves += [] if tap.result is None else [Tell(tap.result)]
         by = "players" if moves or tap.dice else "app"
         with self._changing_game(tap.version) as session:
             try:

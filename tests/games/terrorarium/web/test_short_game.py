@@ -8,8 +8,20 @@ from playwright.sync_api import expect
 
 from companion.games.terrorarium.rules.bots.players import CarefulBot
 from companion.games.terrorarium.rules.helping import Help
-from companion.games.terrorarium.rules.moves import DiceRoll, Give, Sacrifice, Use, Walk, move_to_json
-from companion.games.terrorarium.rules.odds import sensible_fights
+from companion.games.terrorarium.rules.moves import (
+    DiceRoll,
+    Fight,
+    Give,
+    Lead,
+    Sacrifice,
+    Taunt,
+    Tell,
+    Use,
+    Walk,
+    move_to_json,
+)
+from companion.games.terrorarium.rules.odds import action_under_way, results, sensible_fights
+from companion.games.terrorarium.rules.reducer import reduce, start
 
 TEAM = ("Ranger Rosa", "Zippy Zara", "Guide Gus")
 SCREENS = [(1024, 768), (768, 1024), (1366, 768)]
@@ -40,10 +52,17 @@ class Family:
                 assert self.page.evaluate(OVERFLOW) == [0, 0], (width, version)
             if session.state.outcome:
                 return
-            self.roll(session.rolls_awaited(Help.CARDS)) if session.state.step.sides else self.choose(
-                session.state
-            )
+            if action := action_under_way(session.state):
+                self.tap(self.result_of(session.state, action))
+            elif session.state.step.sides:
+                self.roll(session.rolls_awaited(Help.CARDS))
+            else:
+                self.choose(session.state)
             expect(self.page.locator("#play")).not_to_have_attribute("data-version", str(version))
+
+    def result_of(self, state, action):
+        chances = results(state, action)
+        return f'[data-result="{self.dice.choices(list(chances), list(map(float, chances.values())))[0]}"]'
 
     def roll(self, steps):
         values = [self.dice.randint(1, step.sides) for step in steps for _ in range(step.dice)]
@@ -55,7 +74,7 @@ class Family:
     def choose(self, state):
         move = self.bot.choose(state)
         if fights := [
-            f for f in sensible_fights(state) if hasattr(move, "cards") and f.keeper == move.keeper
+            f for f in sensible_fights(state) if isinstance(move, Fight) and f.keeper == move.keeper
         ]:
             move = move if move in fights else fights[0]
         if isinstance(move, Walk):  # they walk in the order in which the page asks
@@ -66,12 +85,25 @@ class Family:
             self.tap("text=Trade or play a card")
         elif not self.page.locator(offer).count():
             self.tap(f'[data-keeper="{move.keeper}"]')
+        if (
+            self.master.help is Help.CARDS
+            and isinstance(move, Fight | Taunt | Lead)
+            and len(results(state, move)) > 1
+        ):
+            offer += f" + * {self.result_of(state, move)}"
         self.tap(offer)
 
 
 def taps_one_at_a_time(session):
     """With a tap for each die, each card and each choice, and none to change keeper."""
-    return sum(len(m.values) if isinstance(m, DiceRoll) else 1 for turn in session.turns for m in turn.moves)
+    state, taps = start(session.state.setup), 0
+    for move in (move for turn in session.turns for move in turn.moves):
+        if isinstance(move, DiceRoll | Tell):
+            taps += state.step.dice + (isinstance(move, Tell) and state.step.kind != "lead")
+        else:
+            taps += 1 + isinstance(move, Give | Sacrifice | Use)
+        state, _ = reduce(state, move)
+    return taps
 
 
 @pytest.mark.parametrize("dice", ["The app rolls and deals", "Our dice, the app's cards"])

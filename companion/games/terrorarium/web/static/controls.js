@@ -5,7 +5,7 @@ import { art, box } from "./box.js";
 import { dicePad, singleDice } from "./dice-pad.js";
 
 const ACTIONS = ["fight", "lead", "taunt"];
-const MOST_ACTIONS_AT_ONCE = 8; // with more, the screen has room only for one keeper's
+const MOST_ACTIONS_AT_ONCE = 10; // with more, the screen has room only for one keeper's
 
 const block = (kind, ...children) => h("div", { class: kind }, children);
 const doing = (offers, ...kinds) => offers.filter(({ move }) => kinds.includes(move.do));
@@ -38,6 +38,14 @@ function offerFace({ label, detail, picture, odds, forces }) {
   detail = forces ?? detail;
   const words = h("span", { class: "words" }, label, detail && h("small", {}, detail), odds && oddsBar(odds));
   return [picture && art(picture), words];
+}
+
+/** With the players' own dice, a tap on its result is the whole action. A tap on its name asks for the dice. */
+function withResults(offer, hands, underWay) {
+  const key = ({ result, label, percent }) =>
+    h("button", { "data-result": result, onclick: () => hands.tell(underWay ? null : offer.move, result) }, label, h("small", {}, percent));
+  const bare = { ...offer, odds: null };
+  return block("with-results", underWay ? block("offer", offerFace(bare)) : offerButton(bare, hands), block("results", offer.results.map(key)));
 }
 
 function offerButton(offer, { play }) {
@@ -90,14 +98,14 @@ function choices(game, { chosen, hint }, hands) {
   const actions = doing(game.offers, ...ACTIONS);
   const byKeeper = actions.length > MOST_ACTIONS_AT_ONCE || doing(mine, "walk").length > 0;
   const listed = [...(byKeeper ? doing(mine, ...ACTIONS) : actions), ...doing(game.offers, "keep", "putback")];
-  const buttons = listed.map((offer) => offerButton(offer, hands));
+  const buttons = listed.map((offer) => (game.help !== "all" && offer.results?.length > 1 ? withResults : offerButton)(offer, hands));
   const advice = hint && [h("b", {}, "A careful keeper would do this:"), offerButton(hint, hands)];
   const done = ({ label, move, forces }) =>
     h("button", { "data-do": "done", "data-move": JSON.stringify(move), onclick: () => hands.play(move) }, label, forces && h("small", {}, `and ${forces}`));
   return [
     byKeeper && keeperTabs(game, chosen, hands),
     walks(doing(mine, "walk"), hands),
-    listed.length > 0 && block("offers", buttons),
+    listed.length > 0 && block(listed.length > MOST_ACTIONS_AT_ONCE / 2 ? "offers many" : "offers", buttons),
     block(
       "row",
       doing(game.offers, "done").map(done),
@@ -118,7 +126,7 @@ function ending({ outcome, keepers }, { leave }) {
 
 function awaited(game, picks, hands) {
   if (game.roll) {
-    const stakes = game.rolling_for && block("offer", offerFace(game.rolling_for));
+    const stakes = game.rolling_for && withResults(game.rolling_for, hands, true);
     return [stakes, dicePad(game.rolls, picks.dice, hands.pad), block("row", appButton("Roll", hands))];
   }
   if (!game.deck) return choices(game, picks, hands);

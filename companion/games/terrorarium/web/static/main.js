@@ -28,6 +28,7 @@ function pickDice(dice) {
 
 const hands = {
   play: once((move) => tap({ move })),
+  tell: once((move, result) => tap({ move, result })),
   rollForUs: once(() => tap({ app_rolls: "one" })),
   pad: { enter: once((...values) => pickDice([...picks.dice, ...values])), send: (dice) => tap({ dice }), clear: () => pickDice([]) },
   leave: () => post("api/leave"),
