@@ -6,6 +6,7 @@ from itertools import combinations
 
 import cv2
 import numpy as np
+import pypdfium2 as pdfium
 import pytest
 
 from companion.errors import InputError
@@ -146,3 +147,23 @@ def test_what_cannot_be_printed_is_refused_by_name(tmp_path):
     with pytest.raises(PrintError, match="龙"):
         write_kit(tmp_path, cards=parse_cards(own.encode(), "own"), only=["characters"])
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("paper", Paper)
+def test_the_quick_kit_is_eight_pages_with_the_board_and_every_marker(terrorarium_folder, tmp_path, paper):
+    pdf = write_kit(tmp_path, paper, only=["essentials"])
+    assert len(pdfium.PdfDocument(pdf)) <= 8
+    names = [piece["name"] for piece in listing(tmp_path)["pieces"]]
+    whole = listing(terrorarium_folder)["pieces"]
+    assert names == [piece["name"] for piece in whole if piece["kind"] in ("board", "marker")]
+
+
+def test_each_page_of_cards_has_a_back_that_names_its_deck(terrorarium_folder, tmp_path):
+    decks = ("monster", "equipment", "event")
+    cards = [piece for piece in listing(terrorarium_folder)["pieces"] if piece["kind"] == "card"]
+    pages = {(piece["page"], piece["name"].partition(":")[0]) for piece in cards}
+    fronts = [deck for _, deck in sorted(pages) if deck in decks]
+    backs = pdfium.PdfDocument(write_kit(tmp_path, Paper.A4, only=["backs"]))
+    assert len(backs) == len(fronts)
+    for deck, page in zip(fronts, backs, strict=True):
+        assert f"Backs of {deck} cards" in page.get_textpage().get_text_bounded()

@@ -100,13 +100,52 @@ def test_the_table_can_be_taken_at_its_word():
     table.move("monster:grub", 3, 12)
     table.move("monster:ogre", 5)
     table.move("tourists:3", 1, 2)
-    table.markers[4] += ["monster:grub", "tourists:1"]
     table.move("avatar:ana", 7, 17)
-    assert len(table.faults) == 6
     assert "Ogre belongs on 5, and is not on the board." in table.faults
     table.overrule()
     assert (table.faults, table.game.space("ana")) == ([], 17)
-    assert (table.game.monsters, table.game.tourists) == ({4: "grub", 12: "grub"}, {1: 1, 2: 3, 4: 1})
+    assert (table.game.monsters, table.game.tourists) == ({12: "grub"}, {1: 1, 2: 3})
+
+
+def test_taking_the_table_at_its_word_gives_no_second_walk():
+    table = Watched(Game())
+    table.move("avatar:ana", 7, 17)
+    table.overrule()
+    assert table.move("avatar:ana", 17, 18) == []
+    assert table.game.state.moved == ("ana",)
+
+
+def test_taking_the_table_at_its_word_brings_back_no_piece_that_has_left_the_game():
+    table = Watched(Game(monsters={3: "grub"}, tourists={1: 4}))
+    table.markers[4] += ["monster:ogre", "tourists:1"]
+    table.move("avatar:ana", 7, 17)
+    table.overrule()
+    assert (table.game.monsters, table.game.tourists) == ({3: "grub"}, {1: 4})
+    assert table.faults == ["Ogre is on 4, and should be off the board.", "Space 4 has 1 tourist too many."]
+
+
+def test_a_walk_goes_on_from_its_first_stop_as_far_as_the_keepers_speed():
+    table = Watched(Game())
+    assert table.move("avatar:ana", 7, 8) == [Walk("ana", 8)]
+    for start, to, longer in ((8, 9, [Walk("ana", 9)]), (9, 10, [])):
+        table.markers[to].append(table.markers[start].pop())
+        sight = Sight(table.time + 1, BoardLayout(table.markers), [], [])
+        assert table.follower.longer_walks(sight, table.game.state) == longer
+        table.game = Game().play(Walk("ana", 9))
+
+
+def test_a_die_that_is_both_thrown_and_tapped_counts_once_in_either_order():
+    table = Watched(Game(monsters={7: "grub"}).stay().play(Fight("ana", "grub")))
+    table.game.roll(5)
+    table.follower.tapped([5])
+    assert table.throw(6, 5) == []
+    assert table.throw(6, 5) == [DiceRoll((5,))]
+    assert [table.follower.already_read([value]) for value in (4, 5, 5)] == [False, True, False]
+
+
+def test_a_throw_begins_a_forced_fight_with_the_keepers_weapon():
+    table = Watched(Game(monsters={7: "grub"}, hands={"ana": "big-net"}).stay())
+    assert table.throw(6, 5) == [Fight("ana", "grub", ("big-net",)), DiceRoll((5,))]
 
 
 def test_a_covered_or_stacked_marker_is_unknown_and_survives_an_overruling():

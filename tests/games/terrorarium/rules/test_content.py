@@ -56,3 +56,11 @@ def test_the_manual_has_our_rulings_and_the_difficulties_as_they_are():
         levels = [level(difficulty, keepers) for keepers in KEEPERS]
         cells = [f"{one.monsters[0]} to {one.monsters[1]} ({one.equipment})" for one in levels]
         assert " | ".join([difficulty, *cells]) in manual
+
+
+def test_the_printed_rule_for_a_weekend_has_the_numbers_that_are_played():
+    levels = {keepers: level("normal", keepers, days=3) for keepers in KEEPERS}
+    assert {levels[keepers].to_save for keepers in (3, 4, 5)} == {13}
+    assert (levels[2].to_save, levels[2].escapes) == (11, (-1, 0, 2))
+    for words in ("13 tourists", "11 with two keepers", "day 1 one monster fewer", "day 3 two more"):
+        assert words in RULES["weekend"].ours

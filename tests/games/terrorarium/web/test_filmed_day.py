@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from companion.games.terrorarium.rules.board import steps_from
 from companion.games.terrorarium.rules.bots.players import CarefulBot
 from companion.games.terrorarium.rules.chance import by_chance
+from companion.games.terrorarium.rules.helping import forced_move
 from companion.games.terrorarium.rules.moves import DiceRoll, Draw, Walk, move_to_json
 from companion.games.terrorarium.rules.reducer import reduce
 from companion.games.terrorarium.rules.sums import speed
@@ -41,9 +42,10 @@ class Family:
             tap = {"version": self.session.version, "move": move_to_json(move)}
             assert self.page.request.post(f"{self.url}terrorarium/api/play", data=tap).ok
         self.watch(self.film.play(state, move))
-        assert [in_order(made) for turn in self.session.turns[turns:] for made in turn.moves] == [
-            in_order(move)
-        ]
+        if any(forced_after(state, move)):
+            self.watch(self.film.lay_out(markers_for(self.session.state)))
+        made = [in_order(made) for turn in self.session.turns[turns:] for made in turn.moves]
+        assert made == [in_order(move), *forced_after(state, move)]
 
     def show(self, state, piece, instead_of, on):
         markers = markers_for(state)
@@ -76,6 +78,11 @@ class Family:
         assert roamed.card in self.session.state.monsters[roamed.space]
 
 
+def forced_after(state, move):
+    while move := forced_move(state := reduce(state, move)[0]):
+        yield move
+
+
 def in_order(move):
     return DiceRoll(tuple(sorted(move.values))) if isinstance(move, DiceRoll) else move
 
@@ -85,6 +92,8 @@ def test_a_day_is_followed_past_an_illegal_move_and_a_forgotten_monster(page, se
     server = serve(reel)
     page.goto(f"{server.url}terrorarium/")
     page.get_by_role("radio", name="Hard").check()
+    page.get_by_role("radio", name="The whole week").check()
+    page.get_by_label("Dice and cards").select_option(label="Our dice and cards")
     for name in ("Ranger Rosa", "Big Bruno"):
         page.get_by_role("checkbox", name=name).check()
     page.get_by_role("button", name="Open the park").click()

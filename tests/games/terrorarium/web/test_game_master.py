@@ -3,11 +3,12 @@
 import pytest
 from playwright.sync_api import expect
 
+from companion.games.terrorarium.rules.bots.players import CarefulBot
+from companion.games.terrorarium.rules.helping import Help
 from companion.games.terrorarium.rules.moves import DiceRoll
 from tests.folders import FORMATS
 
 OWN_CARDS = FORMATS / "terrorarium-cards-1.toml"
-APP_ROLLS = "The app rolls and draws after each choice"
 
 
 @pytest.fixture(autouse=True)
@@ -21,12 +22,18 @@ def button(page, name):
 
 def tap(page, act):
     """Does something that changes the game, and waits until the page shows the change."""
+    expect(page.locator("body")).not_to_have_attribute("data-guarded", "")
     version = page.locator("#play").get_attribute("data-version")
     act()
     expect(page.locator("#play")).not_to_have_attribute("data-version", version)
 
 
+def choose_dice(page, label):
+    page.get_by_label("Dice and cards").select_option(label=label)
+
+
 def open_park(page, *keepers):
+    choose_dice(page, "Our dice and cards")
     for name in keepers:
         page.get_by_role("checkbox", name=name).check()
     button(page, "Open the park").click()
@@ -40,6 +47,7 @@ def test_a_whole_game_with_an_undo_and_a_restart(page, serve):
     button(page, "Open the park").click()
     expect(page.get_by_role("alert")).to_contain_text("Pick 2 to 5 different keepers")
     page.get_by_role("radio", name="Easy").check()
+    page.get_by_role("radio", name="The whole week").check()
     open_park(page, "Ranger Rosa", "Big Bruno")
     _set_up_from_the_table(page)
     _walk_undo_and_fight(page)
@@ -49,8 +57,7 @@ def test_a_whole_game_with_an_undo_and_a_restart(page, serve):
     button(page, "Resume").click()
     expect(page.locator("#board title")).to_have_text(board)
 
-    page.get_by_label(APP_ROLLS).last.check()
-    tap(page, button(page, "Roll and draw for us").click)
+    tap(page, lambda: choose_dice(page, "The app rolls and deals"))
     # The last choice on the page is to stay put, pass or give up, so the tourists are soon eaten.
     while not master.session.state.outcome:
         tap(page, lambda: page.locator("#controls [data-do]").last.dispatch_event("click"))
@@ -62,13 +69,12 @@ def test_a_whole_game_with_an_undo_and_a_restart(page, serve):
 
 
 def _set_up_from_the_table(page):
-    tap(page, button(page, "7").click)
-    page.get_by_label("The die").fill("14")
+    page.get_by_label("The dice").fill("7 14")
     tap(page, lambda: page.keyboard.press("Enter"))
     for card in ("Big Net", "Ice Cream", "Lasso", "Megaphone", "Nap Time", "1", "Gulper"):
         tap(page, button(page, card).click)
     tap(page, page.locator('#board [data-space="5"]').click)
-    expect(page.locator("#news")).to_contain_text("Put Gulper on 5.")
+    expect(page.locator("#chores")).to_contain_text("Put Gulper on 5")
     expect(page.locator("#board .warning")).to_have_text("eats 3!")
 
 
@@ -77,13 +83,13 @@ def _walk_undo_and_fight(page):
     tap(page, button(page, "Go to 8").click)
     tap(page, button(page, "Undo").click)
     expect(page.locator("#keepers")).to_contain_text("Ranger Rosa on 7")
+    expect(page.locator("#chores")).to_have_text("Put backRanger Rosa: 8 → 7")
+    expect(button(page, "Go to 5, and must fight Gulper")).to_be_visible()
     tap(page, page.locator('#board [data-space="5"]').click)
-    tap(page, button(page, "The rest stay put").click)
-    fight = page.locator('[data-do="fight"]')
-    expect(fight).to_contain_text("With Big Net: d6 + 6 against d6 + 1")
-    expect(fight).to_contain_text("97% cage it (35/36)")
-    for control in (fight, button(page, "2"), button(page, "4")):
-        tap(page, control.click)
+    tap(page, page.locator('[data-do="done"]').click)
+    expect(page.locator("#controls")).to_contain_text("With Big Net: d6 + 6 against d6 + 1")
+    expect(page.locator('[data-result="1"]')).to_have_text("Higher97%")
+    tap(page, page.locator('[data-dice="2 4"]').click)
     page.get_by_role("button", name="Why? Ranger Rosa cages Gulper").click()
     expect(page.get_by_role("dialog")).to_contain_text(
         "Ranger Rosa: 2 (die) + 4 (strength) + 2 (Big Net) = 8"
@@ -108,10 +114,74 @@ def test_own_cards_and_hints_by_keyboard_on_a_phone(page, serve):
         master.session.play(DiceRoll((7,)), DiceRoll((8,)))
     expect(page.locator("#prompt")).to_contain_text("Draw equipment")
 
-    expect(button(page, "Roll and draw for us")).to_be_focused()
-    tap(page, lambda: page.keyboard.press("Enter"))
+    tap(page, lambda: choose_dice(page, "The app rolls and deals"))
     button(page, "Hint").press("Enter")
     expect(page.locator(".advice button")).to_be_focused()
     tap(page, lambda: page.keyboard.press("Enter"))
     expect(page.locator("#keepers")).to_contain_text("<b>Zoë</b> on")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def open_with_the_apps_dice(page, server):
+    page.goto(f"{server.url}terrorarium/")
+    for name in ("Ranger Rosa", "Big Bruno"):
+        page.get_by_role("checkbox", name=name).check()
+    button(page, "Open the park").click()
+    expect(page.locator("#prompt")).to_contain_text("Where does each keeper go?")
+    return server.pages["terrorarium"].session
+
+
+def test_a_double_tap_moves_one_keeper(page, serve):
+    session = open_with_the_apps_dice(page, serve())
+    # The second tap comes as soon as the next keeper's buttons are there, however slow this machine is.
+    page.evaluate("""() => new Promise((done) => {
+        const walk = () => document.querySelector('[data-do="walk"]').click();
+        new MutationObserver((_, watch) => { watch.disconnect(); walk(); done(); })
+            .observe(document.getElementById("controls"), { childList: true });
+        walk();
+    })""")
+    expect(page.locator("body")).not_to_have_attribute("data-guarded", "")
+    assert session.state.moved == ("ranger-rosa",)
+
+
+def test_a_ticked_line_is_no_longer_bold_and_the_story_closes_without_scrolling(page, serve):
+    server = serve()
+    session = open_with_the_apps_dice(page, server)
+    line = page.locator("#chores label").first
+    expect(line).to_have_css("font-weight", "700")
+    line.click()
+    expect(line).to_have_css("font-weight", "400")
+
+    with server.pages["terrorarium"].changing():
+        while session.state.round < 6 and not session.state.outcome:
+            session.play(CarefulBot().choose(session.state), help_=Help.ALL)
+    button(page, "Story").click()
+    story = page.get_by_role("dialog")
+    expect(story.get_by_role("listitem").first).not_to_be_in_viewport()
+    expect(story.get_by_role("button", name="Close")).to_be_in_viewport(ratio=1)
+
+
+def test_own_cards_leave_the_lobby_as_it_was_and_outlive_a_restart(page, serve):
+    page.goto(f"{serve().url}terrorarium/")
+    choices = [page.get_by_role("checkbox", name="Granny Mo"), page.get_by_role("radio", name="Hard")]
+    for choice in choices:
+        choice.check()
+    with page.expect_download() as example:
+        page.get_by_role("link", name="An example").click()
+    content = example.value.path().read_bytes()
+    for buffer, shown in (
+        (content.replace(b"speed = 4", b"speed = 44"), "line 6"),
+        (content, "With the cards"),
+    ):
+        file = {"name": "ours.toml", "mimeType": "text/plain", "buffer": buffer}
+        page.get_by_label("Add your own cards").set_input_files(file)
+        expect(page.locator("#lobby")).to_contain_text(shown)
+        for choice in choices:
+            expect(choice).to_be_checked()
+
+    page.goto(f"{serve().url}terrorarium/")
+    expect(page.get_by_role("checkbox", name="Zoë")).to_be_visible()
+    button(page, "Leave them out").click()
+    expect(page.get_by_role("checkbox", name="Zoë")).to_have_count(0)
+    page.goto(f"{serve().url}terrorarium/")
+    expect(page.get_by_label("Add your own cards")).to_be_visible()
