@@ -8,7 +8,7 @@ import time
 from itertools import combinations
 
 from companion.games.terrorarium.rules.bots.trials import Result, Tally, Trial
-from companion.games.terrorarium.rules.cards import KEEPERS, standard_cards
+from companion.games.terrorarium.rules.cards import KEEPERS, WEEK_DAYS, WEEKEND_DAYS, standard_cards
 
 
 def largest_swap(results: list[Result]) -> str:
@@ -25,16 +25,18 @@ def largest_swap(results: list[Result]) -> str:
 
 
 def row(players: int, options: argparse.Namespace) -> list[str]:
-    def run(policy: str, difficulty: str = "normal", games: int = options.games) -> list[Result]:
-        return list(
-            Trial(standard_cards(), players, policy, difficulty, options.seed).run(games, options.workers)
-        )
+    def run(
+        policy: str, difficulty: str = "normal", games: int = options.games, days: int = WEEK_DAYS
+    ) -> list[Result]:
+        trial = Trial(standard_cards(), players, policy, difficulty, options.seed, days=days)
+        return list(trial.run(games, options.workers))
 
     began = time.perf_counter()
     many = run("careful", games=max(options.games, options.swap_games))
     seconds = (time.perf_counter() - began) * 1000 / len(many)
     careful = Tally.of(many[: options.games])
     others = [run("herding"), run("random"), run("careful", "easy"), run("careful", "hard")]
+    others += [run(policy, days=WEEKEND_DAYS) for policy in ("careful", "random")]
     return [
         str(players),
         f"{careful.win_rate:.1%}",
@@ -55,7 +57,13 @@ def main() -> None:
     parser.add_argument("--workers", type=int, help="processes; one for each core by default")
     options = parser.parse_args()
     heads = ["Keepers", "Careful", "Its losses after round 12", "Herding", "Random", "Careful, easy"]
-    heads += ["Careful, hard", "Largest swap, in points", "Seconds for 1,000 careful games"]
+    heads += [
+        "Careful, hard",
+        "Careful, weekend",
+        "Random, weekend",
+        "Largest swap, in points",
+        "Seconds for 1,000 careful games",
+    ]
     print("|", " | ".join(heads), "|\n|" + "---|" * len(heads))
     for players in KEEPERS:
         print("|", " | ".join(row(players, options)), "|", flush=True)

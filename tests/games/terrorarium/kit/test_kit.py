@@ -155,7 +155,7 @@ def test_the_quick_kit_is_eight_pages_with_the_board_and_every_marker(terrorariu
     assert len(pdfium.PdfDocument(pdf)) <= 8
     names = [piece["name"] for piece in listing(tmp_path)["pieces"]]
     whole = listing(terrorarium_folder)["pieces"]
-    assert names == [piece["name"] for piece in whole if piece["kind"] in ("board", "marker")]
+    assert names == [piece["name"] for piece in whole if piece["kind"] in ("board-sheet", "marker", "token")]
 
 
 def test_each_page_of_cards_has_a_back_that_names_its_deck(terrorarium_folder, tmp_path):

@@ -127,8 +127,8 @@ def test_taking_the_table_at_its_word_brings_back_no_piece_that_has_left_the_gam
 def test_a_walk_goes_on_from_its_first_stop_as_far_as_the_keepers_speed():
     table = Watched(Game())
     assert table.move("avatar:ana", 7, 8) == [Walk("ana", 8)]
-    for start, to, longer in ((8, 9, [Walk("ana", 9)]), (9, 10, [])):
-        table.markers[to].append(table.markers[start].pop())
+    for stop, to, longer in ((8, 9, [Walk("ana", 9)]), (9, 10, [])):
+        table.markers[to].append(table.markers[stop].pop())
         sight = Sight(table.time + 1, BoardLayout(table.markers), [], [])
         assert table.follower.longer_walks(sight, table.game.state) == longer
         table.game = Game().play(Walk("ana", 9))

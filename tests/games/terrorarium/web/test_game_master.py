@@ -75,7 +75,7 @@ def _set_up_from_the_table(page):
         tap(page, button(page, card).click)
     tap(page, page.locator('#board [data-space="5"]').click)
     expect(page.locator("#chores")).to_contain_text("Put Gulper on 5")
-    expect(page.locator("#board .warning")).to_have_text("eats 3!")
+    expect(page.locator('#board [data-space="5"] .warning')).to_have_text(["eats 3!", "fight!"])
 
 
 def _walk_undo_and_fight(page):
@@ -107,7 +107,7 @@ def test_own_cards_and_hints_by_keyboard_on_a_phone(page, serve):
     for content, shown in ((text.replace("speed = 4", "speed = 44"), "line 7"), (text, "With the cards in")):
         file = {"name": "ours.toml", "mimeType": "text/plain", "buffer": content.encode()}
         page.get_by_label("Add your own cards").set_input_files(file)
-        expect(page.get_by_text(shown)).to_be_visible()
+        expect(page.locator("#lobby")).to_contain_text(shown)
     open_park(page, "<b>Zoë</b>", "Granny Mo")
     master = server.pages["terrorarium"]
     with master.changing():
