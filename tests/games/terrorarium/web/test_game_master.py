@@ -54,10 +54,12 @@ def test_a_whole_game_with_an_undo_and_a_restart(page, serve):
 
     board = page.locator("#board title").all_text_contents()
     master = serve().pages["terrorarium"]
-    button(page, "Resume").click()
+    with page.expect_navigation():
+        button(page, "Resume").click()
     expect(page.locator("#board title")).to_have_text(board)
 
-    tap(page, lambda: choose_dice(page, "The app rolls and deals"))
+    choose_dice(page, "The app rolls and deals")
+    expect(page.locator("[data-result]")).to_have_count(0)
     # The last choice on the page is to stay put, pass or give up, so the tourists are soon eaten.
     while not master.session.state.outcome:
         tap(page, lambda: page.locator("#controls [data-do]").last.dispatch_event("click"))
@@ -88,7 +90,8 @@ def _walk_undo_and_fight(page):
     tap(page, page.locator('#board [data-space="5"]').click)
     tap(page, page.locator('[data-do="done"]').click)
     expect(page.locator("#controls")).to_contain_text("With Big Net: d6 + 6 against d6 + 1")
-    expect(page.locator('[data-result="1"]')).to_have_text("Higher97%")
+    expect(button(page, "Higher 97%")).to_be_visible()
+    tap(page, page.locator('[data-do="fight"]').click)
     tap(page, page.locator('[data-dice="2 4"]').click)
     page.get_by_role("button", name="Why? Ranger Rosa cages Gulper").click()
     expect(page.get_by_role("dialog")).to_contain_text(
