@@ -33,8 +33,11 @@ _USUAL_RATE = 30
 _SHORTEST_STEP_S = Fraction(1, 500)  # no camera is so quick; a muxer puts one tick between times that stick
 _STUCK_FRAMES = 5  # a few frames lack times at the end of many sound files
 _SLOWED_FROM_RATE = 100  # Android films slow motion at 120 frames a second or more, and stores it at 30
+_PYAV = int(av.__version__.split(".")[0])
 # Before PyAV 19, a tag that is not UTF-8 stops the file from opening. That release dropped the argument.
-_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+_ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if _PYAV < 19 else {}
+# From PyAV 17, a conversion takes every core unless it is told otherwise.
+_ONE_THREAD: dict[str, Any] = {"threads": 1} if _PYAV >= 17 else {}
 
 # The signs of a display matrix's a, b, c and d, and the EXIF orientation that does the same.
 _ORIENTATIONS = {
@@ -244,7 +247,9 @@ def _as_bgr(picture: av.VideoFrame, size: tuple[int, int], converter: VideoRefor
     )
     if is_plain:  # the one kind that OpenCV converts, in under half of FFmpeg's time
         return cast(Pixels, cv2.cvtColor(picture.to_ndarray(), cv2.COLOR_YUV2BGR_I420))
-    return np.ascontiguousarray(converter.reformat(picture, *size, "bgr24", threads=1).to_ndarray(), np.uint8)
+    return np.ascontiguousarray(
+        converter.reformat(picture, *size, "bgr24", **_ONE_THREAD).to_ndarray(), np.uint8
+    )
 
 
 def _inspect(path: Path) -> bool:

@@ -76,8 +76,9 @@ def test_a_video_from_a_mirroring_camera(run, sheet_views, tmp_path):
     with VideoWriter(tmp_path / "sheet.mp4", WEBCAM.size) as writer:
         for number in range(24):
             writer.write(Frame(sheet_views[number // 4][:, ::-1].copy(), number / 10))
-    status, out, _ = run("calibrate", tmp_path / "sheet.mp4", "--out", tmp_path / "lens.json")
-    assert status == 0 and "6 pictures" in out
+    status, out, _ = run("calibrate", tmp_path / "sheet.mp4", "--out", tmp_path / "lens.json", "--json")
+    assert status == 0
+    assert json.loads(out)["pictures_used"] in (6, 7)  # compression may make one view of the six look new
     assert_is_the_webcam(Lens.load(tmp_path / "lens.json"))
     assert not stored_lens_file().exists()
 

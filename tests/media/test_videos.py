@@ -1,3 +1,4 @@
+import struct
 import threading
 from contextlib import suppress
 from fractions import Fraction
@@ -19,9 +20,7 @@ STEADY = [n / 25 for n in range(12)]
 UNEVEN = [0, 0.033, 0.066, 0.2, 0.21, 0.5, 0.533]
 
 
-def film(
-    path, codec="libx264", times=STEADY, *, rate=25, noise=0, turn=None, muxer=None, tags=None, **settings
-):
+def film(path, codec="libx264", times=STEADY, *, rate=25, noise=0, muxer=None, tags=None, **settings):
     random = np.random.default_rng(1)
     with av.open(str(path), "w", container_options=muxer or {}) as container:
         container.metadata.update(tags or {})
@@ -35,8 +34,6 @@ def film(
             **settings,
         }.items():
             setattr(stream.codec_context, name, value)
-        if turn:
-            stream.set_display_rotation(*turn)
         for time in times:
             picture = av.VideoFrame.from_ndarray(
                 BGR + random.integers(0, noise + 1, BGR.shape, np.uint8), "bgr24"
@@ -104,7 +101,12 @@ def test_frames_that_an_avi_dropped_leave_a_gap(tmp_path):
 @pytest.mark.parametrize("mirrored", [False, True])
 def test_turns_and_mirrors_are_applied(tmp_path, quarters, mirrored):
     expected = np.rot90(BGR, quarters)[:, :: -1 if mirrored else 1]
-    assert_plays(film(tmp_path / "a.mov", turn=(90 * quarters, mirrored)), STEADY, expected)
+    cos, sin, flip = [1, 0, -1, 0][quarters], [0, 1, 0, -1][quarters], -1 if mirrored else 1
+    data = bytearray(film(path := tmp_path / "a.mov").read_bytes())
+    matrix = data.rindex(b"tkhd") + 44  # in the track's header, as numbers with 16 bits after the point
+    struct.pack_into(">5i", data, matrix, *(n << 16 for n in (flip * cos, -sin, 0, flip * sin, cos)))
+    path.write_bytes(data)
+    assert_plays(path, STEADY, expected)
 
 
 def test_wide_pixels_are_made_square(tmp_path):
