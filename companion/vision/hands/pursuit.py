@@ -40,6 +40,11 @@ class Sighting:
         """Nothing hides much of it."""
         return self.misfit < _HALF_MISFIT
 
+    @property
+    def clarity(self) -> float:
+        """From 1 in plain view to 0. A hand that blurs, as the focus hunts, seems to drift by millimetres."""
+        return min(max((_HALF_MISFIT - self.misfit) / (_HALF_MISFIT - PLAIN_MISFIT), 0), 1)
+
     def shifted(self, offset: complex) -> "Sighting":
         return replace(self, travel=self.travel + offset)
 

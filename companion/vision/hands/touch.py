@@ -47,15 +47,14 @@ def chance_down(approach: Sequence[Sighting], rest: Sequence[Sighting]) -> float
     if len(last := [seen for seen in approach if seen.time > approach[-1].time - _BRAKING_S]) > 1:
         braking = 2 * speed(last[0], last[-1]) / (last[-1].time - last[0].time)
         odds += _BRAKING_ODDS * _evidence(braking / _BRAKING_MM_S2)
-    times, places = _smoothed([seen for seen in rest if seen.time <= rest[0].time + _STEADY_S])
+    rest = [seen for seen in rest if seen.plain and seen.time <= rest[0].time + _STEADY_S]
+    times, places = _smoothed(rest)
     if lag := len(times) // 3:
         # A median, so that a slide at the start, a lift at the end or a passing hand does not count.
         drifts = np.abs(places[lag:] - places[:-lag]) / np.maximum(times[lag:] - times[:-lag], 1e-3)
-        odds -= (
-            _STEADY_ODDS_S
-            * max(np.ptp(times) - _WOBBLE_S / 2, 0)
-            * _evidence(float(np.median(drifts)) / _DRIFT_MM_S)
-        )
+        clarity = np.array([seen.clarity for seen in rest])
+        watched_s = max(np.ptp(times) - _WOBBLE_S / 2, 0) * np.minimum(clarity[lag:], clarity[:-lag]).mean()
+        odds -= _STEADY_ODDS_S * watched_s * _evidence(float(np.median(drifts)) / _DRIFT_MM_S)
     return 1 / (1 + math.exp(-odds))
 
 
