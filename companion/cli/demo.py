@@ -45,6 +45,6 @@ def demo(
         ruled.ruling.winner == true.winner for ruled, true in zip(match.rounds, script, strict=False)
     )
     print(f"The referee named the true winner in {agreed} of {len(script)} rounds.\n")
-    print(f"  {out / VERDICTS}: each chase and each landing, marked up")
+    print(f"  {out / VERDICTS / 'index.html'}: each chase, verdict and photo finish")
     print(f"  {out / VIDEO}: the game")
     print(f"  {out / 'kit.pdf'}: the kit, to print and play for real with the `play` command")

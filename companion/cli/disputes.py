@@ -40,7 +40,9 @@ def save_dispute(
     from companion.games.panic_lab.records.disputes import account_of, dispute_name, pack
     from companion.games.panic_lab.records.history import recorded_game
     from companion.records.clips import Clips
-    from companion.records.log import DATABASE_NAME, Records, default_folder
+    from companion.records.database import DATABASE_NAME
+    from companion.records.log import Records
+    from companion.records.places import default_folder
 
     folder = data or default_folder()
     if not (folder / DATABASE_NAME).is_file():

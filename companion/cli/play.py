@@ -33,7 +33,7 @@ def play(
       companion play --lan
       companion play --source 192.168.1.23:8080/video
     """
-    from companion.records.log import default_folder
+    from companion.records.places import default_folder
     from companion.web.launch import run
 
     pages = [entry.page() for entry in all_games().values()]

@@ -18,7 +18,9 @@ def referee(
             "--seat", metavar="NAME=OCLOCK", help="Who sits where: 12 is the picture's top. Repeat it."
         ),
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Save each round's evidence here.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Save a summary page, pictures and clips here.")
+    ] = None,
     stages: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="Save a picture of each stage of seeing hands, 5 a second."),

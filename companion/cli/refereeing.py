@@ -10,10 +10,12 @@ from rich.table import Table
 from rich.text import Text
 
 from calibration.lens import Lens
-from companion.games.panic_lab.reading.evidence import headline, save_evidence
+from companion.games.panic_lab.reading.evidence import save_evidence
 from companion.games.panic_lab.reading.whole_video import RefereedVideo, referee_frames
+from companion.games.panic_lab.records.filmed import save_summary
 from companion.games.panic_lab.rules.rounds import Seat
 from companion.games.panic_lab.rules.score import champion
+from companion.games.panic_lab.rules.words import headline
 from companion.media.videos import Video
 from companion.phrases import listed
 
@@ -30,7 +32,8 @@ def referee_video(
         )
         if out and match.rounds:
             progress.update(progress.add_task("Saving the evidence"), total=None)
-            save_evidence(video.frames(), match, out)
+            save_evidence(video.frames(), video.size[0], match, out)
+            save_summary(match, video.size, out)
     if video.warning:
         print(video.warning, file=sys.stderr)
     return match
@@ -40,7 +43,7 @@ def print_match(match: RefereedVideo) -> None:
     table = Table("Round", "Time", "Roll", "Verdict", "Tokens", show_lines=True)
     for number, ruled in enumerate(match.rounds, 1):
         minutes, seconds = divmod(int(ruled.round.rolled_at), 60)
-        verdict = Text.assemble((headline(ruled), "bold"), f". {ruled.ruling.reason}")
+        verdict = Text.assemble((headline(ruled.ruling), "bold"), f". {ruled.ruling.reason}")
         if ruled.ruling.payers:
             verdict.append(f" Wrong tile: {listed(ruled.ruling.payers)}.")
         if winner := champion(ruled.tokens):

@@ -18,3 +18,8 @@ class Frame:
     """Seconds from the start of the video or stream, from the frame's own timestamp."""
     frozen_since: float | None = None
     """Set if the frames since then only repeated the one of that time."""
+
+    @property
+    def size(self) -> tuple[int, int]:
+        """Width and height, in pixels."""
+        return self.pixels.shape[1], self.pixels.shape[0]

@@ -2,16 +2,22 @@
 
 import json
 import shutil
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Generator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import av
+import cv2
+import numpy as np
+
+from companion.media.frame import Frame, Pixels
 
 CLIP_FORMAT = 1
 BUDGET_BYTES = 1_000_000_000
 KEEP_FREE_BYTES = 200_000_000  # clips stop here, so that the records still have room
+_ROUNDING_S = 0.002  # a frame's time is stored in ticks
 
 
 @dataclass(frozen=True)
@@ -21,6 +27,21 @@ class Clip:
     """The time of its first frame, on the clock of the events that it shows."""
     times: list[float]
     """Of each frame, from the first."""
+
+    def frames(self, since: float) -> Generator[Frame, None, None]:
+        """From the last key frame before that time, on the clock of the events."""
+        with av.open(f"file:{self.path}", format="mp4") as container:
+            container.seek(max(0, round((since - self.start) * av.time_base)))
+            for picture in container.decode(video=0):
+                yield Frame(
+                    np.asarray(picture.to_ndarray(format="bgr24"), np.uint8), self.start + picture.time
+                )
+
+    def frame_at(self, time: float, size: tuple[int, int]) -> Pixels:
+        """At the size of the camera's picture, which a round's places are in."""
+        time = min(time, self.start + self.times[-1])
+        frame = next(frame for frame in self.frames(time) if frame.time >= time - _ROUNDING_S)
+        return np.asarray(cv2.resize(frame.pixels, size), np.uint8)
 
 
 def clip_metadata(start: float) -> dict[str, str]:
@@ -32,7 +53,8 @@ class Clips:
 
     def __init__(self, folder: Path, budget_bytes: int = BUDGET_BYTES) -> None:
         self._folder, self._budget_bytes = folder / "clips", budget_bytes
-        self.disk_full = False
+        self.trouble: str | None = None
+        """Why the last clip was not kept, as the start of a sentence."""
 
     def path(self, game: int, number: int) -> Path:
         return self._folder / f"game-{game}-{number}.mp4"
@@ -50,17 +72,27 @@ class Clips:
 
     def store(self, game: int, number: int, size_bytes: int, write: Callable[[Path], None]) -> None:
         """Has `write` make the clip, which appears whole or not at all. Never fails for want of room."""
-        draft = self._folder / "draft.part"
+        draft = self.path(game, number).with_name(f"{threading.current_thread().name}.part")
         try:
             self._folder.mkdir(exist_ok=True)
             self._trim_to(self._budget_bytes - size_bytes)
-            self.disk_full = shutil.disk_usage(self._folder).free - size_bytes < KEEP_FREE_BYTES
-            if not self.disk_full:
+            full = shutil.disk_usage(self._folder).free - size_bytes < KEEP_FREE_BYTES
+            self.trouble = "The disk is nearly full" if full else None
+            if not full:
                 write(draft)
                 draft.replace(self.path(game, number))
-        except (OSError, av.FFmpegError):
-            self.disk_full = True
+        except (OSError, av.FFmpegError) as error:
+            self.trouble = f"The data folder takes no clip ({error.strerror})"
             _remove(draft)
+
+    def take(self, game: int, number: int, file: Path) -> None:
+        """Moves a clip in from elsewhere on the same disk, if it is there."""
+
+        def move(draft: Path) -> None:
+            file.replace(draft)
+
+        if file.exists():
+            self.store(game, number, file.stat().st_size, move)
 
     def delete(self, game: int) -> None:
         for path in self._folder.glob(f"game-{game}-*.mp4"):

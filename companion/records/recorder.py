@@ -48,9 +48,9 @@ class _Run:
 class Recorder:
     """Works on a thread of its own, in the order of the calls."""
 
-    def __init__(self, clips: Clips) -> None:
+    def __init__(self, clips: Clips, name: str = "recorder") -> None:
         self._clips = clips
-        self._worker = ThreadPoolExecutor(1, "recorder")
+        self._worker = ThreadPoolExecutor(1, name)
         self._room = threading.Semaphore(_MAX_WAITING_FRAMES)
         self._encoder: av.VideoCodecContext | None = None
         self._runs: list[_Run] = []

@@ -30,6 +30,11 @@ class Summary:
     players: Sequence[str]
     finished: bool
     charts: Sequence[Chart] = ()
+    begun: bool = True
+    """False for a table that was only laid."""
+    damaged: bool = False
+    page: str | None = None
+    """The address at which it can be looked at, if the game has one."""
 
 
 class GamePage(Watcher):
@@ -73,6 +78,11 @@ class GamePage(Watcher):
             "notices": [*self.table.notices(), *self.notices()],
         }
 
+    @property
+    def at_stake(self) -> int | None:
+        """The unfinished game that `resume` would take off the table."""
+        return None
+
     def notices(self) -> Sequence[str]:
         """What keeps this game from working as it should."""
         return ()
@@ -94,7 +104,7 @@ class GamePage(Watcher):
 
     @abstractmethod
     def forget(self, game: int) -> None:
-        """A game is being deleted from the records: drop it, if it is the one on the page."""
+        """A game has been deleted from the records: drop it, if it is the one on the page."""
 
     @abstractmethod
     def piece(self, name: str) -> Piece | None: ...

@@ -12,12 +12,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 LOOPBACK_NAMES = ("127.0.0.1", "localhost")
 MAX_BODY_BYTES = 2_000_000  # a phone sends a quarter of this at once
 MAX_PHOTO_BYTES = 40_000_000  # above a 48-megapixel JPEG
+MAX_VIDEO_BYTES = 40_000_000_000  # an hour of a phone's 4K at 60 frames a second takes about 25 GB
 KEYED = "companion.keyed"
 """In the scope of a request that came from the home network."""
 _REFUSAL_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Table Companion</title>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <body style="font: 1.3rem/1.4 sans-serif; max-width: 30em; margin: 2em auto; padding: 0 1em">
 <h1>Table Companion</h1><p>{}</p></body></html>"""
+_LIMITS = {"photo": MAX_PHOTO_BYTES, "video": MAX_VIDEO_BYTES}
 _KEY_COOKIE = "companion-key"
 _HEADERS = {
     "content-security-policy": "default-src 'self'; img-src 'self' blob: data:; media-src 'self' blob:; "
@@ -36,8 +38,8 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         connection = HTTPConnection(scope)
-        limit = MAX_PHOTO_BYTES if scope["path"].endswith("/photo") else MAX_BODY_BYTES
-        too_large = f"That is too large: the limit is {limit // 1_000_000} MB."
+        limit = _LIMITS.get(scope["path"].rpartition("/")[2], MAX_BODY_BYTES)
+        too_large = f"That is too large: the limit is {limit // 1_000_000:,} MB."
         received = 0
 
         async def receive_within_limit() -> Message:

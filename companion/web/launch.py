@@ -15,9 +15,10 @@ from calibration.lens import Lens
 from companion.media.cameras.choice import source_named, usual_camera
 from companion.media.cameras.webcam import Webcam, ask_permission
 from companion.media.lenses import NO_LENS
+from companion.records.lock import AlreadyRunning
 from companion.web.game_page import GamePage
 from companion.web.lan import home_addresses
-from companion.web.server import serving
+from companion.web.server import Running, serving
 
 
 def run(
@@ -37,16 +38,24 @@ def run(
         Lens.load(lens_file)  # refuses a bad file now
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     addresses = home_addresses() if lan else None
-    with (
-        suppress(KeyboardInterrupt),
-        serving(games, folder, source, port, lan_addresses=addresses, lens_file=lens_file) as running,
-    ):
-        print(running.url, flush=True)
-        print(
-            "The page is ready. For a phone, press Camera on it. Ctrl+C stops the companion.", file=sys.stderr
-        )
-        if browser:  # on a thread, since a text browser would not return
-            Thread(target=webbrowser.open, args=(running.url,), daemon=True).start()
-        with keep.presenting(on_fail="pass"):  # where that fails, the page's own wake lock remains
-            while True:
-                time.sleep(1)  # on Windows, Ctrl+C ends a sleep but not a wait
+    try:
+        with (
+            suppress(KeyboardInterrupt),
+            serving(games, folder, source, port, lan_addresses=addresses, lens_file=lens_file) as running,
+        ):
+            _stay(running, browser=browser)
+    except AlreadyRunning as other:
+        if browser and other.url.startswith("http://127.0.0.1:"):  # a second double click wants the page
+            webbrowser.open(other.url)
+        raise
+
+
+def _stay(running: Running, *, browser: bool) -> None:
+    print(running.url, flush=True)
+    ready = "The page is ready. For a phone, press Camera on it. Ctrl+C stops the companion."
+    print(ready, *running.table.notices(), sep="\n", file=sys.stderr)
+    if browser:  # on a thread, since a text browser would not return
+        Thread(target=webbrowser.open, args=(running.url,), daemon=True).start()
+    with keep.presenting(on_fail="pass"):  # where that fails, the page's own wake lock remains
+        while True:
+            time.sleep(1)  # on Windows, Ctrl+C ends a sleep but not a wait

@@ -14,6 +14,19 @@ from starlette.types import ASGIApp
 from companion.errors import InputError
 
 _MAX_MESSAGE_BYTES = 1024  # the page sends nothing on its WebSocket
+_GOODBYE_S = 1  # a reply that is under way gets this long when the server stops
+
+
+class _Server(uvicorn.Server):
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Hangs up on clients that never read. Uvicorn would cancel their tasks, each with a traceback."""
+
+        def hang_up() -> None:
+            for connection in list(self.server_state.connections):
+                connection.transport.abort()
+
+        asyncio.get_running_loop().call_later(_GOODBYE_S, hang_up)
+        await super().shutdown(sockets)
 
 
 def listen(stack: ExitStack, addresses: Sequence[str], ports: Sequence[int]) -> list[socket.socket]:
@@ -53,9 +66,9 @@ def answering(app: ASGIApp, sockets: list[socket.socket], pem: Path | None = Non
         ssl_certfile=pem,
         ws_max_size=_MAX_MESSAGE_BYTES,
         ws_per_message_deflate=False,
-        timeout_graceful_shutdown=2,
+        timeout_graceful_shutdown=10 * _GOODBYE_S,
     )
-    server = uvicorn.Server(config)
+    server = _Server(config)
     for listener in sockets:  # asyncio does this only for sockets of its own; without it, replies wait 40 ms
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 

@@ -1,14 +1,15 @@
 """Past games: list, resume, export and delete."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Response
 
 from companion.errors import InputError
-from companion.records.log import RECORDS_FORMAT, GameRecord
+from companion.records.database import RECORDS_FORMAT, GameRecord
+from companion.records.log import reading_back
 from companion.web.downloads import as_csv, download
 from companion.web.game_page import GamePage, Summary
 from companion.web.table import Table
@@ -25,12 +26,18 @@ def past_routes(table: Table, pages: Mapping[str, GamePage]) -> APIRouter:
         return pages[kind]
 
     def described(record: GameRecord) -> dict[str, object]:
-        page = page_of(record.id)
+        page = pages[record.kind]
         try:
-            summary = page.summary(record.id)
+            with reading_back(record.id):
+                summary = page.summary(record.id)
         except InputError as error:  # it must not hide the others, and can still be deleted
-            summary = Summary(str(error), (), finished=True)
-        return {**asdict(record), "title": page.title, **asdict(summary)}
+            summary = Summary(str(error), (), finished=True, damaged=True)
+        replaces = page.at_stake not in (None, record.id)
+        return {**asdict(record), "title": page.title, **asdict(summary), "replaces": replaces}
+
+    def rows_of(game: int) -> Sequence[Mapping[str, object]]:
+        with reading_back(game):
+            return page_of(game).rows(game)
 
     @router.get("")
     def games(
@@ -43,12 +50,12 @@ def past_routes(table: Table, pages: Mapping[str, GamePage]) -> APIRouter:
 
     @router.get("/{game}.json")
     def export_json(game: int) -> Response:
-        record = records.game(game)
+        record, rows = records.game(game), rows_of(game)
         entries = [asdict(entry) for entry in records.entries(game)]
         whole = {
             "format": RECORDS_FORMAT,
             **described(record),
-            "rows": page_of(game).rows(game),
+            "rows": rows,
             "log": entries,
         }
         text = json.dumps(whole, ensure_ascii=False, indent=1)
@@ -57,20 +64,20 @@ def past_routes(table: Table, pages: Mapping[str, GamePage]) -> APIRouter:
     @router.get("/{game}.csv")
     def export_csv(game: int) -> Response:
         page = page_of(game)
-        return download(as_csv(page.rows(game)), f"{page.name}-{game}.csv", "text/csv")
+        return download(as_csv(rows_of(game)), f"{page.name}-{game}.csv", "text/csv")
 
     @router.post("/{game}/resume")
     def resume(game: int) -> None:
         page = page_of(game)
-        with page.changing():
+        with page.changing(), reading_back(game):
             page.resume(game)
 
     @router.delete("/{game}")
     def delete(game: int) -> None:
         page = page_of(game)
         with page.changing():
-            page.forget(game)
             records.delete(game)
+            page.forget(game)
         table.recorder.settle()
         table.clips.delete(game)
 

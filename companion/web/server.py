@@ -1,11 +1,12 @@
 """Runs the table's server on a thread of its own."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from companion.media.cameras.source import Source
+from companion.records.lock import sole_use
 from companion.web.app import make_app
 from companion.web.game_page import GamePage
 from companion.web.gate import PhoneGate
@@ -44,7 +45,12 @@ def serving(
     With `lan_addresses`, the gate for phones is open from the start.
     """
     with ExitStack() as stack:
+        address_file = stack.enter_context(sole_use(folder))
         home = listen(stack, ["127.0.0.1"], [USUAL_PORT, 0] if port is None else [port])
+        url = f"http://127.0.0.1:{port_of(home)}/"
+        if address_file:
+            with suppress(OSError):
+                address_file.write_text(url, "ascii")
         table = stack.enter_context(closing(Table(folder, lens_file)))
         pages = {game.name: game(table) for game in games}
         gate = stack.enter_context(closing(PhoneGate(folder, port_of(home))))
@@ -53,4 +59,4 @@ def serving(
             gate.open(app, lan_addresses)
         table.feed.use(source)
         stack.enter_context(answering(Guard(app, LOOPBACK_NAMES), home))
-        yield Running(f"http://127.0.0.1:{port_of(home)}/", table, pages, gate)
+        yield Running(url, table, pages, gate)

@@ -44,6 +44,7 @@ class Watcher(ABC):
 class Table:
     def __init__(self, folder: Path, lens_file: Path | None = None) -> None:
         self.records = Records(folder)
+        self.records.take_over()
         self.clips = Clips(folder)
         self.recorder = Recorder(self.clips)
         self._lens_file = lens_file
@@ -56,12 +57,19 @@ class Table:
         self._faults: dict[str, float] = {}
         self.frames_seen = 0
         self._closed = threading.Event()
-        self._glancer = threading.Thread(target=self._glance, name="glance", daemon=True)
-        self._glancer.start()
+        self._workers: list[threading.Thread] = []
+        self.in_background("glance", self._glance)
 
-    def lens(self, frame: Frame) -> Lens | None:
+    def in_background(self, name: str, work: Callable[[threading.Event], None]) -> threading.Thread:
+        """`work` gets an event that is set when the table closes, and must return soon after."""
+        worker = threading.Thread(target=work, args=(self._closed,), name=name, daemon=True)
+        worker.start()
+        self._workers = [*(each for each in self._workers if each.is_alive()), worker]
+        return worker
+
+    def lens(self, size: tuple[int, int]) -> Lens | None:
         """The lens for frames of this size. One that does not fit is left out, with a notice."""
-        if (size := _size(frame)) not in self._lenses:
+        if size not in self._lenses:
             try:
                 self._lenses[size] = lens_for(self._lens_file, size)
             except CalibrationError as error:
@@ -92,25 +100,40 @@ class Table:
             "label": source and source.label,
             "state": status.state,
             "message": status.message,
-            "size": frame and _size(frame),
+            "size": frame and frame.size,
             "fps": fps and round(fps),
         }
 
     def close(self) -> None:
         self._closed.set()
         self.feed.close()
-        self._glancer.join()
+        for worker in self._workers:
+            worker.join()
         self.recorder.close()
         self.records.close()
+        if self.records.unsaved:
+            kept = self.records.rescue.path
+            fate = f"are kept in {kept}, and are added at the next start" if kept else "are lost"
+            _log.warning(f"{self.records.trouble}. The last changes {fate}.")
 
     def notices(self) -> list[str]:
-        notices = []
-        if self.records.unsaved:
-            notices.append("The disk is full. The game goes on, and is saved as soon as there is room.")
-        elif self.clips.disk_full:
-            notices.append("The disk is nearly full, so no replays are kept. The game goes on.")
-        if (frame := self.feed.latest) and _size(frame) in self._lens_trouble:
-            notices.append(self._lens_trouble[_size(frame)])
+        notices, records = [], self.records
+        if trouble := records.trouble:
+            if not records.unsaved:
+                fate = "Games are kept in another place until that is mended"
+            elif records.rescue.path:
+                fate = f"The game goes on, and is kept in {records.rescue.path} until it can be saved"
+            else:
+                fate = "The game goes on, but is lost if the companion stops before that is mended"
+            notices.append(f"{trouble}. {fate}.")
+        elif self.clips.trouble:
+            notices.append(f"{self.clips.trouble}, so no replays are kept. The game goes on.")
+        if not trouble and records.replaced_at and time.monotonic() - records.replaced_at < _FAULT_SHOWN_S:
+            notices.append(
+                "Another program replaced the records file. Tonight's games were saved to it again."
+            )
+        if (frame := self.feed.latest) and frame.size in self._lens_trouble:
+            notices.append(self._lens_trouble[frame.size])
         if any(time.monotonic() - at < _FAULT_SHOWN_S for at in list(self._faults.values())):
             notices.append("Something went wrong while watching the table. Check the last round yourselves.")
         return notices
@@ -127,8 +150,8 @@ class Table:
                 game.video_ended()
         self.changed()
 
-    def _glance(self) -> None:
-        while not self._closed.wait(GLANCE_EVERY_S):
+    def _glance(self, closed: threading.Event) -> None:
+        while not closed.wait(GLANCE_EVERY_S):
             self.records.save()
             if frame := self.feed.current:
                 for game in self._watching:
@@ -145,7 +168,3 @@ class Table:
             if kind not in self._faults:
                 _log.exception("A frame could not be handled.")
             self._faults[kind] = time.monotonic()
-
-
-def _size(frame: Frame) -> tuple[int, int]:
-    return frame.pixels.shape[1], frame.pixels.shape[0]

@@ -20,7 +20,8 @@ from websockets.exceptions import ConnectionClosed
 
 from companion.games.panic_lab.records.history import LoggedGame
 from companion.records.clips import Clips
-from companion.records.log import DATABASE_NAME, Records
+from companion.records.database import DATABASE_NAME
+from companion.records.log import Records
 from scripts.live_rig import SEATS, Remote, filmed_game, playing
 
 Shown = dict[tuple[int, int], tuple[str, str | None, tuple[str, ...]]]

@@ -75,14 +75,14 @@ def test_a_disk_that_fills_leaves_no_half_clip(clips, tmp_path):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     clips.store(1, 1, 1000, fill_up)
-    assert clips.disk_full
+    assert clips.trouble
     assert list((tmp_path / "clips").iterdir()) == []
     clips.store(1, 2, 1000, lambda path: path.write_bytes(b"whole"))
-    assert not clips.disk_full
+    assert not clips.trouble
 
 
 def test_clips_stop_before_the_disk_is_full(clips, monkeypatch):
     monkeypatch.setattr(clips_module, "KEEP_FREE_BYTES", 10**18)
     clips.store(1, 1, 1000, lambda path: path.write_bytes(b"whole"))
-    assert clips.disk_full
+    assert clips.trouble
     assert clips.find(1, 1) is None

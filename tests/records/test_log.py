@@ -6,7 +6,8 @@ from contextlib import closing
 import pytest
 
 from companion.errors import InputError
-from companion.records.log import DATABASE_NAME, Records, standing
+from companion.records.database import DATABASE_NAME
+from companion.records.log import Records, standing
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ from printables.pen import wrap
 Colour = tuple[int, int, int]  # blue, green, red
 
 YELLOW, ORANGE, RED, GREEN = (31, 217, 255), (31, 157, 255), (110, 110, 255), (120, 230, 110)
-BLUE, GREY, _WHITE, _INK = (255, 200, 90), (225, 225, 225), (255, 255, 255), (43, 20, 22)
+BLUE, GREY, WHITE, INK = (255, 200, 90), (225, 225, 225), (255, 255, 255), (43, 20, 22)
 _MAX_SIDE_PX = 1920  # a larger picture is only slower to open
 
 
@@ -27,12 +27,12 @@ class Annotator:
         self._labels: list[tuple[str, tuple[int, int], Colour, bool]] = []
 
     def outline(self, corners: ArrayLike, colour: Colour, *, bold: bool = False) -> None:
-        for ink, rim in ((_INK, 2), (colour, 0)):
+        for ink, rim in ((INK, 2), (colour, 0)):
             width = self._unit * 3 if bold else max(1, self._unit - 1)
             cv2.polylines(self._picture, [self._pixels(corners)], True, ink, width + rim, cv2.LINE_AA)
 
     def stroke(self, points: ArrayLike, colour: Colour, *, bold: bool = False) -> None:
-        for ink, rim in ((_INK, 2), (colour, 0)):
+        for ink, rim in ((INK, 2), (colour, 0)):
             width = self._unit + 1 if bold else max(1, self._unit // 2)
             cv2.polylines(self._picture, [self._pixels(points)], False, ink, width + rim, cv2.LINE_AA)
 
@@ -50,16 +50,16 @@ class Annotator:
             * 2
             * self._unit
         )
-        cv2.polylines(self._picture, [inner.astype(np.int32)], False, _INK, 2 * self._unit + 3, cv2.LINE_AA)
+        cv2.polylines(self._picture, [inner.astype(np.int32)], False, INK, 2 * self._unit + 3, cv2.LINE_AA)
         cv2.polylines(self._picture, [ends.astype(np.int32)], False, colour, 2 * self._unit, cv2.LINE_AA)
 
     def arrow(self, start: ArrayLike, end: ArrayLike, colour: Colour) -> None:
         tail, head = self._pixels(np.array([start, end])).tolist()
-        for ink, rim in ((_INK, 3), (colour, 0)):
+        for ink, rim in ((INK, 3), (colour, 0)):
             cv2.arrowedLine(self._picture, tail, head, ink, 2 * self._unit + rim, cv2.LINE_AA, tipLength=0.45)
 
     def dot(self, at: ArrayLike, colour: Colour, radius: float = 4) -> None:
-        for ink, rim in ((_INK, 2), (colour, 0)):
+        for ink, rim in ((INK, 2), (colour, 0)):
             cv2.circle(
                 self._picture,
                 self._pixels(at)[0].tolist(),
@@ -73,18 +73,23 @@ class Annotator:
         x, y = self._pixels(at)[0].tolist()
         self._labels.append((text, (x, y), colour, large))
 
+    def finished(self, letters_px: int) -> Pixels:
+        page = Image.fromarray(self._picture)
+        self._draw_labels(ImageDraw.Draw(page), letters_px)
+        return np.array(page)
+
     def with_caption(self, title: str, text: str) -> Pixels:
         """The finished picture, with words on a band below it."""
         height, width = self._picture.shape[:2]
         size = 11 * self._unit + 2
         lines = [(line, Font.BOLD) for line in wrap(title, width - 2 * size, size, Font.BOLD)]
         lines += [(line, Font.BODY) for line in wrap(text, width - 2 * size, size)]
-        page = Image.new("RGB", (width, height + round((1.35 * len(lines) + 0.9) * size)), _INK)
+        page = Image.new("RGB", (width, height + round((1.35 * len(lines) + 0.9) * size)), INK)
         page.paste(Image.fromarray(self._picture))
         draw = ImageDraw.Draw(page)
         for row, (line, font) in enumerate(lines):
             draw.text(
-                (size, height + (0.5 + 1.35 * row) * size), line, _WHITE, ImageFont.truetype(font.file, size)
+                (size, height + (0.5 + 1.35 * row) * size), line, WHITE, ImageFont.truetype(font.file, size)
             )
         self._draw_labels(draw, size)
         return np.array(page)
@@ -105,9 +110,9 @@ class Annotator:
                 y += round(step)
             taken.append((x, y, half, size))
             draw.rounded_rectangle(
-                (x - half, y - 0.75 * size, x + half, y + 0.75 * size), size // 3, colour, _INK, 2
+                (x - half, y - 0.75 * size, x + half, y + 0.75 * size), size // 3, colour, INK, 2
             )
-            draw.text((x, y), text, _INK, font, "mm")
+            draw.text((x, y), text, INK, font, "mm")
 
     def _pixels(self, places: ArrayLike) -> np.ndarray:
         return np.asarray(np.rint(np.reshape(places, (-1, 2)) * self._scale), np.int32)

@@ -5,7 +5,7 @@ import { kitLinks, resumeButton } from "/parts.js";
 import { get } from "/server.js";
 
 async function gameCard({ name, title, blurb, cover }) {
-  const [last] = (await get(`/api/records?kind=${name}&count=1`))?.games ?? [];
+  const last = (await get(`/api/records?kind=${name}&count=3`))?.games.find(({ begun }) => begun);
   const unfinished = last && !last.finished;
   const pictures = cover.map((piece) => h("img", { src: `/${name}/art/${piece}.png`, alt: "" }));
   return h(

@@ -1,6 +1,6 @@
 // Controls that several pages have.
 
-import { h } from "/dom.js";
+import { askFirst, h } from "/dom.js";
 import { post } from "/server.js";
 
 export function kitLinks(game, words = "Download the kit:", only = "") {
@@ -13,5 +13,6 @@ export function resumeButton(record) {
   const resume = async () => {
     if (await post(`/api/records/${record.id}/resume`)) location.href = `/${record.kind}/`;
   };
-  return h("button", { onclick: resume }, record.finished ? "Open" : "Resume");
+  const ask = () => askFirst("Put the running game aside? It stays in Past games.", "Resume the older game", resume);
+  return h("button", { onclick: record.replaces ? ask : resume }, "Resume");
 }

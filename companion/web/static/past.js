@@ -2,6 +2,7 @@
 
 import { askFirst, byId, h } from "/dom.js";
 import { resumeButton } from "/parts.js";
+import { openButton } from "/past-game.js";
 import { call, get } from "/server.js";
 
 const list = byId("games");
@@ -39,9 +40,12 @@ function gameCard(record) {
     h(
       "div",
       { class: "row" },
-      resumeButton(record),
-      h("a", { class: "button quiet", href: `${address}.csv` }, "Export CSV"),
-      h("a", { class: "button quiet", href: `${address}.json` }, "Export JSON"),
+      !record.damaged && [
+        !record.finished && resumeButton(record),
+        record.begun && openButton(record),
+        h("a", { class: "button quiet", href: `${address}.csv` }, "Export CSV"),
+        h("a", { class: "button quiet", href: `${address}.json` }, "Export JSON"),
+      ],
       h("button", { class: "quiet", onclick: confirmRemove }, "Delete"),
     ),
   );

@@ -59,6 +59,8 @@ class Referee:
     def __init__(self, seats: Sequence[Seat] = (), lens: Lens | None = None) -> None:
         load_networks()
         self.seats = seats
+        self.alone = False
+        """With nobody else to hunt on, a wrong claim ends the round too."""
         self.follower = RingFollower(lens)
         self._hands = Hands()
         self._hunt: _Hunt | None = None
@@ -74,6 +76,11 @@ class Referee:
     def turned_hours(self) -> float:
         """How far the picture has turned clockwise since the first frame. `seats` stay in that frame's hours."""
         return self.follower.turned_hours
+
+    @property
+    def strangers(self) -> Sequence[Seat]:
+        """Without seats, one for each place that a claim has come from."""
+        return self._hands.strangers
 
     @property
     def players(self) -> list[str]:
@@ -152,7 +159,12 @@ class Referee:
         if not self._hands.landed_between(hunt.round.rolled_at, self._now + _JUDGED_EVERY_S - ROUND_TAIL_S):
             return math.inf
         claims = likely_claims(replace(hunt.round, ended_at=self._now, stops=self._stops(hunt, self._now)))
-        return next((claim.stop.landed_at + ROUND_TAIL_S for claim in claims if claim.right), math.inf)
+        ending = (
+            claim.stop
+            for claim in claims
+            if claim.right or (self.alone and claim.stop.still_at - claim.stop.landed_at >= WRONG_STAY_S)
+        )
+        return next((stop.landed_at + ROUND_TAIL_S for stop in ending), math.inf)
 
     def _close(self, end: float, gathering_s: float = 0) -> list[Round]:
         hunt, self._hunt = self._hunt, None

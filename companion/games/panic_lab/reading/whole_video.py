@@ -10,7 +10,7 @@ from companion.media.repeats import without_repeats
 from companion.vision.hands.stage_pictures import StageAlbum
 from ..rules.judging import judge
 from ..rules.rounds import Round, Ruling, Seat
-from ..rules.score import after_round
+from ..rules.score import after_round, champion
 from .referee import Referee
 from .table import TableReading, whole_pixels
 
@@ -78,12 +78,13 @@ def referee_frames(
     tokens, ruled = dict.fromkeys(referee.players, 0), []
     for round_ in rounds:
         ruling = judge(round_)
+        tokens = dict.fromkeys(tokens, 0) if champion(tokens) else tokens
         tokens = after_round(tokens, ruling.winner, ruling.payers)
         ruled.append(RuledRound(round_, ruling, tokens))
-    return RefereedVideo(tuple(ruled), tokens, None if ruled else _why_no_round(referee.table))
+    return RefereedVideo(tuple(ruled), tokens, None if ruled else why_no_round(referee.table))
 
 
-def _why_no_round(table: TableReading | None) -> str:
+def why_no_round(table: TableReading | None) -> str:
     if table and table.refusal and not table.whole:
         return f"No round was seen. {table.refusal.reason}"
     return "No round was seen: the ring is there, but the dice were never thrown in view."

@@ -21,10 +21,11 @@ from companion.phrases import listed
 from companion.records.clips import Clips
 from ..reading.whole_video import referee_frames
 from ..rules.chase import Variant
+from ..rules.checks import check
 from ..rules.events import Overruled, Player, Ruled
-from ..rules.game import Played, check, handicaps
 from ..rules.judging import judge
 from ..rules.names import visible_text
+from ..rules.played import Played, handicaps
 from ..rules.rounds import Round, Ruling, Verdict
 from .history import LoggedGame
 

@@ -8,6 +8,7 @@ from pydantic import Field, TypeAdapter
 
 from .chase import Variant
 from .rounds import Round, Ruling, Seat
+from .score import TOKENS_TO_WIN
 
 
 class Mode(StrEnum):
@@ -57,6 +58,7 @@ class Turned:
 class Configured:
     variant: Variant
     mode: Mode
+    tokens_to_win: int = TOKENS_TO_WIN
     type: Literal["configured"] = "configured"
 
 
@@ -109,8 +111,39 @@ class Voided:
     type: Literal["voided"] = "voided"
 
 
-Decision = Corrected | Overruled | Voided
-"""The players' word on a round. Each can be undone."""
-Event = Seated | Left | Turned | Configured | Started | Ruled | Revealed | Decision
+@dataclass(frozen=True)
+class Entered:
+    """A round that the camera missed, as the players tell it."""
+
+    winner: str | None
+    payers: tuple[str, ...] = ()
+    type: Literal["entered"] = "entered"
+
+
+@dataclass(frozen=True)
+class Adjusted:
+    """Tokens given or, if negative, taken between rounds."""
+
+    changes: dict[str, int]
+    type: Literal["adjusted"] = "adjusted"
+
+
+@dataclass(frozen=True)
+class Undone:
+    """Takes back the last decision that stands."""
+
+    entry: int
+    """That decision's place in the log."""
+    type: Literal["undo"] = "undo"
+
+
+@dataclass(frozen=True)
+class Redone:
+    type: Literal["redo"] = "redo"
+
+
+Decision = Corrected | Overruled | Voided | Entered | Adjusted
+"""The players' word. Each can be undone."""
+Event = Seated | Left | Turned | Configured | Started | Ruled | Revealed | Decision | Undone | Redone
 
 EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

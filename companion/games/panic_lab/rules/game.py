@@ -1,64 +1,27 @@
 """A game of Panic Lab as a pure state: its events, one after the other, through the rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import chain
 
 from companion.errors import InputError
 from . import events
-from .chase import MAX_PLAYERS, Roll, Variant
-from .events import Corrected, Event, Mode, Overruled, Player, Ruled, Seated
-from .judging import judge
-from .rounds import Round, Ruling, Verdict
-from .score import after_round, champion
-from .seats import MIN_SEAT_GAP_HOURS, hours_apart
-
-MAX_HANDICAP_MS = 1200  # the round ends 1.5 s after the first right hand, and a claim takes 0.2 s
+from .chase import MAX_PLAYERS, Variant
+from .events import Adjusted, Decision, Event, Mode, Player, Ruled, Seated
+from .played import Played
+from .score import TOKENS_TO_WIN, after_changes, after_round, champion
 
 
 @dataclass(frozen=True)
-class Played:
-    """A round, and all that was said of it."""
+class Deed:
+    """A decision, with what it takes to undo and redo it without replaying the game."""
 
+    decision: Decision
     number: int
-    first: Ruled
-    players: tuple[Player, ...]
-    mode: Mode
-    round: Round
-    ruling: Ruling
-    """`round` and `ruling` are the first ones until a correction."""
-    overruled: Overruled | None = None
-    void: bool = False
-    hidden: bool = False
-
-    @property
-    def winner(self) -> str | None:
-        return None if self.void else (self.overruled or self.ruling).winner
-
-    @property
-    def payers(self) -> tuple[str, ...]:
-        return () if self.void else (self.overruled or self.ruling).payers
-
-    @property
-    def undecided(self) -> bool:
-        """The camera could not say, and the players have not."""
-        in_doubt = self.ruling.verdict in (Verdict.TOO_CLOSE, Verdict.UNCLEAR)
-        return in_doubt and not self.overruled and not self.void
-
-    @property
-    def reactions_s(self) -> dict[str, float]:
-        """From the dice's rest to each right hand's landing, where the round counts."""
-        if self.void or (self.ruling.verdict is Verdict.UNCLEAR and not self.overruled):
-            return {}
-        right = (claim for claim in self.ruling.credited if claim.right and claim.player not in self.payers)
-        return {claim.player: round(claim.stop.landed_at - self.round.rolled_at, 3) for claim in right}
-
-    def corrected(self, tiles: Sequence[str | None], roll: Roll) -> Corrected:
-        if len(tiles) != len(self.round.ring):
-            raise InputError(f"The ring of that round has {len(self.round.ring)} tiles.")
-        ring = tuple(replace(place, tile=tile) for place, tile in zip(self.round.ring, tiles, strict=True))
-        round_ = replace(self.round, ring=ring, roll=roll, unread=None)
-        return Corrected(self.number, round_, judge(round_, handicaps(self.players)))
+    """Of the round that it is about, or that it came after."""
+    before: Played | None = None
+    after: Played | None = None
 
 
 @dataclass(frozen=True)
@@ -68,32 +31,47 @@ class Game:
     mode: Mode = Mode.REFEREE
     first_roller: str | None = None
     rounds: tuple[Played, ...] = ()
+    tokens_to_win: int = TOKENS_TO_WIN
+    adjustments: tuple[tuple[Adjusted, ...], ...] = ((),)
+    """Those made before the first round, and after each."""
+    ledger: tuple[Mapping[str, int], ...] = ({},)
+    """The tokens before the first round and after each, with the adjustments made then."""
+    done: tuple[Deed, ...] = ()
+    undone: tuple[Deed, ...] = ()
+    """What can be redone. A new round or decision empties it."""
 
     @property
     def started(self) -> bool:
         return self.first_roller is not None
 
     @property
+    def under_way(self) -> bool:
+        return bool(self.rounds or self.done)
+
+    @property
     def tokens(self) -> dict[str, int]:
         return self.tokens_after(len(self.rounds))
 
     def tokens_after(self, rounds: int) -> dict[str, int]:
-        """Quiet rounds move none, since the players keep that score themselves. Nor do any after a win."""
-        tokens = {player.name: 0 for player in self.players}
-        for played in self.rounds[:rounds]:
-            if played.mode is Mode.REFEREE and not champion(tokens):
-                tokens = after_round(tokens, played.winner, played.payers)
-        return tokens
+        return {**{player.name: 0 for player in self.players}, **self.ledger[rounds]}
 
     @property
     def champion(self) -> str | None:
-        return champion(self.tokens)
+        return champion(self.ledger[-1], self.tokens_to_win)
+
+    def came_too_late(self, played: Played) -> bool:
+        """The game had been won before it, as a later decision showed."""
+        return champion(self.ledger[played.number - 1], self.tokens_to_win) is not None
+
+    @property
+    def last_counted(self) -> Played | None:
+        return next((played for played in reversed(self.rounds) if not self.came_too_late(played)), None)
 
     @property
     def roller(self) -> str | None:
         names = [player.name for player in self.players]
-        winners = [played.winner for played in reversed(self.rounds) if not played.hidden]
-        return next((name for name in (*winners, self.first_roller, *names) if name in names), None)
+        winners = (played.winner for played in reversed(self.rounds) if not played.hidden)
+        return next((name for name in chain(winners, [self.first_roller], names) if name in names), None)
 
     def player(self, name: str) -> Player | None:
         return next((player for player in self.players if player.name.casefold() == name.casefold()), None)
@@ -111,10 +89,6 @@ class Game:
         return Player(
             next((k for k in known if k.casefold() == name.casefold()), name), oclock, cuff, card=card
         )
-
-
-def handicaps(players: Iterable[Player]) -> Mapping[str, int]:
-    return {player.name: player.handicap_ms for player in players}
 
 
 def replay(log: Iterable[Event]) -> Game:
@@ -135,76 +109,75 @@ def apply(game: Game, event: Event) -> Game:
                 for player in game.players
             )
             return replace(game, players=tuple(turned))
-        case events.Configured(variant, mode):
-            return replace(game, variant=variant, mode=mode)
+        case events.Configured(variant, mode, tokens_to_win):
+            return _scored(replace(game, variant=variant, mode=mode, tokens_to_win=tokens_to_win), 0)
         case events.Started(roller):
             return replace(game, first_roller=roller)
         case Ruled(round_, ruling):
             number, quiet = len(game.rounds) + 1, game.mode is Mode.QUIET
             played = Played(number, event, game.players, game.mode, round_, ruling, hidden=quiet)
-            return replace(game, rounds=(*game.rounds, played))
+            return _with_round(replace(game, undone=()), played)
+        case events.Revealed(number):
+            return _with_round(game, game.played(number).amended(event))
+        case events.Undone():
+            return _undo(game)
+        case events.Redone():
+            return _do(replace(game, undone=game.undone[:-1]), game.undone[-1])
         case _:
-            rounds = list(game.rounds)
-            rounds[event.number - 1] = _amended(game.played(event.number), event)
-            return replace(game, rounds=tuple(rounds))
+            return _do(replace(game, undone=()), _deed(game, event))
 
 
-def _amended(played: Played, event: events.Revealed | events.Decision) -> Played:
-    played = replace(played, hidden=False)
-    match event:
-        case Corrected(_, round_, ruling):
-            return replace(played, round=round_, ruling=ruling, overruled=None, void=False)
-        case Overruled():
-            return replace(played, overruled=event, void=False)
-        case events.Voided():
-            return replace(played, void=True)
-        case _:
-            return played
+def _deed(game: Game, decision: Decision) -> Deed:
+    last = len(game.rounds)
+    if isinstance(decision, Adjusted):
+        return Deed(decision, last)
+    if isinstance(decision, events.Entered):
+        return Deed(decision, last + 1, None, Played.entered(last + 1, game.players, decision))
+    before = game.played(decision.number)
+    return Deed(decision, decision.number, before, before.amended(decision))
 
 
-def check(game: Game, event: Event) -> None:
-    """Raises `InputError` if the event cannot happen now."""
-    match event:
-        case Seated(player, was):
-            _check_seat(game, player, was)
-        case events.Left() if game.started and len(game.players) == 1:
-            raise InputError("The last player cannot leave. Start a new game instead.")
-        case events.Configured(variant, mode) if game.started and Mode.PRACTICE in (mode, game.mode):
-            if (variant, mode) != (game.variant, game.mode):
-                raise InputError("Start a new game to change that.")
-        case events.Started():
-            _check_start(game)
-        case Overruled(number, winner, payers):
-            names = {player.name for player in game.played(number).players}
-            for stranger in {winner, *payers} - names - {None}:
-                raise InputError(f"{str(stranger)[:40]} did not play that round.")
-            if winner in payers:
-                raise InputError(f"{winner} cannot both win the round and give a token back.")
-        case events.Revealed(number) | events.Voided(number) | Corrected(number):
-            game.played(number)
+def _do(game: Game, deed: Deed) -> Game:
+    game = replace(game, done=(*game.done, deed))
+    if isinstance(deed.decision, Adjusted):
+        return _with_adjustments(game, deed.number, (*game.adjustments[deed.number], deed.decision))
+    assert deed.after
+    return _with_round(game, deed.after)
 
 
-def _check_start(game: Game) -> None:
-    if game.started:
-        raise InputError("The game has started already.")
-    if game.mode is Mode.PRACTICE and len(game.players) != 1:
-        raise InputError("Practice is for exactly one player.")
-    if game.mode is not Mode.PRACTICE and len(game.players) < 2:
-        raise InputError("A game takes two players or more. One alone can practise.")
+def _undo(game: Game) -> Game:
+    deed = game.done[-1]
+    game = replace(game, done=game.done[:-1], undone=(*game.undone, deed))
+    if isinstance(deed.decision, Adjusted):
+        return _with_adjustments(game, deed.number, game.adjustments[deed.number][:-1])
+    if deed.before:
+        return _with_round(game, deed.before)
+    if deed.number < len(game.rounds):  # later rounds keep their numbers, by which their clips are found
+        return _with_round(game, replace(game.played(deed.number), void=True))
+    return replace(game, rounds=game.rounds[:-1], adjustments=game.adjustments[:-1], ledger=game.ledger[:-1])
 
 
-def _check_seat(game: Game, player: Player, was: str | None) -> None:
-    others = [other for other in game.players if other.name != was]
-    if len(others) >= MAX_PLAYERS:
-        raise InputError(f"The table is full: {MAX_PLAYERS} can play.")
-    if others and game.started and game.mode is Mode.PRACTICE:
-        raise InputError("Practice is for one player. Start a new game to play together.")
-    if was not in (None, player.name) and game.rounds:
-        raise InputError("Names stay as they are until the next game.")
-    if not 0 <= player.handicap_ms <= MAX_HANDICAP_MS:
-        raise InputError(f"A handicap is from 0 to {MAX_HANDICAP_MS} ms.")
-    for other in others:
-        if other.name.casefold() == player.name.casefold():
-            raise InputError(f"{other.name} is playing already. Choose another name.")
-        if hours_apart(other.oclock, player.oclock) < MIN_SEAT_GAP_HOURS:
-            raise InputError(f"{other.name} sits there already.")
+def _with_round(game: Game, played: Played) -> Game:
+    rounds = (*game.rounds[: played.number - 1], played, *game.rounds[played.number :])
+    adjustments = game.adjustments + ((),) * (len(rounds) - len(game.rounds))
+    return _scored(replace(game, rounds=rounds, adjustments=adjustments), played.number)
+
+
+def _with_adjustments(game: Game, number: int, made: tuple[Adjusted, ...]) -> Game:
+    adjustments = (*game.adjustments[:number], made, *game.adjustments[number + 1 :])
+    return _scored(replace(game, adjustments=adjustments), number)
+
+
+def _scored(game: Game, since: int) -> Game:
+    """Quiet rounds move no token, since the players keep that score themselves. After a win, none is gained."""
+    goal, ledger = game.tokens_to_win, list(game.ledger[:since])
+    for number in range(since, len(game.rounds) + 1):
+        tokens = ledger[-1] if ledger else {}
+        if number and (played := game.played(number)).mode is Mode.REFEREE and not champion(tokens, goal):
+            tokens = after_round(tokens, played.winner, played.payers)
+        for adjusted in game.adjustments[number]:
+            for name, change in sorted(adjusted.changes.items(), key=lambda pair: pair[1]):
+                room = 0 if champion(tokens, goal) else goal - tokens.get(name, 0)
+                tokens = after_changes(tokens, {name: min(change, room)})
+        ledger.append(tokens)
+    return replace(game, ledger=tuple(ledger))

@@ -3,17 +3,17 @@
 from collections.abc import Iterable, Mapping
 
 TOKENS_TO_WIN = 5
+GOALS = range(3, 11)  # what the players may choose instead
 
 
-def champion(tokens: Mapping[str, int]) -> str | None:
-    return next((player for player, count in tokens.items() if count >= TOKENS_TO_WIN), None)
+def champion(tokens: Mapping[str, int], goal: int = TOKENS_TO_WIN) -> str | None:
+    return next((player for player, count in tokens.items() if count >= goal), None)
 
 
 def after_round(tokens: Mapping[str, int], winner: str | None, payers: Iterable[str]) -> dict[str, int]:
-    """The tokens after a round. A round that follows a fifth token starts a new game."""
-    after = dict.fromkeys(tokens, 0) if champion(tokens) else dict(tokens)
-    for player in payers:
-        after[player] = max(0, after.get(player, 0) - 1)
-    if winner is not None:
-        after[winner] = after.get(winner, 0) + 1
-    return after
+    return after_changes(tokens, {**dict.fromkeys(payers, -1), **({} if winner is None else {winner: 1})})
+
+
+def after_changes(tokens: Mapping[str, int], changes: Mapping[str, int]) -> dict[str, int]:
+    """Nobody owes a token."""
+    return {**tokens, **{name: max(0, tokens.get(name, 0) + change) for name, change in changes.items()}}

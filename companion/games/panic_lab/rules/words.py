@@ -1,7 +1,8 @@
-"""Tiles and chases in plain words."""
+"""Tiles, chases and verdicts in plain words."""
 
 from companion.phrases import count_of
 from .chase import ROOMS, VENT, Chase, ChaseMove, Outcome
+from .rounds import Ruling, Verdict
 
 
 def tile_in_words(tile: str | None) -> str:
@@ -37,6 +38,14 @@ def explain(chase: Chase) -> list[str]:
     if chase.outcome is Outcome.ENDLESS:
         sentences.append("It goes round for ever, because a tile is missing from the ring.")
     return sentences
+
+
+def headline(ruling: Ruling) -> str:
+    return (
+        f"{ruling.winner} wins"
+        if ruling.verdict is Verdict.WON
+        else ruling.verdict.replace("-", " ").capitalize()
+    )
 
 
 def _traits(amoeba: str) -> str:

@@ -11,7 +11,7 @@ from companion.vision.hands.mediapipe import load_networks
 from companion.vision.hands.model_files import NoHandModels
 from companion.web.game_page import GamePage
 from ..reading.referee import Referee, Rolled
-from ..rules.events import Turned
+from ..rules.events import Mode, Turned
 from ..rules.rounds import Round
 from ..rules.seats import hours_apart
 from .session import Session
@@ -25,7 +25,7 @@ class LiveReferee:
 
     def __init__(self, page: GamePage, session: Session) -> None:
         self._page, self._session, self._table = page, session, page.table
-        self._lock = threading.Lock()
+        self.lock = threading.RLock()
         self._referee: Referee | None = None
         self._lens: Lens | None = None
         self._size = (0, 0)
@@ -40,11 +40,11 @@ class LiveReferee:
             logging.getLogger(__name__).warning(self.trouble)
 
     def see(self, frame: Frame) -> None:
-        with self._lock:
+        with self.lock:
             session, game = self._session, self._session.game
             if self.trouble or not game.started:
                 return
-            source, lens = self._table.feed.source, self._table.lens(frame)
+            source, lens = self._table.feed.source, self._table.lens(frame.size)
             self._table.recorder.add(frame.pixels, frame.time, wait=bool(source and source.patient))
             if self._referee is None or (lens, session.sitting) != (self._lens, self._sitting):
                 self._referee, self._lens, self._sitting = Referee((), lens), lens, session.sitting
@@ -53,6 +53,7 @@ class LiveReferee:
             self._referee.seats = [
                 replace(seat, oclock=(seat.oclock - self._turned_hours) % 12) for seat in seats
             ]
+            self._referee.alone = game.mode is Mode.PRACTICE
             try:
                 events = self._referee.see(frame)
             except Exception:
@@ -70,7 +71,7 @@ class LiveReferee:
             self._turned_hours += hours
 
     def close_round(self) -> None:
-        with self._lock:
+        with self.lock:
             self._take(self._referee.close_round() if self._referee else [])
             with self._page.changing():
                 self._session.hunt = None

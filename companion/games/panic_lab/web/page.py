@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from fastapi.encoders import jsonable_encoder
+
 from companion.media.frame import Frame
 from companion.web.game_page import GamePage, Summary
 from companion.web.table import Table
@@ -16,7 +18,10 @@ from ..kit.art import pieces
 from ..kit.pages import write_kit
 from ..records.history import LoggedGame, rows
 from ..rules.chase import AMOEBAS, DICE, TILES
-from . import routes, views
+from . import photo_route, round_routes, table_routes, views
+from .demo import Demo
+from .film import Film
+from .film_routes import add_film_routes
 from .live_referee import LiveReferee
 from .lookout import CardSpotter, Outlook, survey
 from .session import Session
@@ -42,25 +47,53 @@ class PanicLabPage(GamePage):
         self._surveyed_at = 0.0
         self._poor_surveys = 0
         self.router.get("/box")(views.box)
-        routes.add_table_routes(self, self.session, self._watch)
-        routes.add_round_routes(self, self.session)
-        routes.add_photo_route(self)
+        self._demo = Demo(self, self.session)
+        self._viewed: tuple[object, dict[str, object]] = (None, {})
+        table_routes.add_table_routes(self, self.session, self._watch, self._demo)
+        round_routes.add_round_routes(self, self.session)
+        photo_route.add_photo_route(self)
+        add_film_routes(self, Film(table))
+        table.in_background("bests", self.session.bests.catch_up)
+
+    @property
+    def at_stake(self) -> int | None:
+        log = self.session.set_aside or self.session.log
+        return log.id if log.state.under_way and not log.state.champion else None
 
     @property
     def playing(self) -> bool:
         return self.session.game.started
 
     def view(self) -> Mapping[str, object]:
+        self._demo.end_if_camera_changed()
         outlook = self._outlook if self.table.feed.current else Outlook()
         return {
-            **views.session_view(self.session),
+            **self._session_view(),
             "outlook": {**asdict(outlook), "lasting": self._poor_surveys >= _POOR_SURVEYS_TO_WARN},
         }
+
+    def _session_view(self) -> dict[str, object]:
+        """Made again only after a change, since it is asked for twice a second."""
+        session = self.session
+        offer = session.offer and (session.offer.id, session.offer.length)
+        moment = (
+            session.version,
+            session.sitting,
+            session.hunt,
+            session.shown,
+            session.announced,
+            offer,
+            session.bests.changes,
+        )
+        if moment != self._viewed[0]:
+            self._viewed = moment, jsonable_encoder(views.session_view(session))
+        return self._viewed[1]
 
     def notices(self) -> Sequence[str]:
         return [self._watch.trouble] if self._watch.trouble else []
 
     def see(self, frame: Frame) -> None:
+        self._demo.end_if_camera_changed()
         self._watch.see(frame)
 
     def video_ended(self) -> None:
@@ -72,7 +105,7 @@ class PanicLabPage(GamePage):
             return  # a hunt needs all the processor
         outlook = self._outlook
         if not self.playing or time.monotonic() - self._surveyed_at > _SURVEY_IN_PLAY_EVERY_S:
-            variant, lens = self.session.game.variant, self.table.lens(frame)
+            variant, lens = self.session.game.variant, self.table.lens(frame.size)
             outlook = survey(frame, self.table.feed.pulse, lens, variant)
             self._surveyed_at = time.monotonic()
             self._poor_surveys = 0 if outlook.ready else self._poor_surveys + 1
@@ -83,14 +116,14 @@ class PanicLabPage(GamePage):
                 self.session.show_card(card.number, card.name, oclock)
 
     def summary(self, game: int) -> Summary:
-        return views.summary(LoggedGame(self.table.records, game).state)
+        return views.summary(LoggedGame(self.table.records, game))
 
     def rows(self, game: int) -> Sequence[Mapping[str, object]]:
         return rows(LoggedGame(self.table.records, game).state)
 
     def resume(self, game: int) -> None:
-        if game != self.session.log.id:
-            self.session.take_up(LoggedGame(self.table.records, game))
+        self._demo.end()
+        self.session.resume(game)
 
     def forget(self, game: int) -> None:
         self.session.forget(game)

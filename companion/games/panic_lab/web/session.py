@@ -10,11 +10,13 @@ from companion.errors import InputError
 from companion.records.log import Records
 from .. import NAME
 from ..reading.referee import Rolled
-from ..records.history import LoggedGame, personal_best
+from ..records.bests import Bests
+from ..records.history import UNRECORDED, LoggedGame, last_game
 from ..rules.events import Left, Mode, Player, Revealed, Ruled, Seated, Started
-from ..rules.game import Game, handicaps
+from ..rules.game import Game
 from ..rules.judging import judge
 from ..rules.names import tidy_name, visible_text
+from ..rules.played import handicaps
 from ..rules.rounds import Round
 
 
@@ -22,9 +24,9 @@ class Session:
     def __init__(self, records: Records) -> None:
         self._records = records
         self.log = LoggedGame(records)
-        self.offer: LoggedGame | None = None
+        self.offer = last_game(records)
         """The last game before this start, until the players take it up or begin another."""
-        self.earlier_best_s: float | None = None
+        self.bests = Bests(records)
         self.sitting = 0
         """Changes with the game on the table, but not at a rematch. An open round is then dropped."""
         self.hunt: Rolled | None = None
@@ -32,47 +34,81 @@ class Session:
         """The round on the screen, or None while the players hunt."""
         self.announced = 0
         """Counts the times that a round was put on the screen, so that the page speaks once for each."""
-        for record in records.games(NAME)[:1]:
-            with suppress(InputError):
-                self.offer = LoggedGame(records, record.id)
+        self.set_aside: LoggedGame | None = None
+        """The real game, while the demo plays."""
+        self._looked_at: LoggedGame | None = None
 
     @property
     def game(self) -> Game:
         return self.log.state
+
+    @property
+    def version(self) -> str:
+        return f"{self.log.id}-{self.log.length}"
+
+    def log_of(self, game: int) -> LoggedGame:
+        """Any game, without putting it on the table. There is never a second copy of one."""
+        for log in (self.log, self.set_aside, self.offer, self._looked_at):
+            if log and log.id == game:
+                return log
+        if self._records.game(game).kind != NAME:
+            raise InputError(f"Game {game} is not one of Panic Lab.")
+        self._looked_at = LoggedGame(self._records, game)
+        return self._looked_at
+
+    def resume(self, game: int) -> None:
+        log = self.log_of(game)
+        self._records.entries(game, hold=True)
+        if log is not self.log:
+            self.take_up(log)
 
     def take_up(self, log: LoggedGame) -> None:
         self.sitting, self.hunt = self.sitting + 1, None
         self._switch_to(log)
 
     def _switch_to(self, log: LoggedGame) -> None:
-        left, self.log, self.offer, self.shown = self.log, log, None, None
-        if left.id is not None and left.id != log.id and not left.state.rounds:
-            with suppress(InputError):
+        left, self.log, self.offer, self.shown, self._looked_at = self.log, log, None, None, None
+        with suppress(InputError):
+            if left.id and not left.state.under_way:
                 self._records.delete(left.id)  # a table that was laid but never played is no past game
-        self._look_up_best()
+            else:
+                self.bests.note(left)
 
     def forget(self, game: int) -> None:
+        self._looked_at = None
         if self.offer and self.offer.id == game:
             self.offer = None
+        if self.set_aside and self.set_aside.id == game:
+            self.set_aside = LoggedGame(self._records)
         if self.log.id == game:
-            self.log, self.shown, self.hunt = LoggedGame(self._records), None, None
-            self.sitting += 1
-        self._look_up_best(without=game)
+            self._show_instead(LoggedGame(self._records))
+        self.bests.forget(game)
 
-    def new_game(self) -> None:
-        self.take_up(self.log.successor())
-
-    def start_with(self, seats: Mapping[str, float]) -> None:
-        self.take_up(LoggedGame(self._records))
+    def begin_demo(self, seats: Mapping[str, float]) -> None:
+        self.set_aside, offer = self.set_aside or self.log, self.offer
+        self._show_instead(LoggedGame(self._records, UNRECORDED))
         for name, oclock in seats.items():
             self.join(name, oclock)
         self.start()
+        self.offer = offer
+
+    def end_demo(self) -> None:
+        if self.set_aside:
+            self._show_instead(self.set_aside)
+            self.set_aside = None
+
+    def _show_instead(self, log: LoggedGame) -> None:
+        self.log, self.shown, self.hunt, self.sitting = log, None, None, self.sitting + 1
+
+    def new_game(self) -> None:
+        if self.game.started:
+            self.take_up(self.log.successor())
 
     def start(self) -> None:
         """Draws the lot."""
-        self.log.add(Started(random.choice([player.name for player in self.game.players] or [""])))
-        self.offer = None
-        self._look_up_best()
+        if not self.game.started:
+            self.log.add(Started(random.choice([player.name for player in self.game.players] or [""])))
+            self.offer = None
 
     def rematch(self) -> None:
         with self._records.together():
@@ -81,7 +117,9 @@ class Session:
                 self.start()
 
     def join(self, name: str, oclock: float, card: int | None = None) -> None:
-        self.log.add(Seated(self.game.newcomer(tidy_name(name), oclock, card)))
+        there = self.game.player(name := tidy_name(name))
+        if not (there and there.oclock == oclock):
+            self.log.add(Seated(self.game.newcomer(name, oclock, card)))
 
     def change(self, was: str, name: str, oclock: float, handicap_ms: int) -> None:
         player = self._player(was)
@@ -90,7 +128,8 @@ class Session:
         self.log.add(Seated(changed, player.name))
 
     def leave(self, name: str) -> None:
-        self.log.add(Left(self._player(name).name))
+        if player := self.game.player(name):
+            self.log.add(Left(player.name))
 
     def show_card(self, number: int, name: str, oclock: float) -> None:
         """Its owner joins there, or moves there. A seat that is taken is left to its player."""
@@ -116,9 +155,8 @@ class Session:
         return number
 
     def show(self, number: int) -> None:
-        if self.game.played(number).hidden:
-            self.log.add(Revealed(number))
-        if number == len(self.game.rounds):
+        self.log.add(Revealed(number))
+        if number == len(self.game.rounds) and not self.hunt:
             self.shown = number
             self.announced += 1
 
@@ -126,13 +164,3 @@ class Session:
         if (player := self.game.player(name)) is None:
             raise InputError(f"{name[:40]} is not at the table.")
         return player
-
-    def _look_up_best(self, without: int | None = None) -> None:
-        self.earlier_best_s = None
-        if self.game.mode is Mode.PRACTICE and self.game.started:
-            games = []
-            for record in self._records.games(NAME):
-                if record.id not in (self.log.id, without):
-                    with suppress(InputError):
-                        games.append(LoggedGame(self._records, record.id).state)
-            self.earlier_best_s = personal_best(games, self.game.players[0].name, self.game.variant)

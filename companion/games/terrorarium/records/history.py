@@ -29,8 +29,8 @@ class Turn:
 
 
 class LoggedWeek:
-    def __init__(self, records: Records, game: int) -> None:
-        entries = records.entries(game)
+    def __init__(self, records: Records, game: int, *, hold: bool = False) -> None:
+        entries = records.entries(game, hold=hold)
         if not entries:
             raise InputError("That game was stopped before it began. Start a new one.")
         opening, *played = standing(entries)

@@ -45,7 +45,7 @@ class FollowingPage(TerrorariumPage):
                 return
             eye = self._eye = self._open_eye() or _Eye(self.session)
         # Outside the lock: it is slow, and the players' taps must not wait for it.
-        if sight := eye.watch.see(frame, self.table.lens(frame)):
+        if sight := eye.watch.see(frame, self.table.lens(frame.size)):
             with self.changing():
                 if eye is self._open_eye():
                     self._follow(eye, sight)

@@ -64,6 +64,7 @@ class TerrorariumPage(GamePage):
         """None until a page has asked for help. A program that has not gets one step for each request."""
         self._shelf = CardShelf(table.records.folder)
         self._shown: view.Shown = {}
+        self._just_started: tuple[Start, Setup, int, int] | None = None
         self.router.get("/box")(view.box)
         self.router.get("/hint")(self.hint)
         self.router.get("/story")(self.story)
@@ -118,8 +119,16 @@ class TerrorariumPage(GamePage):
     def start(self, wanted: Start) -> None:
         with self.changing():
             setup = Setup.of(self._shelf.cards, wanted.keepers, wanted.difficulty, wanted.days)
+            if self.session and self._just_started == (
+                wanted,
+                setup,
+                self.session.game,
+                self.session.version,
+            ):
+                return  # a double tap
             self.session, self.help = LoggedWeek.start(self.table.records, setup, wanted.seed), wanted.help
             self._catch_up()
+            self._just_started = (wanted, setup, self.session.game, self.session.version)
 
     def play(self, tap: Tap) -> None:
         moves = [] if tap.move is None else [move_from_json(tap.move)]
@@ -172,7 +181,15 @@ class TerrorariumPage(GamePage):
         return past.rows(LoggedWeek(self.table.records, game))
 
     def resume(self, game: int) -> None:
-        self.session = LoggedWeek(self.table.records, game)
+        session = LoggedWeek(self.table.records, game, hold=True)
+        self._shown = view.game(
+            session, self.help or Help.NONE
+        )  # a game that cannot be shown is refused here
+        self.session = session
+
+    @property
+    def at_stake(self) -> int | None:
+        return self.session.game if self.session and self.playing else None
 
     def forget(self, game: int) -> None:
         if self.session and self.session.game == game:

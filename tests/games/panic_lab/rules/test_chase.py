@@ -138,4 +138,3 @@ def test_any_text_is_parsed_or_refused_in_one_line(text):
 
 def test_tokens():
     assert after_round({"Ana": 0, "Bo": 2, "Cy": 1}, "Cy", ["Ana", "Bo"]) == {"Ana": 0, "Bo": 1, "Cy": 2}
-    assert after_round({"Ana": 5, "Bo": 2}, "Bo", []) == {"Ana": 0, "Bo": 1}

@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 from companion.errors import InputError
 from companion.games.panic_lab.reading.whole_video import RuledRound
-from companion.games.panic_lab.records.history import LoggedGame, personal_best, rows
+from companion.games.panic_lab.records.history import LoggedGame, rows
 from companion.games.panic_lab.rules.chase import Variant
+from companion.games.panic_lab.rules.checks import check
 from companion.games.panic_lab.rules.events import (
     EVENTS,
     Configured,
@@ -23,10 +24,11 @@ from companion.games.panic_lab.rules.events import (
     Started,
     Voided,
 )
-from companion.games.panic_lab.rules.game import Game, apply, check, replay
+from companion.games.panic_lab.rules.game import Game, apply, replay
 from companion.games.panic_lab.rules.judging import judge
 from companion.games.panic_lab.rules.names import tidy_name
-from companion.records.log import DATABASE_NAME, Records
+from companion.records.database import DATABASE_NAME
+from companion.records.log import Records
 from tests.folders import FORMATS
 from tests.games.panic_lab.recorded import ANSWER, OTHER_ROLL, ROLL, SIZE, TILES, ruled, seen
 
@@ -124,18 +126,6 @@ def test_names_are_tidied():
     for bad in ("", " ", "x" * 25, "a\0"):
         with pytest.raises(InputError):
             tidy_name(bad)
-
-
-def test_a_personal_best_is_of_practice_in_that_game():
-    def practice(variant, *events):
-        return replay([Seated(ANA), Configured(variant, Mode.PRACTICE), Started("Ana"), *events])
-
-    games = [
-        practice(Variant.FULL, ruled({"Ana": 4}), ruled({"Ana": 3}), ruled({"Ana": 2}), Voided(3)),
-        practice(Variant.NO_ROOMS, ruled({"Ana": 1.5})),
-        replay([*OPENING, ruled({"Ana": 1})]),
-    ]
-    assert personal_best(games, "ana", Variant.FULL) == 3
 
 
 NAMES, NUMBERS = st.sampled_from(["Ana", "Bo", "Cy"]), st.integers(0, 9)

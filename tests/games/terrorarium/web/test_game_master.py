@@ -59,6 +59,7 @@ def test_a_whole_game_with_an_undo_and_a_restart(page, serve):
     expect(page.locator("#board title")).to_have_text(board)
 
     choose_dice(page, "The app rolls and deals")
+    expect(page.locator("#play")).to_have_attribute("data-help", "all")
     expect(page.locator("[data-result]")).to_have_count(0)
     # The last choice on the page is to stay put, pass or give up, so the tourists are soon eaten.
     while not master.session.state.outcome:

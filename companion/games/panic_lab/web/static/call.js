@@ -2,6 +2,10 @@
 
 import { byId, h, show } from "/dom.js";
 import { post } from "/server.js";
+import { once } from "/taps.js";
+import { send, sendOnce } from "./commands.js";
+import { playFinish } from "./finish.js";
+import { addRoundButton } from "./last-word.js";
 import { dice, mascot } from "./pieces.js";
 import { openReplay, roundAddress } from "./replay.js";
 import { announce } from "./sound.js";
@@ -13,19 +17,28 @@ const cuffOf = (game, name) => game.players.find((player) => player.name === nam
 let wantsWalk = false;
 
 function giveUp(game) {
-  const label = { referee: "Show us", quiet: "Dispute", practice: "Show me" }[game.mode];
+  const label = { referee: "Show us", quiet: "Dispute this throw", practice: "Show me" }[game.mode];
   const onclick = async () => {
     wantsWalk = game.mode === "practice";
-    if (!(await post("api/show-us"))) wantsWalk = false;
+    if (!(await send("show-us"))) wantsWalk = false;
   };
-  return h("button", { class: game.mode === "quiet" && "danger big", onclick }, label);
+  return h("button", { onclick }, label);
 }
 
-function lastRound({ id, rounds }) {
+/** It names its round, so that it cannot spoil a throw that has just been made. */
+function dispute({ id, rounds, hunt }) {
   const round = rounds.at(-1);
+  const onclick = () => (!round ? send("show-us") : hunt || !round.hidden ? openReplay(id, round.number) : post(`${roundAddress(id, round.number)}/open`));
+  return (round || !hunt) && h("button", { class: "danger big", onclick }, hunt ? "Dispute the last round" : "Dispute");
+}
+
+const byHand = (game) => game.mode === "referee" && addRoundButton();
+
+function lastRound(game) {
+  const round = game.rounds.at(-1);
   if (!round || round.hidden) return null;
-  const decide = round.undecided && h("button", { class: "quiet", onclick: () => openReplay(id, round.number) }, "Decide it");
-  return h("p", { class: "last" }, [`Last round: ${headline(round)}`, ...penalties(round)].join(" · "), " ", decide);
+  const decide = round.undecided && h("button", { class: "quiet", onclick: () => openReplay(game.id, round.number) }, "Decide it");
+  return [h("p", { class: "last" }, [`Last round: ${headline(round)}`, ...penalties(round)].join(" · "), " ", decide), payerQuestions(game, round)];
 }
 
 function waiting(game) {
@@ -35,7 +48,8 @@ function waiting(game) {
     mascot(cuffOf(game, game.roller)),
     first && h("p", {}, "Chosen by lot:"),
     title(quiet && !first ? "Play on. I am watching." : `${game.roller}, roll the dice!`),
-    quiet ? giveUp(game) : lastRound(game),
+    quiet ? dispute(game) : lastRound(game),
+    byHand(game),
   ];
 }
 
@@ -55,7 +69,8 @@ function hunting(game) {
     title(roll ? "Find it!" : "I cannot read the dice"),
     roll ? dice(roll) : h("p", {}, "Roll again, inside the ring. Or play on, and tell me who won."),
     game.practice && stopwatch(),
-    giveUp(game),
+    game.mode === "quiet" && dispute(game),
+    h("div", { class: "row" }, giveUp(game), byHand(game)),
     lastRound(game),
   ];
 }
@@ -63,21 +78,22 @@ function hunting(game) {
 /** The players' say on a round that the camera could not call. */
 function question(game, round) {
   const names = round.tied.length ? round.tied : round.players.map((player) => player.name);
-  const decide = (winner) => post(`${roundAddress(game.id, round.number)}/overrule`, { winner, payers: round.payers });
+  const decide = once((winner) => post(`${roundAddress(game.id, round.number)}/overrule`, { winner, payers: round.payers.filter((name) => name !== winner) }));
   return [
     h("h3", {}, "Who was first?"),
     h("div", { class: "row" }, names.map((name) => h("button", { class: "go", onclick: () => decide(name) }, name)), h("button", { onclick: () => decide(null) }, "Nobody")),
   ];
 }
 
-function payerQuestions(game, { number, winner, payers, doubts }) {
-  const pay = (name) => post(`${roundAddress(game.id, number)}/overrule`, { winner, payers: [...payers, name] });
-  const names = doubts.flatMap((doubt) => doubt.players).filter((name) => name !== winner);
-  return names.map((name) => h("button", { onclick: () => pay(name) }, `${name} was on a wrong tile`));
+function payerQuestions(game, { number, winner, payers, maybe_payers, undecided }) {
+  const pay = once((name) => post(`${roundAddress(game.id, number)}/overrule`, { winner, payers: [...payers, name] }));
+  return !undecided && !game.practice && maybe_payers.map((name) => h("button", { onclick: () => pay(name) }, `${name} was on a wrong tile`));
 }
 
+const finishButton = (game, round) => round.claimed && h("button", { onclick: () => playFinish(game.id, round.number) }, "Photo finish");
+
 function practiceResult(game, round) {
-  const [time] = Object.values(round.reactions);
+  const time = round.reactions[round.winner];
   if (time === undefined) return [title(round.payers.length ? "Not that one!" : round.undecided ? headline(round) : "Here it is"), round.undecided && h("p", {}, reason(round))];
   return [title(game.practice.record ? "A new best!" : "You got it!"), h("p", { class: "figure" }, seconds(time))];
 }
@@ -101,18 +117,22 @@ function verdict(game) {
       { class: "row" },
       h("button", { onclick: () => openReplay(game.id, round.number) }, "Replay or overrule"),
       round.chase && h("button", { onclick: () => openWalk(round) }, "Why there?"),
+      !game.practice && finishButton(game, round),
+      byHand(game),
     ),
-    h("p", { class: "last" }, `${game.roller} rolls next.`),
+    h("p", { class: "last" }, game.practice ? "Roll again." : `${game.roller} rolls next.`),
   ];
 }
 
 function victory(game) {
+  const round = game.decisive;
+  const wonIt = round?.winner === game.champion;
   return [
     h("div", { class: "party" }, [1, 0, 2].map((other) => mascot(cuffOf(game, game.champion) + other))),
     title(`${game.champion} wins the game!`),
-    game.shown && h("p", {}, reason(game.shown)),
-    h("button", { class: "go big", onclick: () => post("api/rematch") }, "Rematch"),
-    h("button", { onclick: () => openReplay(game.id, game.rounds.at(-1).number) }, "Replay or overrule"),
+    wonIt && h("p", {}, round.number < game.rounds.at(-1).number && `It was won in round ${round.number}. `, reason(round)),
+    h("button", { class: "go big", onclick: sendOnce("rematch") }, "Rematch"),
+    round && h("div", { class: "row" }, h("button", { onclick: () => openReplay(game.id, round.number) }, "Replay or overrule"), round.number === game.shown?.number && finishButton(game, round)),
     h("p", { class: "last" }, "Or just roll: the next round starts a new game."),
   ];
 }
@@ -121,7 +141,7 @@ export function showCall(game) {
   const { id, champion, hunt, shown, roller, mode, practice } = game;
   const build = (champion && victory) || (hunt && hunting) || (shown && verdict) || waiting;
   byId("call").dataset.phase = build.name;
-  show(byId("call"), [id, champion, hunt, shown, roller, mode, practice, game.rounds.at(-1)], () => build(game));
+  show(byId("call"), [id, champion, hunt, shown, roller, mode, practice, game.decisive, game.rounds.at(-1)], () => build(game));
 }
 
 /** Says the round that has just been decided, and opens what the players asked for. */
@@ -130,8 +150,9 @@ export function callOut(game) {
   if (!round || round.hidden) return;
   if (wantsWalk && game.shown?.chase) openWalk(game.shown);
   wantsWalk = false;
+  if (game.shown?.close && !game.shown.overruled) playFinish(game.id, round.number);
   if (round.verdict === "no-claim" && game.hunt) return; // they only rolled again
-  const [time] = Object.values(round.reactions);
+  const time = round.reactions[round.winner];
   if (game.practice) announce(time ? "won" : "other", time ? `${time.toFixed(1)} seconds` : "");
   else if (game.champion) announce("champion", `${game.champion} wins the game!`);
   else announce(round.winner ? "won" : "other", [headline(round), ...penalties(round)].join(" "));

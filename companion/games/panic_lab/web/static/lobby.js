@@ -1,9 +1,11 @@
 // Getting started: the players, their seats and the choice of game.
 
-import { byId, dialog, h, show, toast } from "/dom.js";
+import { askFirst, byId, dialog, h, show, toast } from "/dom.js";
 import { kitLinks } from "/parts.js";
 import { post } from "/server.js";
-import { badge, rules } from "./pieces.js";
+import { gameShown, send } from "./commands.js";
+import { enterScores } from "./last-word.js";
+import { badge, goalChoice, rules } from "./pieces.js";
 
 const HOURS = Array.from({ length: 12 }, (_, hour) => hour + 1);
 const VARIANTS = { full: "Full: all the tiles", "no-rooms": "Easier: no rooms", "no-rooms-or-vents": "Easiest: no rooms or vents" };
@@ -81,31 +83,40 @@ function playerRow(player, game) {
   return h("li", {}, button);
 }
 
-function settings({ variant, mode, started }, done) {
+function settings({ variant, mode, started, tokens_to_win }, done) {
   const choice = (label, options, chosen) =>
     h("select", { "aria-label": label, onchange: save }, Object.entries(options).map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
   const [variants, modes] = [choice("Game", VARIANTS, variant), choice("Referee", MODES, mode)];
+  const goal = Object.assign(goalChoice(tokens_to_win), { onchange: save, hidden: mode !== "referee" });
   async function save() {
-    if (await post("api/settings", { variant: variants.value, mode: modes.value })) return;
-    [variants.value, modes.value] = [variant, mode];
+    const keptByThem = mode === "quiet" && modes.value === "referee" && started;
+    const saved = await post("api/settings", { variant: variants.value, mode: modes.value, tokens_to_win: Number(goal.value) });
+    if (!saved) [variants.value, modes.value, goal.value] = [variant, mode, tokens_to_win];
+    else if (keptByThem) enterScores();
   }
-  const newGame = async () => (await post("api/new-game")) && done();
+  const replace = async () => (await send("new-game")) && done();
+  const newGame = () => {
+    const { under_way, champion, demo } = gameShown();
+    if (under_way && !champion && !demo && mode !== "practice") askFirst("End this game? It stays in Past games.", "Start a new game", replace);
+    else replace();
+  };
   return [
     h("h2", {}, "Which game?"),
     variants,
-    modes,
+    h("div", { class: "row pair" }, modes, goal),
     started
       ? h("div", { class: "row spread" }, h("button", { class: "go", onclick: done }, "Back to the game"), h("button", { onclick: newGame }, "New game"))
       : h("button", { class: "go big", onclick: () => post("api/start") }, "Start the game"),
     kitLinks("panic-lab"),
+    h("a", { href: "film.html" }, "Referee a video that you have filmed"),
   ];
 }
 
 /** `done` closes the lobby during a game. */
 export function showLobby(game, done) {
-  const { players, variant, mode, started } = game;
+  const { players, variant, mode, started, tokens_to_win } = game;
   show(byId("players"), [players, game.rounds.length], () => players.map((player) => playerRow(player, game)));
-  show(byId("settings"), { variant, mode, started }, (chosen) => settings(chosen, done));
+  show(byId("settings"), { variant, mode, started, tokens_to_win }, (chosen) => settings(chosen, done));
 }
 
 export function showOffer(offer) {

@@ -4,13 +4,16 @@ import { cameraButton, livePicture } from "/camera.js";
 import { byId, h, show } from "/dom.js";
 import { follow, post } from "/server.js";
 import { callOut, showCall } from "./call.js";
+import { nowShowing } from "./commands.js";
+import { finish, keepFinishInStep } from "./finish.js";
+import { howToPlayButton } from "./how-to-play.js";
 import { showAdvice, showLobby, showOffer, showSeats } from "./lobby.js";
 import { chaseMarks, handMarks, layer, outlines } from "./marks.js";
 import { showRounds, showScores } from "./scores.js";
 import { soundButton } from "./sound.js";
 
 const demoButton = h("button", { class: "go", onclick: () => post("api/demo") }, "Watch the demo game");
-const picture = livePicture(demoButton);
+const picture = livePicture(demoButton, h("a", { class: "button", href: "film.html" }, "Referee a video"));
 const seats = h("div", { id: "seats" });
 const playersButton = h("button", { class: "quiet", hidden: true, onclick: () => openLobby(!lobbyAskedFor) }, "Players");
 let state = null;
@@ -32,7 +35,10 @@ function render() {
   const { game, camera } = state;
   const editing = !game.started || lobbyAskedFor;
   document.body.dataset.editing = editing;
-  demoButton.hidden = game.started && camera.state !== "ended"; // one stray tap must not end a game
+  nowShowing(game);
+  keepFinishInStep(game);
+  demoButton.hidden = game.started && camera.state !== "ended";
+  byId("demo").hidden = !game.demo;
   playersButton.hidden = !game.started;
   byId("lobby").hidden = !editing;
   byId("call").hidden = editing;
@@ -54,7 +60,9 @@ function render() {
 
 picture.element.append(seats);
 byId("view").prepend(picture.element);
-byId("tools").append(playersButton, cameraButton(), soundButton(), h("a", { class: "button quiet", href: "/past.html" }, "Past games"));
+byId("view").after(finish);
+byId("demo").append(h("p", {}, h("b", {}, "This is the demo. "), "Nothing of it is kept."), h("button", { onclick: () => post("api/end-demo") }, "End the demo"));
+byId("tools").append(playersButton, howToPlayButton(), h("a", { class: "button quiet", href: "scoreboard.html", target: "scoreboard" }, "Scoreboard"), cameraButton(), soundButton(), h("a", { class: "button quiet", href: "/past.html" }, "Past games"));
 follow((next) => {
   const decided = state && next.game.announced > state.game.announced;
   state = next;

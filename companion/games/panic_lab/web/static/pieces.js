@@ -29,3 +29,7 @@ export function dice(roll) {
     TRAITS.map((trait) => die(`${trait}:${roll[trait]}`, roll[trait])),
   );
 }
+
+export function goalChoice(chosen) {
+  return h("select", { "aria-label": "Tokens to win" }, rules.goals.map((goal) => h("option", { value: goal, selected: goal === chosen }, `First to ${goal} tokens`)));
+}

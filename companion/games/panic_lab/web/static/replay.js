@@ -1,12 +1,12 @@
 // A round under dispute: its replay, and the players' last word.
 
-import { dialog, h, toast } from "/dom.js";
+import { askFirst, dialog, h, toast } from "/dom.js";
 import { post } from "/server.js";
 import { art, dice, ROLL_CHOICES, tileInWords, TILES } from "./pieces.js";
 import { roundPlayer } from "./player.js";
 import { headline, reason } from "./wording.js";
 
-export const roundAddress = (gameId, number) => `api/games/${gameId}/rounds/${number}`;
+export const roundAddress = (gameId, number) => `/panic-lab/api/games/${gameId}/rounds/${number}`;
 
 function choice(label, options, chosen, wordsOf = (option) => option) {
   return h("select", { "aria-label": label }, options.map((value) => h("option", { value, selected: value === chosen }, wordsOf(value))));
@@ -25,17 +25,27 @@ function wordForm(round) {
   return { element, said: () => ({ winner: winner.value || null, payers: boxes.filter((box) => box.checked).map((box) => box.value) }) };
 }
 
+/** {element, changed()}: the dice and tiles, if the players have set any differently. */
 function correctionForm(round, player, send) {
   const faces = Object.entries(ROLL_CHOICES).map(([what, options]) => choice(what, options, round.roll?.[what], (value) => (what === "lab" ? `${value} lab` : value)));
   const tiles = round.ring.map(({ tile }, index) => choice(`Tile ${index + 1}`, ["", ...TILES], tile ?? "", tileInWords));
   const row = (select, index) => h("label", {}, h("b", {}, index + 1), select.value && art(select.value), select);
-  const correct = () => send("correct", { roll: faces.map((face) => face.value).join(), ring: tiles.map((tile) => tile.value) });
-  return h(
+  const chosen = () => ({ roll: faces.map((face) => face.value).join(), ring: tiles.map((tile) => tile.value) });
+  const asRead = JSON.stringify(chosen());
+  const correct = () => send("correct", chosen());
+  const onclick = round.overruled || round.void ? () => askFirst("My new verdict will replace your decision on this round.", "Replace our decision", correct) : correct;
+  const ontoggle = ({ target }) => {
+    player.numberTiles(target.open);
+    if (target.open) judge.scrollIntoView({ block: "nearest" });
+  };
+  const judge = h("button", { class: "go", onclick }, "Judge it again");
+  const element = h(
     "details",
-    { ontoggle: ({ target }) => player.numberTiles(target.open) },
+    { ontoggle },
     h("summary", {}, "A die or a tile was misread"),
-    h("div", { class: "stack" }, h("div", { class: "row" }, faces), h("div", { class: "tiles" }, tiles.map(row)), h("button", { class: "go", onclick: correct }, "Judge it again")),
+    h("div", { class: "stack" }, h("div", { class: "row" }, faces), h("div", { class: "tiles" }, tiles.map(row)), judge),
   );
+  return { element, changed: () => (JSON.stringify(chosen()) === asRead ? null : chosen()) };
 }
 
 function fileForm(address, said) {
@@ -51,14 +61,20 @@ function fileForm(address, said) {
   return [note, h("button", { onclick: save }, "Save this round as a file"), hint];
 }
 
-export async function openReplay(gameId, number) {
+export async function openReplay(gameId, number, onChange) {
   const address = roundAddress(gameId, number);
   const round = await post(`${address}/open`);
   if (!round) return;
-  const send = async (command, body) => (await post(`${address}/${command}`, body)) && box.close();
-  const player = roundPlayer(round, `${address}/clip.mp4`);
+  const send = async (command, body) => {
+    if (!(await post(`${address}/${command}`, body))) return;
+    box.close();
+    onChange?.();
+  };
+  const player = round.by_hand ? null : roundPlayer(round, `${address}/clip.mp4`);
+  const correction = player && correctionForm(round, player, send);
+  const overrule = () => send("overrule", { ...word.said(), correction: correction?.changed() });
   const word = wordForm(round);
-  const changed = round.overruled || round.void || round.corrected;
+  const changed = !round.by_hand && (round.overruled || round.void || round.corrected);
   const side = h(
     "div",
     { class: "stack" },
@@ -66,10 +82,11 @@ export async function openReplay(gameId, number) {
     changed && h("p", { class: "hint" }, `The camera had said: ${round.first_reason}`),
     round.roll && dice(round.roll),
     word.element,
-    h("div", { class: "row" }, h("button", { class: "go", onclick: () => send("overrule", word.said()) }, "Overrule"), h("button", { onclick: () => send("void") }, "Void the round")),
-    correctionForm(round, player, send),
+    h("div", { class: "row" }, h("button", { class: "go", onclick: overrule }, "Overrule"), h("button", { onclick: () => send("void") }, "Void the round")),
+    correction?.element,
+    round.clip && round.claimed && h("a", { class: "button", href: `${address}/finish.mp4`, download: true }, "Save the photo finish"),
     round.clip && fileForm(address, word.said),
   );
-  const box = dialog(`Round ${number}: ${headline(round)}`, h("div", { class: "halves" }, player.element, side));
-  box.classList.add("wide");
+  const box = dialog(`Round ${number}: ${headline(round)}`, player ? h("div", { class: "halves" }, player.element, side) : side);
+  box.classList.toggle("wide", Boolean(player));
 }

@@ -1,14 +1,17 @@
 // The scoreboard, and the strip of rounds under the picture.
 
 import { byId, h, show } from "/dom.js";
-import { post } from "/server.js";
-import { art, badge, rules } from "./pieces.js";
+import { sendOnce } from "./commands.js";
+import { changeTokens } from "./last-word.js";
+import { art, badge } from "./pieces.js";
 import { openReplay } from "./replay.js";
 import { seconds } from "./wording.js";
 
-function tokens(count) {
-  const slots = Array.from({ length: rules.tokens_to_win }, (_, slot) => (slot < count ? art("token") : h("i", {})));
-  return [h("div", { class: "tokens" }, slots), h("b", { class: "count" }, count, h("span", { class: "unseen" }, " tokens"))];
+function tokens(player, goal) {
+  const slots = Array.from({ length: goal }, (_, slot) => (slot < player.tokens ? art("token") : h("i", {})));
+  const count = h("b", { class: "count" }, player.tokens, h("span", { class: "unseen" }, " tokens"));
+  const change = h("button", { title: `Give ${player.name} a token, or take one`, onclick: () => changeTokens(player) }, count, h("small", { "aria-hidden": "true" }, "±"));
+  return [h("div", { class: "tokens" }, slots), change];
 }
 
 function bests({ best_s, this_game_s }) {
@@ -16,34 +19,36 @@ function bests({ best_s, this_game_s }) {
   return h("div", { class: "bests" }, time("Best this time", this_game_s), time("Best ever", best_s));
 }
 
-export function showScores({ players, roller, champion, mode, practice }, visible) {
+export function showScores({ players, roller, champion, mode, practice, tokens_to_win }, visible) {
   const counted = mode === "referee";
   const card = (player) => {
     const tag = champion ? player.name === champion && "★ Winner" : counted && player.name === roller && "⚄ Rolls";
     return h(
       "li",
       { class: `card ${tag ? "up" : ""}` },
-      h("h2", {}, badge(player), h("span", {}, player.name)),
-      counted && tokens(player.tokens),
+      h("h2", { style: `--letters: ${player.name.length}` }, badge(player), h("span", {}, player.name)),
+      counted && tokens(player, tokens_to_win),
+      player.handicap_ms > 0 && h("em", { class: "handicap", title: "Handicap" }, `+${player.handicap_ms} ms`),
       practice && bests(practice),
       tag && h("em", {}, tag),
     );
   };
   byId("scores").hidden = !visible;
   byId("scores").dataset.crowd = players.length > 4;
-  show(byId("scores"), [players, roller, champion, mode, practice], () => players.map(card));
+  show(byId("scores"), [players, roller, champion, mode, practice, tokens_to_win], () => players.map(card));
 }
 
 function chip(gameId, round) {
   const text = round.hidden ? "…" : round.void ? "void" : round.undecided ? "?" : (round.winner ?? "nobody");
   const attributes = { "aria-label": `Round ${round.number}: ${text}`, onclick: () => openReplay(gameId, round.number) };
-  return h("button", { class: round.undecided && "undecided", ...attributes }, h("small", {}, round.number), h("span", {}, text));
+  return h("button", { class: round.too_late ? "late" : round.undecided && "undecided", title: round.too_late && "The game was over by then", ...attributes }, h("small", {}, round.number), h("span", {}, text));
 }
 
-export function showRounds({ id, rounds, undo }, visible) {
-  byId("rounds").hidden = !visible || !rounds.length;
-  show(byId("rounds"), [id, rounds, undo], () => [
-    undo && h("button", { class: "quiet", onclick: () => post("api/undo") }, "↶ ", undo),
+export function showRounds({ id, rounds, undo, redo }, visible) {
+  byId("rounds").hidden = !visible || !(rounds.length || undo || redo);
+  show(byId("rounds"), [id, rounds, undo, redo], () => [
+    undo && h("button", { class: "quiet", onclick: sendOnce("undo") }, "↶ ", undo),
+    redo && h("button", { class: "quiet", onclick: sendOnce("redo") }, "↷ ", redo),
     [...rounds].reverse().map((round) => chip(id, round)),
   ]);
 }

@@ -7,6 +7,7 @@ export const seconds = (time) => `${time.toFixed(2)} s`;
 export function headline(round) {
   if (round.void) return "That round does not count";
   if (round.winner) return `${round.winner} got it!`;
+  if (round.mode === "practice" && round.payers.length) return "Not that one!";
   if (round.overruled) return "Nobody won";
   const titles = { "too-close": "Too close to call!", unclear: "I could not see", "nobody-right": "It got away!" };
   return titles[round.verdict] ?? "Nobody found it";
@@ -17,7 +18,8 @@ export function reason(round) {
   return round.overruled ? "The players decided." : round.reason;
 }
 
-export function penalties({ payers, spared }) {
+export function penalties({ payers, spared, mode, too_late }) {
+  if (mode === "practice" || too_late) return [];
   const paying = payers.filter((name) => !spared.includes(name));
   return [
     paying.length > 0 && `${listed(paying)} ${paying.length > 1 ? "give" : "gives"} a token back.`,

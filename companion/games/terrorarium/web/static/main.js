@@ -3,6 +3,7 @@
 import { cameraButton } from "/camera.js";
 import { askFirst, byId, h, show, toast } from "/dom.js";
 import { follow, get, post } from "/server.js";
+import { guard, once } from "/taps.js";
 import { board, inWords } from "./board.js";
 import { choreList } from "./chores.js";
 import { choosers, controls, offersOnBoard } from "./controls.js";
@@ -12,7 +13,6 @@ import { helpChoice, usualHelp } from "./help.js";
 import { lobby } from "./lobby.js";
 import { eventCard, keeperCard, phases, tally } from "./status.js";
 import { latestNews, showRules, showStory } from "./story.js";
-import { guard, once } from "./taps.js";
 
 let game = null;
 let tableMatches = false;
@@ -75,7 +75,7 @@ function drawGame() {
   const reachable = game.roll ? [] : offersOnBoard(game, picks);
   const [lit, fights] = [reachable, reachable.filter(({ forces }) => forces)].map((offers) => offers.map(({ space }) => space));
   const arrows = chores.map(({ arrow }) => arrow).filter(Boolean);
-  byId("play").dataset.version = version;
+  Object.assign(byId("play").dataset, { version, help: game.help });
   byId("prompt").textContent = game.prompt;
   byId("phases").hidden = !round || Boolean(game.outcome);
   byId("news").hidden = game.undone || !news.some(({ notable }) => notable);

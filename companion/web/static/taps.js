@@ -1,5 +1,5 @@
 // @ts-check
-// A tap often arrives twice, and by then the next keeper's button lies under the finger.
+// A tap often arrives twice, and by then the next button lies under the finger.
 
 const DOUBLE_TAP_MS = 400;
 

@@ -1,0 +1,146 @@
+"""Games as one web page: the score, the closest finish, and each round's chase, verdict and clip.
+
+It is built from elements and never from markup, so that a player's name stays text.
+"""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from importlib.resources import files
+from xml.etree.ElementTree import Element, SubElement, tostring
+
+from companion.phrases import listed
+from ..rules.events import Mode
+from ..rules.game import Game
+from ..rules.played import Played
+from ..rules.rounds import Verdict
+from ..rules.words import explain, headline
+from .history import standing_of
+
+
+@dataclass(frozen=True)
+class Shown:
+    """Where a round's picture and clip are."""
+
+    number: int
+    chase: str | None
+    finish: str | None
+    game: int | None = None
+    """Its number in the records, where it can be overruled."""
+
+
+def summary_page(
+    games: Sequence[Game], shown: Callable[[int, Played], Shown], served_from: str | None = None
+) -> str:
+    """`shown` gets each game's place in `games`. Unless it is `served_from` somewhere, it works from the disk."""
+    page = Element("html", lang="en")
+    head, body = SubElement(page, "head"), SubElement(page, "body")
+    _add(head, "meta", charset="utf-8")
+    _add(head, "meta", name="viewport", content="width=device-width, initial-scale=1")
+    _add(head, "title", "Panic Lab")
+    bar = _add(body, "header", look="bar")
+    _add(bar, "h1", "Panic Lab")
+    if served_from:
+        _add(head, "link", rel="icon", href="/icon.svg")
+        for sheet in ("/theme.css", f"{served_from}/marks.css", f"{served_from}/replay.css"):
+            _add(head, "link", rel="stylesheet", href=sheet)
+        _add(head, "script", type="module", src=f"{served_from}/summary.js")
+        _add(bar, "a", "The table", "button quiet", href=f"{served_from}/")
+        _add(bar, "a", "Past games", "button quiet", href="/past.html")
+    _add(head, "style", (files(__package__) / "summary.css").read_text("utf-8"))
+    main = _add(body, "main")
+    for place, game in enumerate(games):
+        rounds = [(played, shown(place, played)) for played in game.rounds]
+        _add_overview(_add(main, "section"), game, rounds, f"Game {place + 1}. " * (len(games) > 1))
+        for played, media in rounds:
+            _add_round(_add(main, "article"), game, played, media)
+    return "<!doctype html>\n" + tostring(page, "unicode", "html")
+
+
+def _add_overview(card: Element, game: Game, rounds: Sequence[tuple[Played, Shown]], prefix: str) -> None:
+    words = _add(card, "div")
+    _add(words, "h2", prefix + standing_of(game))
+    if game.mode is Mode.REFEREE:
+        score = _add(words, "table", look="score")
+        for name, tokens in sorted(game.tokens.items(), key=lambda pair: -pair[1]):
+            row = _add(score, "tr")
+            _add(row, "th", name, scope="row")
+            _add(row, "td", "●" * tokens + "○" * (game.tokens_to_win - tokens), **{"aria-hidden": "true"})
+            _add(row, "td", str(tokens))
+    if undecided := [str(media.number) for played, media in rounds if played.undecided and not played.hidden]:
+        _add(
+            words,
+            "p",
+            f"I could not call {'round' if len(undecided) == 1 else 'rounds'} {listed(undecided)}.",
+        )
+    if races := [(played, media) for played, media in rounds if _gap_ms(played) is not None]:
+        played, media = min(races, key=lambda race: _gap_ms(race[0]) or 0)
+        _add(words, "h3", f"The closest finish: round {media.number}")
+        _add(words, "p", played.ruling.reason)
+        _add_clip(card, media, "auto")
+
+
+def _gap_ms(played: Played) -> int | None:
+    if played.hidden or played.void:
+        return None
+    return 0 if played.ruling.verdict is Verdict.TOO_CLOSE else played.ruling.margin_ms
+
+
+def _add_round(card: Element, game: Game, played: Played, media: Shown) -> None:
+    words = _add(card, "div")
+    _add(words, "h3", f"Round {media.number}: {_outcome(played)}")
+    if not played.hidden:
+        for sentence in _sentences(game, played):
+            _add(words, "p", sentence)
+        if played.ruling.chase:
+            _add(words, "p", " ".join(explain(played.ruling.chase)), "chase")
+        if media.chase:
+            _add(card, "img", src=media.chase, alt="The chase, drawn on the table", loading="lazy")
+        if played.ruling.claims:
+            _add_clip(
+                card, media, "metadata" if media.game is None else "none"
+            )  # a served clip is made on demand
+    if media.game is not None:
+        place = {"data-game": str(media.game), "data-round": str(played.number)}
+        _add(
+            words,
+            "button",
+            "Decide it" if played.undecided and not played.hidden else "Replay or overrule",
+            **place,
+        )
+
+
+def _outcome(played: Played) -> str:
+    if played.hidden:
+        return "not disputed"
+    if played.void:
+        return "does not count"
+    if played.overruled:
+        return f"{played.winner or 'Nobody'} wins"
+    return headline(played.ruling)
+
+
+def _sentences(game: Game, played: Played) -> list[str]:
+    said = [played.ruling.reason]
+    if played.overruled or played.void:
+        said = ["The players decided." + f" I had said: {played.ruling.reason}" * (not played.by_hand)]
+    if played.payers:
+        said.append(f"On a wrong tile: {listed(played.payers)}.")
+    if game.came_too_late(played):
+        said.append("The game was over by then, so no token moved.")
+    elif played.mode is Mode.REFEREE:
+        tokens = game.tokens_after(played.number)
+        said.append("Tokens: " + ", ".join(f"{name} {count}" for name, count in tokens.items()) + ".")
+    return said
+
+
+def _add_clip(card: Element, media: Shown, preload: str) -> None:
+    if media.finish:
+        figure = _add(card, "figure")
+        _add(figure, "video", src=media.finish, controls="", playsinline="", muted="", preload=preload)
+        _add(figure, "a", "Save the clip", href=media.finish, download="")
+
+
+def _add(parent: Element, tag: str, text: str = "", look: str = "", **attributes: str) -> Element:
+    element = SubElement(parent, tag, {"class": look, **attributes} if look else attributes)
+    element.text = text
+    return element
