@@ -27,7 +27,8 @@ _ROOM_TILES = 1.4  # with less, only the fingers show of a hand that comes from 
 _SHARP_PX = 1.1  # no lens does much better: if this is too soft, the tiles are too small
 _PALE_INK = 0.22  # of the paper's brightness, above the ink of the clearest tiles
 _WASHED_OUT_GREY = 130  # black ink this bright beside clipped paper is overexposed
-_BRIGHT_PAPER_GREY = 215  # from here on, a white patch may be just paper
+_BRIGHT_PAPER_GREY = 215  # from here on, paper may be clipped
+_BLUR_OF_PICTURE = 0.0026  # of its shorter side: even a ring that fills it is then hard to read
 _MIN_FRAMES = 5
 _FRAMES_TO_DECIDE = 2  # the later hand must be seen still moving in a frame after the first has landed
 
@@ -64,6 +65,17 @@ class CameraCheck:
         ordered = sorted(self.findings, key=lambda finding: finding.level is not Level.POOR)
         return list(dict.fromkeys(finding.advice for finding in ordered if finding.advice))
 
+    @property
+    def faults(self) -> list[str]:
+        """The advice on what can hide a tile or a die. Glare does so wherever it falls."""
+        return [
+            finding.advice
+            for finding in self.findings
+            if (finding.name == "glare" and finding.advice)
+            or (finding.name in ("focus", "light") and finding.level is Level.POOR)
+            or (finding.name == "tile_size" and 0 < finding.value <= _TILE_PX[1])
+        ]
+
     def to_json(self) -> dict[str, object]:
         return {"ok": self.ok, "findings": [asdict(each) for each in self.findings], "advice": self.advice}
 
@@ -77,7 +89,7 @@ def check_camera(
 ) -> CameraCheck:
     """`tiles` holds the four outer corners of each found tile's dark frame, in order around it.
 
-    Without tiles, only the light is judged. Without `frame_times`, in seconds, the timing is left out.
+    Without tiles, only the light and the focus are judged. Without `frame_times`, in seconds, the timing is left out.
     `jolts_px` say how far the picture moved from each frame to the next.
     """
     grey = cast(NDArray[np.uint8], cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)) if pixels.ndim == 3 else pixels
@@ -89,12 +101,14 @@ def check_camera(
 def _judge_view(grey: NDArray[np.uint8], tiles: Points, lens: Lens | None) -> list[Finding]:
     widths = measures.narrowest_px(tiles)
     edges = measures.measure_edges(grey, tiles)
+    blur_px = float(np.median(edges.blur_px))
+    blur_level = _level(blur_px / float(np.median(widths)), *_BLUR_OF_TILE)
     squeeze = fit_plane(tiles, _FRAME_MM, (grey.shape[1], grey.shape[0]), lens).squeeze
     tilt = measures.tilt_degrees(lens.undistort_points(tiles) if lens else tiles / (squeeze, 1))
     return [
         *_squeeze(squeeze),
         _tile_size(float(np.percentile(widths, 10))),
-        _focus(float(np.median(edges.blur_px)), float(np.median(widths))),
+        _focus(blur_px, Level.GOOD if blur_px <= _SHARP_PX else blur_level),
         _light(float(np.percentile(edges.paper, 20))),
         _glare(grey, tiles, edges),
         _finding(
@@ -112,7 +126,11 @@ def _judge_view(grey: NDArray[np.uint8], tiles: Points, lens: Lens | None) -> li
 def _judge_empty_view(grey: NDArray[np.uint8]) -> list[Finding]:
     advice = "Lay out the tiles, point the camera at them, and check that it is in focus."
     brightest = float(np.percentile(grey[::4, ::4], 99))
-    return [_light(brightest), _finding("tile_size", 0, "px", Level.POOR, "No tiles are in view.", advice)]
+    blur_px = min(grey.shape) * (measures.blur_share(grey) or 0)
+    is_blurred = blur_px > max(_SHARP_PX, _BLUR_OF_PICTURE * min(grey.shape))
+    blurred = [_focus(blur_px, Level.POOR)] if is_blurred else []
+    none = _finding("tile_size", 0, "px", Level.POOR, "No tiles are in view.", advice)
+    return [_light(brightest), *blurred, none]
 
 
 def _squeeze(squeeze: float) -> list[Finding]:
@@ -128,8 +146,7 @@ def _tile_size(width_px: float) -> Finding:
     return _finding("tile_size", round(width_px), "px", _level(width_px, *_TILE_PX), summary, advice)
 
 
-def _focus(blur_px: float, tile_px: float) -> Finding:
-    level = Level.GOOD if blur_px <= _SHARP_PX else _level(blur_px / tile_px, *_BLUR_OF_TILE)
+def _focus(blur_px: float, level: Level) -> Finding:
     advice = "The picture is blurred. Wipe the lens, steady the camera, and focus on the tiles."
     return _finding(
         "focus", round(blur_px, 1), "px", level, f"Edges are blurred by {blur_px:.1f} px.", advice
@@ -146,8 +163,7 @@ def _glare(grey: NDArray[np.uint8], tiles: Points, edges: measures.Edges) -> Fin
     paleness = edges.ink / np.maximum(edges.paper, 1)
     is_washed_out = (edges.ink > _WASHED_OUT_GREY) & (edges.paper > _BRIGHT_PAPER_GREY)
     places = tiles.mean(axis=1)[is_washed_out | (paleness > np.percentile(paleness, 25) + _PALE_INK)]
-    if np.median(edges.paper) < _BRIGHT_PAPER_GREY:
-        places = np.concatenate([places, measures.burnt_out_spots(grey, tiles)])
+    places = np.concatenate([places, measures.burnt_out_spots(grey, tiles)])
     if not len(places):
         return _finding("glare", 0, "places", Level.GOOD, "There is no glare on the tiles.", "")
     where = _in_words(np.median(places, axis=0) / grey.shape[::-1])

@@ -16,6 +16,12 @@ _DEPTHS = np.linspace(-0.1, 0.11, 36)
 _BLURS = np.geomspace(0.001, 0.08, 60)
 _ALONG = np.linspace(0.2, 0.8, 12)
 _CLIPPED = 250
+_PAPER_SIDES = 1.3  # of a frame: as far as a tile's white margin reaches
+_SHARPNESS_SIDE_PX = (
+    540  # a copy with this shorter side has little noise, and still shows a blur that matters
+)
+_TRIAL_BLUR_PX = 2.0
+_MIN_EDGE_SLOPE = 2.0  # grey levels a pixel, after the trial blur: a bare table has no edge so steep
 _SURVEY_TILE_PX = 8  # glare is looked for in a copy of the picture with tiles of this size
 
 
@@ -81,13 +87,37 @@ def _unexplained() -> Points:
     return np.asarray(np.eye(len(_DEPTHS)) - bands @ np.linalg.pinv(bands), np.float64)
 
 
+def blur_share(grey: NDArray[np.uint8]) -> float | None:
+    """The blur of the steepest edges, over the picture's shorter side, or None if it has no edges.
+
+    It needs no tiles: a little more blur flattens a sharp edge far more than a soft one.
+    """
+    scale = min(1.0, _SHARPNESS_SIDE_PX / min(grey.shape))
+    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.float32)
+    if min(small.shape) < 2:
+        return None
+    steepest, flattened = (
+        float(np.percentile(np.hypot(*np.gradient(picture)), 99.8))
+        for picture in (small, cv2.GaussianBlur(small, (0, 0), _TRIAL_BLUR_PX))
+    )
+    if flattened < _MIN_EDGE_SLOPE or steepest <= flattened:
+        return None
+    return _TRIAL_BLUR_PX / math.sqrt((steepest / flattened) ** 2 - 1) / int(min(small.shape))
+
+
 def burnt_out_spots(grey: NDArray[np.uint8], tiles: Points) -> Points:
-    """The centres of pure white patches among the tiles that are large enough to hide one."""
+    """The centres of pure white patches between the tiles that are large enough to hide a die."""
     scale = min(1.0, _SURVEY_TILE_PX / float(np.median(narrowest_px(tiles))))
     small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     among_tiles = np.zeros(small.shape, np.uint8)
     cv2.fillConvexPoly(among_tiles, cv2.convexHull((tiles.reshape(-1, 2) * scale).astype(np.int32)), 1)
-    _, _, stats, centres = cv2.connectedComponentsWithStats(among_tiles * (small >= _CLIPPED))
+    centres = tiles.mean(axis=1, keepdims=True)
+    for paper in centres + _PAPER_SIDES * (tiles - centres):
+        cv2.fillConvexPoly(among_tiles, np.round(paper * scale - 0.5).astype(np.int32), 0)
+    burnt_out = among_tiles * (small >= _CLIPPED)
+    if burnt_out.sum() > among_tiles.sum() / 2:  # a white cloth
+        return np.empty((0, 2))
+    _, _, stats, centres = cv2.connectedComponentsWithStats(burnt_out)
     return np.array(centres[1:][stats[1:, cv2.CC_STAT_AREA] >= _SURVEY_TILE_PX**2 / 2] / scale, np.float64)
 
 

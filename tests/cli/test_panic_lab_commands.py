@@ -54,7 +54,10 @@ def test_referee_gives_the_rounds_of_a_video_that_is_cut_off(run, pieces, tmp_pa
     assert (round_["verdict"], round_["roll"]) == ("won", table.roll.to_json())
     assert math.dist(round_["answer"]["at"], table.pixel(table.answer)) < 3
     names = sorted(path.name for path in (tmp_path / "why").iterdir())
-    assert names == ["round-01-chase.jpg", "round-01-hand-1.jpg", "round-01-verdict.jpg"]
+    assert names == [
+        "index.html",
+        *(f"round-01-{name}" for name in ("chase.jpg", "finish.mp4", "hand-1.jpg", "verdict.jpg")),
+    ]
     assert "[b]Bo/.. wins" in run("referee", video, *seats)[1]
 
 

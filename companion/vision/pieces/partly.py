@@ -83,7 +83,7 @@ def _best_shift(view: Samples, face: Samples, turn: float) -> tuple[float, float
 
 def _local_fit(patch: Samples, face: Samples) -> NDArray[np.float32]:
     """The correlation in a window about each sample of the art. Blank paper fits nothing."""
-    a, b = patch[ART, ART] / patch.std(), face[ART, ART] / face.std()
+    a, b = patch[ART, ART] / (patch.std() or 1), face[ART, ART] / face.std()
     mean_a, mean_b, aa, bb, ab = (cv2.blur(plane, _WINDOW) for plane in (a, b, a * a, b * b, a * b))
     spread = np.sqrt((np.abs(aa - mean_a**2) + 0.01) * (np.abs(bb - mean_b**2) + 0.01))
     return np.asarray((ab - mean_a * mean_b) / spread, np.float32)

@@ -7,6 +7,7 @@ from enum import StrEnum
 
 import numpy as np
 
+from calibration.check import check_camera
 from calibration.lens import Lens
 from calibration.plane import Floats, Plane
 from companion.media.frame import Pixels, Point
@@ -21,11 +22,10 @@ from ..rules.rounds import RingTile
 from ..rules.seats import oclock
 from ..rules.words import tile_in_words
 from .faces import TILE_FRAME_MM
-from .finding import Tiles, arranged, find_dice, find_tiles, outlined_faces, sure_tiles
+from .finding import MIN_TILES_FOR_PLANE, Tiles, arranged, find_dice, find_tiles, outlined_faces, sure_tiles
 from .photo_hands import StillHand, hands_on_ring, partly_hidden_tiles
 from .ring import unseen_after
 
-_DARK_LEVEL = 45  # the brightest twentieth of a picture is under this only when the light is off
 _MAX_TILES_NAMED = 4  # a longer list helps nobody
 
 
@@ -112,7 +112,14 @@ def read_table(pixels: Pixels, lens: Lens | None = None, *, hands: bool = True) 
             fuller = _reading_of(arranged([*tiles.faces, *more], tiles.plane) or tiles, pyramid.size)
             reading = fuller if fuller.whole else reading
         reading = _with_hands(reading, pixels, reading.tiles or tiles) if hands else reading
-    return with_dice(reading, find_dice(pyramid, tiles, outlined))
+    reading = with_dice(reading, find_dice(pyramid, tiles, outlined))
+    return replace(reading, refusal=reading.refusal and _fault_first(reading.refusal, pyramid, tiles.faces))
+
+
+def _fault_first(refusal: Refusal, pyramid: Pyramid, tiles: Sequence[Face]) -> Refusal:
+    """Told only that a die "is not in view" in a blurred picture, people go looking for the die."""
+    frames = [tile.corners for tile in tiles] if len(tiles) >= MIN_TILES_FOR_PLANE else []
+    return replace(refusal, reason=" ".join([*check_camera(pyramid[0], frames).faults[:1], refusal.reason]))
 
 
 def _with_hands(reading: TableReading, pixels: Pixels, tiles: Tiles) -> TableReading:
@@ -129,7 +136,7 @@ def read_ring(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) -> 
     """The reading as far as the tiles go."""
     tiles = find_tiles(pyramid, outlined, lens)
     if tiles is None:
-        return TableReading(refusal=_no_ring(pyramid, len(sure_tiles(outlined))))
+        return TableReading(refusal=_fault_first(_no_ring(len(sure_tiles(outlined))), pyramid, ()))
     return _reading_of(tiles, pyramid.size)
 
 
@@ -210,15 +217,11 @@ def _hands_in_words(hands: Sequence[StillHand], ring: Sequence[RingTile]) -> str
     return " ".join([*sentences, "A still picture cannot show who was first."]) if hands else ""
 
 
-def _no_ring(pyramid: Pyramid, tiles_seen: int) -> Refusal:
+def _no_ring(tiles_seen: int) -> Refusal:
+    advice = "Point the camera at the whole ring, from above, and so near that the ring fills the picture."
     if tiles_seen:
-        reason = (
-            f"Only {count_of(tiles_seen, 'tile')} could be read. Lay out the ring, with all of it in view."
-        )
-        return Refusal(Cause.TILES, reason)
-    if np.percentile(pyramid[0][::8, ::8], 95) < _DARK_LEVEL:
-        return Refusal(Cause.NO_GAME, "The picture is too dark to show a game. Turn on a lamp.")
-    return Refusal(Cause.NO_GAME, "No Panic Lab tiles are in view. Point the camera at the ring, from above.")
+        return Refusal(Cause.TILES, f"Only {count_of(tiles_seen, 'tile')} could be read. {advice}")
+    return Refusal(Cause.NO_GAME, f"No Panic Lab tiles are in view. {advice}")
 
 
 def _what_is_wrong(tiles: Tiles, size: tuple[int, int]) -> str:

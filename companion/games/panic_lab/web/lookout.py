@@ -44,7 +44,8 @@ def survey(frame: Frame, pulse: Pulse, lens: Lens | None, variant: Variant) -> O
     frame_times, jolts_px = pulse.read()
     check = check_camera(frame.pixels, corners, frame_times, lens, jolts_px)
     trouble = _ring_trouble(reading, variant)
-    advice = [*trouble, *(check.advice if corners else ())]
+    more = [advice for advice in check.advice if corners and advice not in " ".join(trouble)]
+    advice = sorted([*trouble, *more], key=lambda text: not text.startswith(tuple(check.faults)))
     dice = [die.corners.round().tolist() for die in reading.dice]
     facts = [finding.summary for finding in check.findings]
     return Outlook(reading.ring, dice, reading.centre, advice, facts, check.ok and not trouble)

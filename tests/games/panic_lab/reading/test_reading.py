@@ -2,6 +2,7 @@ import json
 import math
 from dataclasses import replace
 
+import cv2
 import numpy as np
 import pytest
 
@@ -116,6 +117,34 @@ def test_refusals_name_their_cause(pieces, spoil, cause, words):
     refusal = read_table(spoil(lay_table(pieces, 7, camera=Camera(HD)).with_clutter()).picture()).refusal
     assert refusal.cause is cause
     assert words in refusal.reason
+
+
+def glaring(table):
+    pixels, (x, y) = table.picture(), read_table(table.picture(), hands=False).dice[0].at
+    rows, columns = np.indices(pixels.shape[:2])
+    lamp = 400 * np.exp(-((columns - x) ** 2 + (rows - y) ** 2) / (2 * 60**2))
+    return np.clip(pixels + lamp[..., None], 0, 255).astype(np.uint8)
+
+
+def far(table):
+    small = cv2.resize(
+        table.with_die("shape", None).picture(), None, fx=0.3, fy=0.3, interpolation=cv2.INTER_AREA
+    )
+    return cv2.copyMakeBorder(small, 378, 378, 672, 672, cv2.BORDER_REPLICATE)
+
+
+@pytest.mark.parametrize(
+    ("photo", "first"),
+    [
+        (lambda table: cv2.GaussianBlur(table.picture(), (0, 0), 6), "The picture is blurred."),
+        (glaring, "There is glare"),
+        (far, "The tiles look small."),
+        (lambda table: table.with_die("shape", None).picture(), "The shape die is not in view."),
+    ],
+)
+def test_a_fault_of_the_picture_is_named_before_what_it_hides(pieces, photo, first):
+    pixels = photo(lay_table(pieces, 1, camera=Camera((1920, 1080))))
+    assert read_table(pixels, hands=False).refusal.reason.startswith(first)
 
 
 def test_a_lost_room_that_the_chase_would_pass_is_not_assumed(pieces):

@@ -2,6 +2,8 @@
 
 from playwright.sync_api import expect
 
+from scripts.live_rig import Remote
+
 
 def button(page, name):
     return page.get_by_role("button", name=name, exact=True)
@@ -43,3 +45,14 @@ def until(frames, time):
         yield frame
         if frame.time >= time:
             return
+
+
+def sit_down(page, running, seats, mode="referee"):
+    """A started game, without the taps of the lobby."""
+    Remote(running.url).start(seats, mode)
+    page.goto(running.url + "panic-lab/")
+    expect(page.locator("#call")).to_be_visible()
+
+
+def expect_playing(video):
+    video.page.wait_for_function("video => video.currentTime > 0.1", arg=video.element_handle())

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-import pytest
 from playwright.sync_api import expect
 
 from companion.games.panic_lab.kit.pages import write_kit
@@ -12,26 +11,9 @@ from companion.media.frame import Frame
 from companion.simulation.camera import Camera
 from companion.simulation.paper import Pieces
 from companion.simulation.scene import Flat
-from tests.games.panic_lab.recorded import OTHER_ROLL, ROLL, SIZE, TILES, seen
+from tests.games.panic_lab.recorded import OTHER_ROLL, ROLL, TILES, seen
 from tests.games.panic_lab.web.screen import button, expect_call, expect_tokens, join, press, start
 from tests.reel import Reel
-
-
-@pytest.fixture
-def running(serve):
-    return serve()
-
-
-@pytest.fixture
-def rule(running):
-    """Hands the table a finished round, as the camera would."""
-
-    def rule(round_):
-        game = running.pages["panic-lab"]
-        with game.changing():
-            game.session.rule(round_, SIZE, None)
-
-    return rule
 
 
 def test_the_players_have_the_last_word(page, running, rule):

@@ -12,7 +12,7 @@ import { announce } from "./sound.js";
 import { openWalk } from "./walk.js";
 import { headline, penalties, reason, seconds } from "./wording.js";
 
-const title = (text) => h("h2", { class: "shout" }, text);
+const title = (text) => h("h2", { class: text.length > 28 ? "shout long" : "shout" }, text);
 const cuffOf = (game, name) => game.players.find((player) => player.name === name)?.cuff ?? 1;
 let wantsWalk = false;
 

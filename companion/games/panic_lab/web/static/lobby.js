@@ -3,6 +3,7 @@
 import { askFirst, byId, dialog, h, show, toast } from "/dom.js";
 import { kitLinks } from "/parts.js";
 import { post } from "/server.js";
+import { keepApart } from "./apart.js";
 import { gameShown, send } from "./commands.js";
 import { enterScores } from "./last-word.js";
 import { badge, goalChoice, rules } from "./pieces.js";
@@ -48,6 +49,7 @@ export function showSeats(element, game, camera, editing) {
     players.map((player) => h("p", { class: "seat taken", "data-hour": player.oclock }, badge(player), h("span", {}, player.name))),
   ]);
   for (const seat of element.children) seat.style = atEdge(seat.dataset.hour, centre, size);
+  keepApart(element);
 }
 
 function edit(player, game) {

@@ -46,9 +46,9 @@ function render() {
   showOffer(game.offer);
   showScores(game, !editing);
   showRounds(game, !editing);
+  seats.hidden = !editing && Boolean(game.shown);
   showSeats(seats, game, camera, editing);
   showAdvice(game.outlook, editing);
-  seats.hidden = !editing && Boolean(game.shown);
   if (editing) showLobby(game, () => openLobby(false));
   else showCall(game);
 
@@ -59,6 +59,7 @@ function render() {
 }
 
 picture.element.append(seats);
+addEventListener("resize", () => state && render());
 byId("view").prepend(picture.element);
 byId("view").after(finish);
 byId("demo").append(h("p", {}, h("b", {}, "This is the demo. "), "Nothing of it is kept."), h("button", { onclick: () => post("api/end-demo") }, "End the demo"));

@@ -28,7 +28,7 @@ export function showScores({ players, roller, champion, mode, practice, tokens_t
       { class: `card ${tag ? "up" : ""}` },
       h("h2", { style: `--letters: ${player.name.length}` }, badge(player), h("span", {}, player.name)),
       counted && tokens(player, tokens_to_win),
-      player.handicap_ms > 0 && h("em", { class: "handicap", title: "Handicap" }, `+${player.handicap_ms} ms`),
+      player.handicap_ms > 0 && h("p", { class: "handicap" }, `Handicap +${player.handicap_ms} ms`),
       practice && bests(practice),
       tag && h("em", {}, tag),
     );
