@@ -1,6 +1,7 @@
 """What the live trials share: a camera app on loopback, `companion play` as a process, and a filmed game."""
 
 import json
+import statistics
 import subprocess
 import sys
 import threading
@@ -32,15 +33,17 @@ QUIET_CHROMIUM = [
 Jpegs = Iterable[tuple[float, bytes]]
 
 
-def filmed_game(folder: Path, size: tuple[int, int], fps: float, rounds: int) -> ScriptedGame:
-    """Each round is a race of two, and in every other one a third player is wrong."""
+def filmed_game(
+    folder: Path, size: tuple[int, int], fps: float, rounds: int, closest_s: float = 0.4
+) -> ScriptedGame:
+    """Each round is a race of two, the first one the closest, and in every other one a third player is wrong."""
     pieces = Pieces(write_kit(folder / "kit").parent)
     game, names = ScriptedGame(lay_table(pieces, seed=11, camera=Camera(size)), SEATS, fps=fps), list(SEATS)
     for number in range(rounds):
         first, second, third = (names[(number + place) % len(names)] for place in range(3))
         table = game.throw(third).table
         game.land(first, table.answer, after=1.0)
-        game.land(second, table.answer, after=1.4, stay=1.3)
+        game.land(second, table.answer, after=1.4 if number else 1.0 + closest_s, stay=1.3)
         if number % 2:
             game.land(third, table.wrong[len(table.wrong) // 2], after=1.2, stay=1.5)
     return game
@@ -141,3 +144,11 @@ class Remote:
             self.post("players", name=name, oclock=oclock).raise_for_status()
         self.post("settings", variant="full", mode=mode).raise_for_status()
         self.post("start").raise_for_status()
+
+
+def report_memory(whose: str, memory_mb: list[float]) -> None:
+    quarter = max(1, len(memory_mb) // 4)
+    quarters = [statistics.median(memory_mb[n : n + quarter]) for n in range(0, len(memory_mb), quarter)][:4]
+    print(
+        f"memory of {whose}: {max(memory_mb):.0f} MB at most; by quarter {', '.join(f'{mb:.0f}' for mb in quarters)} MB"
+    )

@@ -18,7 +18,17 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 from companion.games.panic_lab.rules.stories import ROUND_TAIL_S
-from scripts.live_rig import QUIET_CHROMIUM, SEATS, CameraApp, Jpegs, Remote, as_jpegs, filmed_game, playing
+from scripts.live_rig import (
+    QUIET_CHROMIUM,
+    SEATS,
+    CameraApp,
+    Jpegs,
+    Remote,
+    as_jpegs,
+    filmed_game,
+    playing,
+    report_memory,
+)
 
 FPS = 30
 WARM_UP_S = 3.0  # opening the stream is no part of play
@@ -62,12 +72,10 @@ def measure(folder: Path, seconds: float) -> None:
             seen = remote.get("api/camera")["frames_seen"]
             return seen, app.sent, sum(process.cpu_times()[:2]), time.time()
 
-        renderers = [child for child in psutil.Process().children(recursive=True) if is_renderer(child)]
-        before, memory_mb, page_mb = counters(), [], []
+        before, memory_mb = counters(), []
         while time.time() - before[-1] < seconds:
             page.wait_for_timeout(1000 * SAMPLE_EVERY_S)
             memory_mb.append(process.memory_info().rss / 1e6)
-            page_mb.append(max(each.memory_info().rss for each in renderers if each.is_running()) / 1e6)
         seen, sent, cpu_s, wall_s = (after - start for start, after in zip(before, counters(), strict=True))
         winners = [(name, at - app.started_at) for name, at in page.evaluate("winners")]
 
@@ -80,19 +88,6 @@ def measure(folder: Path, seconds: float) -> None:
     ]
     report_delays([end for end in ends if end[1] < wall_s], winners)
     report_memory("the companion", memory_mb)
-    report_memory("the page", page_mb)
-
-
-def is_renderer(process: psutil.Process) -> bool:
-    return "--type=renderer" in " ".join(process.cmdline())
-
-
-def report_memory(whose: str, memory_mb: list[float]) -> None:
-    quarter = max(1, len(memory_mb) // 4)
-    quarters = [statistics.median(memory_mb[n : n + quarter]) for n in range(0, len(memory_mb), quarter)][:4]
-    print(
-        f"memory of {whose}: {max(memory_mb):.0f} MB at most; by quarter {', '.join(f'{mb:.0f}' for mb in quarters)} MB"
-    )
 
 
 def report_delays(ends: list[tuple[str | None, float]], winners: list[tuple[str, float]]) -> None:
