@@ -1,5 +1,7 @@
 // Builds the page from elements and text nodes, never from markup, so that a player's name stays text.
 
+import { guard } from "/taps.js";
+
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
@@ -72,5 +74,6 @@ export function askFirst(question, answer, act) {
     box.close();
     act();
   };
-  const box = dialog(question, h("button", { class: "danger", onclick: confirm }, answer));
+  const box = dialog(question, h("button", { class: "danger confirm", onclick: confirm }, answer));
+  guard();
 }

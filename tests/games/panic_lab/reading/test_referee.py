@@ -5,8 +5,11 @@ from dataclasses import replace
 
 import pytest
 
+from companion.games.panic_lab.reading.referee import Referee
 from companion.games.panic_lab.reading.whole_video import referee_frames
 from companion.games.panic_lab.rules.chase import ROLLS, solve
+from companion.games.panic_lab.rules.judging import judge
+from companion.games.panic_lab.rules.rounds import Round, Seat
 from companion.games.panic_lab.simulated.game import ScriptedGame
 from companion.games.panic_lab.simulated.table import lay_table
 from companion.simulation.anatomy import Appearance, Pose
@@ -39,6 +42,16 @@ def test_a_photo_finish_is_too_close(pieces):
     game.land("Ana", table.answer, 1.0)
     game.land("Bo", table.answer, 1.005)
     assert outcomes(refereed(game)) == [("too-close",)]
+
+
+def test_in_practice_a_wrong_tile_ends_the_round(pieces):
+    game = new_game(pieces, 2, {"Ana": 9})
+    table = game.throw("Ana").table
+    game.land("Ana", table.wrong[0], 1.0, stay=1.8)
+    referee = Referee([Seat("Ana", 9)])
+    referee.alone = True
+    events = (event for frame in game.film.frames() for event in referee.see(frame))
+    assert judge(next(event for event in events if isinstance(event, Round))).payers == ("Ana",)
 
 
 def test_tracing_feints_pauses_and_resting_are_no_claims(pieces):

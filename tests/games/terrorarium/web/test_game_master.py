@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from companion.games.terrorarium.rules.bots.players import CarefulBot
 from companion.games.terrorarium.rules.helping import Help
 from companion.games.terrorarium.rules.moves import DiceRoll
+from scripts.live_rig import Remote
 from tests.folders import FORMATS
 
 OWN_CARDS = FORMATS / "terrorarium-cards-1.toml"
@@ -69,6 +70,9 @@ def test_a_whole_game_with_an_undo_and_a_restart(page, serve):
     button(page, "Play again").click()
     page.get_by_role("link", name="Past games").click()
     expect(page.get_by_text("Monsters caged")).to_be_visible()
+    button(page, "Open").click()
+    expect(page.get_by_role("dialog").get_by_role("row").nth(1)).to_be_visible()
+    assert master.session is None
 
 
 def _set_up_from_the_table(page):
@@ -146,6 +150,15 @@ def test_a_double_tap_moves_one_keeper(page, serve):
     })""")
     expect(page.locator("body")).not_to_have_attribute("data-guarded", "")
     assert session.state.moved == ("ranger-rosa",)
+
+
+def test_a_start_that_comes_twice_opens_one_park(serve):
+    remote = Remote(serve().url)
+    for _ in range(2):
+        remote.post(
+            "/terrorarium/api/start", keepers=["ranger-rosa", "big-bruno"], help="all"
+        ).raise_for_status()
+    assert remote.get("api/records")["total"] == 1
 
 
 def test_a_ticked_line_is_no_longer_bold_and_the_story_closes_without_scrolling(page, serve):
