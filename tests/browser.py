@@ -11,6 +11,7 @@ from companion.games.registry import all_games
 from companion.web.server import serving
 
 LAPTOP = {"width": 1366, "height": 768}
+PHONE = {"width": 375, "height": 740}
 PATIENCE_MS = 60_000  # only a failure waits this long, so it can suit the busiest machine
 QUIET = [
     "--disable-gpu",
@@ -71,3 +72,14 @@ def serve(tmp_path):
             return running
 
         yield start
+
+
+def look(page, name):
+    """Nothing may stick out sideways. With SCREENSHOTS set to a folder, the page is saved there."""
+    width = page.viewport_size["width"]
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}-{width}.png")
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    assert page.evaluate(
+        "[...document.querySelectorAll('dialog')].every(box => box.scrollWidth <= box.clientWidth)"
+    )
