@@ -1,4 +1,4 @@
-"""Installs a wheel, and the last commit by `git+file://`, each in a clean environment, and uses both.
+"""Installs a wheel in a clean environment and uses it, and checks that `git+file://` gives the same files.
 
 Nothing is written inside the checkout.
 """
@@ -43,14 +43,14 @@ COMMIT = run("git", "rev-parse", "HEAD", folder=ROOT).strip()
 class Install:
     """A clean environment, and a working folder beside it."""
 
-    def __init__(self, folder: Path, requirement: str) -> None:
+    def __init__(self, folder: Path, *requirement: str) -> None:
         self.folder = folder / "Zoë's games"
         self.folder.mkdir(parents=True)
         programs = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
         self.python, self.companion = programs / "python", programs / "companion"
         self.run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
         self.run(
-            sys.executable, "-m", "pip", "--python", folder / "venv", "install", "--no-compile", requirement
+            sys.executable, "-m", "pip", "--python", folder / "venv", "install", "--no-compile", *requirement
         )
         self.packages = next(folder.glob("venv/**/site-packages"))
 
@@ -101,12 +101,12 @@ class Install:
 def check_wheel(folder: Path) -> str:
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT, folder=folder)
     Install(folder / "wheel", str(next(folder.glob("*.whl")))).check()
-    return "The wheel"
+    return "The wheel ran print, demo and play"
 
 
 def check_git(folder: Path) -> str:
-    Install(folder / "git", f"git+{ROOT.as_uri()}@{COMMIT}").check()
-    return "The git install"
+    Install(folder / "git", "--no-deps", f"git+{ROOT.as_uri()}@{COMMIT}").check_files()
+    return "The git install has every file"
 
 
 def main() -> None:
@@ -115,7 +115,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor() as pool:
         for check in [pool.submit(check, Path(folder)) for check in (check_wheel, check_git)]:
             try:
-                print(f"{check.result()} ran print, demo and play ({time.monotonic() - start:.0f} s).")
+                print(f"{check.result()} ({time.monotonic() - start:.0f} s).")
             except Failure as failure:
                 sys.exit(str(failure))
 

@@ -6,6 +6,7 @@ import re
 import shlex
 import subprocess
 import sys
+from itertools import takewhile
 
 import pytest
 from typer.main import get_command
@@ -14,10 +15,12 @@ from companion import api
 from companion.api import panic_lab, terrorarium
 from companion.cli.main import app
 from companion.media.pictures import load_picture
+from companion.media.videos import Video, VideoWriter
 from tests.folders import ROOT
 
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
+FIRST_ROUND_S = 6.5
 COMMANDS = get_command(app).commands
 
 
@@ -41,6 +44,11 @@ def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("newcomer")
     done = companion("demo", folder=folder)
     assert done.returncode == 0, done.stderr
+    # The examples referee it again, and its first round shows that they work.
+    video = Video((folder / "demo/game.mp4").rename(folder / "whole.mp4"))
+    with VideoWriter(folder / "demo/game.mp4", video.size) as writer:
+        for frame in takewhile(lambda frame: frame.time < FIRST_ROUND_S, video.frames()):
+            writer.write(frame)
     return folder, done.stdout
 
 
@@ -55,6 +63,7 @@ def test_the_demo_names_each_true_winner_and_leaves_its_evidence(demo):
     assert margins == pytest.approx([second - first for first, second in races], abs=0.04)
     assert (folder / "demo/kit.pdf").read_bytes().startswith(b"%PDF")
     assert [load_picture(path).shape[1] for path in folder.glob("demo/verdicts/*-verdict.jpg")] == [1280] * 4
+    assert len(list(folder.glob("demo/verdicts/*-finish.mp4"))) == 4
 
 
 def test_the_demo_does_not_write_over_a_film_of_your_own(tmp_path):
