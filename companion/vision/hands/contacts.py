@@ -51,10 +51,22 @@ def contacts_of(track: Track, now: float, others: Sequence[Track] = ()) -> Itera
         still_at = max(b.time for a, b in pairwise(seen[first:end]) if speed(a, b) < RESTING_MM_S)
         rest = [each for each in seen[first + 1 : end] if each.time <= still_at]
         crossed_at = _crossed_at(rest, [other for other in others if other is not track])
-        if end == len(seen) and still_at == seen[-1].time:  # if it is hidden now, it still lies there
+        # If it is hidden now, it still lies there, unless it has gone on under another track.
+        if (
+            end == len(seen)
+            and still_at == seen[-1].time
+            and not any(_sets_out_from(seen[-1], t) for t in others)
+        ):
             still_at = now if left_by is None else (still_at + left_by) / 2
         yield from _contacts_in(track, tuple(seen[: first + 1]), rest, crossed_at, still_at, left_by)
         first = end
+
+
+def _sets_out_from(last: Sighting, track: Track) -> bool:
+    """Another hand would have come from elsewhere."""
+    first, latest = track.sightings[0], track.sightings[-1]
+    starts_there = abs(first.time - last.time) < _REFOUND_S and first.hand.is_same(last.hand)
+    return starts_there and not latest.hand.is_same(last.hand)
 
 
 def _crossed_at(rest: Sequence[Sighting], others: Sequence[Track]) -> float:

@@ -88,6 +88,16 @@ def test_a_slap_lands_within_its_interval(fps):
         assert contact.down > 0.99
 
 
+@pytest.mark.parametrize(("comes_from", "stays"), [(0j, 0.5), (-400j, 1.0)])
+def test_a_hidden_hand_still_lies_there_unless_another_track_sets_out_from_it(comes_from, stays):
+    hand = Hand(np.linspace(0, 150, 21) + 0j, 1)
+    first = Track(1, [Sighting(n / 30, hand, 0j, True, 0.1, True) for n in range(16)], None)
+    way = zip(np.linspace(0.45, 0.6, 5), np.linspace(comes_from, 90, 5), strict=True)
+    second = Track(2, [Sighting(time, hand.moved(at), at, False, 0.1, True) for time, at in way], None)
+    (contact,) = contacts_of(first, 1.0, [first, second])
+    assert contact.still_at == stays
+
+
 def test_lost_frames_widen_a_landing():
     times = [time for time in np.arange(0, 1.5, 1 / 30) if not 0.35 < time < 0.6]
     (contact,) = contacts(lambda time: 1500 * min(time - 0.45, 0), times)

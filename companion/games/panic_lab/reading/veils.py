@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 import numpy as np
 
+from calibration.plane import Floats
 from companion.vision.hands.cover import TOUCHED_SHARE, Cover
 from companion.vision.hands.detection import Hand
 from companion.vision.hands.tracks import Track
@@ -31,12 +32,17 @@ class Veils:
     def __init__(self) -> None:
         self._past: list[Unseen] = []
         self._open: dict[tuple[int, _Kind], Unseen] = {}
+        self._large_lead: dict[tuple[int, _Kind], int] = {}
+        """In how many more frames than not each open one was part of something large."""
 
     def see(self, cover: Cover) -> None:
         wholly, bare = cover.hidden > _WHOLLY_SHARE, cover.hidden < TOUCHED_SHARE
         in_threes = (np.arange(len(bare)) + np.array([[-1], [0], [1]])) % len(bare)
         large = wholly[in_threes].all(0)[in_threes].any(0)
-        beside_large, alone = large[in_threes].any(0), bare[in_threes[::2]].all(0) & ~wholly
+        part_of_large = (
+            _run_lengths(cover.hidden) > len(in_threes) * _WHOLLY_SHARE
+        )  # a hand across the ring hides less
+        alone = bare[in_threes[::2]].all(0) & ~wholly
         # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.
         still = (cover.settled > np.where(alone, 1, 2) * TOUCHED_SHARE) & (cover.settled > cover.hidden / 2)
         kinds = zip(_Kind, (large, still, still & wholly), strict=True)
@@ -50,10 +56,13 @@ class Veils:
             if each.until - each.since > RIGHT_STAY_S or not shown.issuperset(each.tiles)
         ]
         for tile, kind in now:
-            size = Veil.LARGE if beside_large[tile] else Veil.FINGER if alone[tile] else Veil.SMALL
+            size = Veil.LARGE if kind is _Kind.LARGE else Veil.FINGER if alone[tile] else Veil.SMALL
             veil = Veil.PALM if kind is _Kind.STILL_AND_WHOLE else size
             self._open.setdefault((tile, kind), Unseen((tile,), cover.time, cover.time, veil))
         self._open = {key: replace(self._open[key], until=cover.time) for key in now}
+        self._large_lead = {
+            key: self._large_lead.get(key, 0) + (1 if part_of_large[key[0]] else -1) for key in now
+        }
 
     def lose(self, count: int, since: float, until: float) -> None:
         self._past = [each for each in self._past if (each.veil, each.since) != (Veil.LOST, since)]
@@ -77,10 +86,22 @@ class Veils:
     def _going_on(self) -> list[tuple[tuple[int, _Kind], Unseen]]:
         """But for things that only pass."""
         return [
-            ((tile, kind), unseen)
-            for (tile, kind), unseen in self._open.items()
-            if unseen.until - unseen.since > (0 if kind is _Kind.STILL else _PASSING_S)
+            (
+                key,
+                replace(unseen, veil=Veil.LARGE)
+                if key[1] is _Kind.STILL and self._large_lead[key] > 0
+                else unseen,
+            )
+            for key, unseen in self._open.items()
+            if unseen.until - unseen.since > (0 if key[1] is _Kind.STILL else _PASSING_S)
         ]
+
+
+def _run_lengths(hidden: Floats) -> Floats:
+    """For each tile, how many tiles' worth are hidden in the unbroken stretch of the ring that it is part of."""
+    laps = np.tile(hidden, 3)
+    runs = np.cumsum(laps < TOUCHED_SHARE)
+    return np.asarray(np.bincount(runs, laps)[runs][len(hidden) : 2 * len(hidden)], np.float64)
 
 
 def _may_hide_a_hand(unseen: Unseen, tile: complex, track: Track) -> bool:
