@@ -1,6 +1,8 @@
 """Installs a wheel in a clean environment and uses it, and checks that `git+file://` gives the same files.
 
-Nothing is written inside the checkout.
+    python scripts/check_installs.py VIDEO
+
+VIDEO is the demo's game, or its start. Nothing is written inside the checkout.
 """
 
 import json
@@ -18,6 +20,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ("calibration", "companion", "printables")
 GAMES = ("panic-lab", "terrorarium")
 PATIENCE_S = 900
+VIDEO = Path(sys.argv[1]).resolve()
 
 
 class Failure(Exception):
@@ -66,14 +69,14 @@ class Install:
             self.run(self.companion, "print", game, "--out", game)
             require((self.folder / game / "kit.pdf").read_bytes().startswith(b"%PDF"), f"{game} has no kit")
 
-    def check_demo(self) -> None:
-        rounds = json.loads(self.run(self.companion, "demo", "--json"))["rounds"]
-        require(rounds and all(round_["winner"] for round_ in rounds), f"The demo's verdicts were {rounds}")
-        require(list(self.folder.glob("demo/verdicts/*.jpg")), "The demo left no pictures")
+    def check_referee(self) -> None:
+        seats = ("--seat", "Ana=9,Bo=3,Cleo=6")
+        printed = self.run(self.companion, "referee", VIDEO, *seats, "--out", "verdicts", "--json")
+        require(json.loads(printed)["rounds"][0]["winner"] == "Ana", f"The verdicts were {printed}")
+        require((self.folder / "verdicts" / "index.html").is_file(), "The referee left no summary")
 
     def check_play(self) -> None:
-        video = self.folder / "demo" / "game.mp4"
-        command = [self.companion, "play", "--no-browser", "--port", "0", "--data", "data", "--source", video]
+        command = [self.companion, "play", "--no-browser", "--port", "0", "--data", "data", "--source", VIDEO]
         with subprocess.Popen(
             list(map(str, command)), cwd=self.folder, stdout=subprocess.PIPE, text=True
         ) as play:
@@ -94,14 +97,14 @@ class Install:
     def check(self) -> None:
         self.check_files()
         self.check_print()
-        self.check_demo()
+        self.check_referee()
         self.check_play()
 
 
 def check_wheel(folder: Path) -> str:
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT, folder=folder)
     Install(folder / "wheel", str(next(folder.glob("*.whl")))).check()
-    return "The wheel ran print, demo and play"
+    return "The wheel ran print, referee and play"
 
 
 def check_git(folder: Path) -> str:

@@ -6,7 +6,6 @@ import re
 import shlex
 import subprocess
 import sys
-from itertools import takewhile
 
 import pytest
 from typer.main import get_command
@@ -15,12 +14,11 @@ from companion import api
 from companion.api import panic_lab, terrorarium
 from companion.cli.main import app
 from companion.media.pictures import load_picture
-from companion.media.videos import Video, VideoWriter
 from tests.folders import ROOT
+from tests.shortening import first_round
 
 README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
-FIRST_ROUND_S = 6.5
 COMMANDS = get_command(app).commands
 
 
@@ -44,11 +42,7 @@ def demo(tmp_path_factory):
     folder = tmp_path_factory.mktemp("newcomer")
     done = companion("demo", folder=folder)
     assert done.returncode == 0, done.stderr
-    # The examples referee it again, and its first round shows that they work.
-    video = Video((folder / "demo/game.mp4").rename(folder / "whole.mp4"))
-    with VideoWriter(folder / "demo/game.mp4", video.size) as writer:
-        for frame in takewhile(lambda frame: frame.time < FIRST_ROUND_S, video.frames()):
-            writer.write(frame)
+    first_round((folder / "demo/game.mp4").rename(folder / "whole.mp4"), folder / "demo/game.mp4")
     return folder, done.stdout
 
 

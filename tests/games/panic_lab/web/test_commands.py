@@ -24,6 +24,7 @@ def random_command(rng, game):
             ("round", {**version, "winner": name, "payers": [other] * rng.randint(0, 1)}),
             ("round", {**version, "winner": name}),
             ("tokens", {**version, "changes": {name: rng.randint(-2, 2), other: 1}}),
+            ("tokens", {**version, "changes": {name: rng.choice([-1, 1])}}),
             *[("undo", version), ("redo", version)] * 2,
             (f"{round_}/overrule", {"winner": rng.choice([name, None]), "payers": [other]}),
             (f"{round_}/correct", {"ring": TILES, "roll": str(rng.choice([ROLL, OTHER_ROLL]))}),
@@ -90,7 +91,7 @@ def test_the_score_is_the_log_replayed_and_the_game_can_be_finished(serve, seed)
                 assert evening.game["version"] == once, command
             shown, tokens = evening.game, evening.replayed().tokens
             assert all(0 <= player["tokens"] == tokens[player["name"]] for player in shown["players"])
-        assert {"undo", "round", "tokens"} <= {path for path, _ in done}
+        assert len({path.split("/")[-1] for path, _ in done}) >= 6
 
         for name, oclock in SEATS.items():
             assert evening.post("players", {"name": name, "oclock": oclock})

@@ -32,7 +32,7 @@ PIXELS = """video => {
 def filmed(pieces, tmp_path_factory):
     """The video, its rounds, and the time by which each one's hands have left."""
     game, ends = ScriptedGame(lay_table(pieces, seed=5, camera=Camera((800, 720))), SEATS, fps=15), []
-    for number in range(6):
+    for number in range(4):
         table = game.throw(ZOE).table
         game.land(SUM if number == 1 else ZOE, table.answer, after=1.0)
         if number == 0:
@@ -78,6 +78,8 @@ def test_a_whole_game(page, serve, filmed):
     reel.play(until(frames, 0))
     expect(page.locator("#advice")).to_contain_text("I can see all 25 tiles")
     join(page, SEATS)
+    with page.expect_response("**/settings"):
+        page.get_by_label("Tokens to win").select_option("3")
     press(page, "Start the game")
     expect_call(page, "roll the dice!")
 
@@ -106,20 +108,20 @@ def test_a_whole_game(page, serve, filmed):
     expect_call(page, f"{SUM} gives a token back.")
     reel.play(frames)
     expect_call(page, f"{ZOE} wins the game!")
-    expect_tokens(page, 5, 0)
+    expect_tokens(page, 3, 0)
     press(page, "Rematch")
     expect_tokens(page, 0, 0)
 
     page.get_by_role("link", name="Past games").click()
-    won = page.locator("article", has_text=f"{ZOE} won in 6 rounds")
-    expect(won.locator("table", has_text="Rounds won").locator("tr")).to_have_text([f"{ZOE}5", f"{SUM}1"])
+    won = page.locator("article", has_text=f"{ZOE} won in 4 rounds")
+    expect(won.locator("table", has_text="Rounds won").locator("tr")).to_have_text([f"{ZOE}3", f"{SUM}1"])
     with page.expect_download() as download:
         won.get_by_text("Export CSV").click()
     rows = list(csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines()))
-    assert [row["player"] for row in rows if row["won"] == "True"] == [ZOE, f"'{SUM}", *[ZOE] * 4]
+    assert [row["player"] for row in rows if row["won"] == "True"] == [ZOE, f"'{SUM}", *[ZOE] * 2]
     assert float(rows[0]["reaction_s"]) == pytest.approx(1.0, abs=0.25)
 
-    assert len(list((running.table.records.folder / "clips").iterdir())) == 6
+    assert len(list((running.table.records.folder / "clips").iterdir())) == 4
     won.get_by_text("Delete").click()
     press(page, "Delete for ever")
     expect(page.locator("article")).to_have_count(1)
