@@ -100,7 +100,7 @@ def _add_round(card: Element, game: Game, played: Played, media: Shown) -> None:
                 card, media, "metadata" if media.game is None else "none"
             )  # a served clip is made on demand
     if media.game is not None:
-        place = {"data-game": str(media.game), "data-round": str(played.number)}
+        place = {"data-game": str(media.game), "data-round": str(played.number), "disabled": ""}
         _add(
             words,
             "button",

@@ -182,6 +182,7 @@ def test_nothing_replaces_the_running_game_unasked(screen, running, rule):
     look(screen, "past")
     older.get_by_role("link", name="Open").click()
     expect(screen.locator("article")).to_contain_text("Round 1: Ana wins")
+    expect(button(screen, "Replay or overrule")).to_be_enabled()
     assert [player["tokens"] for player in remote.state()["game"]["players"]] == [0, 1]
 
 

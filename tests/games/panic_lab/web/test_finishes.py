@@ -10,7 +10,7 @@ from companion.games.panic_lab.simulated.table import lay_table
 from companion.media.videos import Video
 from companion.simulation.camera import Camera
 from tests.browser import LAPTOP, PHONE, look
-from tests.games.panic_lab.web.screen import expect_call, expect_playing, press, sit_down
+from tests.games.panic_lab.web.screen import button, expect_call, expect_playing, press, sit_down
 from tests.reel import Reel
 
 ZOE = "<b>Zoë</b>"
@@ -92,6 +92,7 @@ def test_a_dropped_video_is_watched_named_and_overruled(page, running, race):
     look_at_both_sizes(page, "summary-replay")
     press(page, "Overrule")
     expect(page.locator(".score tr").first).to_have_text("Bo●○○○○1")
+    expect(button(page, "Replay or overrule")).to_be_enabled()
     assert not (running.table.records.folder / "film").exists()
 
 

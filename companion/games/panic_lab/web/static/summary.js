@@ -6,4 +6,5 @@ import { openReplay } from "./replay.js";
 for (const button of document.querySelectorAll("button")) {
   const { game, round } = button.dataset;
   button.onclick = () => openReplay(Number(game), Number(round), () => location.reload());
+  button.disabled = false; // it shows before this script has come
 }
