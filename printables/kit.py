@@ -91,11 +91,16 @@ class Kit:
         entry = {"name": piece.name, "kind": piece.kind, "page": self.pages, "box_mm": box}
         self._entries.append({**entry, **piece.details})
 
-    def place_grid(self, pieces: Sequence[Piece], top: float = 0) -> float:
-        """Lays pieces of one size edge to edge, so that they share straight cuts. Returns the y below them."""
+    def place_grid(
+        self, pieces: Sequence[Piece], top: float = 0, left: float | None = None, columns: int = 0
+    ) -> float:
+        """Lays pieces of one size edge to edge, so that they share straight cuts. Returns the y below them.
+
+        Unless told otherwise, it centres as many columns as fit.
+        """
         width, height = pieces[0].width, pieces[0].height
-        columns = int(AREA_WIDTH_MM // width)
-        left = (AREA_WIDTH_MM - columns * width) / 2
+        columns = columns or int(AREA_WIDTH_MM // width)
+        left = (AREA_WIDTH_MM - columns * width) / 2 if left is None else left
         corners = [(left + i % columns * width, top + i // columns * height) for i in range(len(pieces))]
         for piece, corner in zip(pieces, corners, strict=True):
             self.place(piece, *corner)
@@ -116,7 +121,7 @@ class Kit:
         self._canvas.save()
         folder.mkdir(parents=True, exist_ok=True)
         (folder / "kit.pdf").write_bytes(self._pdf.getvalue())
-        listing = {"format": KIT_JSON_FORMAT, "pieces": self._entries, **(details or {})}
+        listing = {"format": KIT_JSON_FORMAT, "pages": self.pages, "pieces": self._entries, **(details or {})}
         (folder / "kit.json").write_text(json.dumps(listing, indent=1) + "\n", encoding="utf-8")
         return folder / "kit.pdf"
 

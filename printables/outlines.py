@@ -75,3 +75,14 @@ def curved_arrow(radius: float, start: float, end: float, width: float, head: fl
         + [polar(radius + head / 2, neck), polar(radius, end), polar(radius - head / 2, neck)]
         + [polar(radius - width / 2, angle) for angle in reversed(shaft)]
     )
+
+
+def round_arrow(radius: float, start: float, end: float, width: float, head: float) -> str:
+    """For a circle too tight to bend a head round: clockwise from `start` to a straight head at `end` degrees."""
+    shaft = [start + (end - start) * step / 32 for step in range(33)]
+    tip = polar(0.72 * head, end + 98, polar(radius, end))
+    return polygon(
+        [polar(radius + width / 2, angle) for angle in shaft]
+        + [polar(radius + head / 2, end), tip, polar(radius - head / 2, end)]
+        + [polar(radius - width / 2, angle) for angle in reversed(shaft)]
+    )

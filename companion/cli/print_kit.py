@@ -1,5 +1,6 @@
 """`companion print`."""
 
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -13,6 +14,20 @@ def print_kit(
     game: Annotated[str, typer.Argument(metavar="|".join(GAME_NAMES))],
     out: Annotated[Path, typer.Option(metavar="DIR", help="For kit.pdf and kit.json.")] = Path("kit"),
     paper: Annotated[str, typer.Option(metavar="a4|letter", parser=one_of("a4", "letter"))] = "a4",
+    size: Annotated[
+        str | None,
+        typer.Option(
+            metavar="standard|small",
+            parser=one_of("standard", "small"),
+            help="Panic Lab's tiles: 62 mm, or 45 mm for a small table.",
+        ),
+    ] = None,
+    dice_mm: Annotated[
+        int | None,
+        typer.Option(
+            metavar="16|20|25|30", help="Panic Lab stickers for blank dice of this size, not dice to fold."
+        ),
+    ] = None,
     names: Annotated[
         list[str] | None,
         typer.Option("--name", metavar="NAME", help="A name for a Panic Lab player card. Repeat it."),
@@ -20,8 +35,12 @@ def print_kit(
     only: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="PIECE", help="Print just a spare, such as vent, die:lab or markers. Repeat it."
+            metavar="PIECE",
+            help="Just essentials, a part such as rules, or a spare such as vent. Repeat it.",
         ),
+    ] = None,
+    kit_format: Annotated[
+        int | None, typer.Option(metavar="N", help="1 for spares that match a Panic Lab kit of format 1.")
     ] = None,
     cards: CardsOption = None,
 ) -> None:
@@ -29,11 +48,22 @@ def print_kit(
 
     \b
     Examples:
+      companion print panic-lab --size small --dice-mm 20 --only essentials
       companion print panic-lab --paper letter --name Ana --name Bo
       companion print panic-lab --only vent --only die:shape --out spares
       companion print terrorarium --cards our-cards.toml --only cards --only markers
     """
     from printables.kit import Paper
 
-    entry = game_named(game, "the game", {"--name": names, "--cards": cards})
-    print(entry.write_kit(out, Paper(paper), Choices(only or (), names or (), cards)))
+    given = {
+        "--name": names,
+        "--cards": cards,
+        "--size": size,
+        "--dice-mm": dice_mm,
+        "--kit-format": kit_format,
+    }
+    entry = game_named(game, "the game", dict(given))
+    choices = Choices(only or (), names or (), cards, size, dice_mm, kit_format)
+    print(entry.write_kit(out, Paper(paper), choices))
+    if advice := entry.advice(choices):
+        print(advice, file=sys.stderr)

@@ -21,6 +21,11 @@ class Choices:
     only: Sequence[str] = ()
     names: Sequence[str] = ()
     cards: Path | None = None
+    size: str | None = None
+    dice_mm: int | None = None
+    kit_format: int | None = None
+    calibration: bool = True
+    """Whether a whole kit ends with the calibration sheet."""
 
 
 @dataclass(frozen=True)
@@ -47,4 +52,6 @@ class GameEntry:
     reporter: Callable[[Choices], Reporter]
     page: Callable[[], type[GamePage]]
     options: Sequence[str] = ()
-    """Those that only some games take: `--name` and `--cards`."""
+    """Those that only some games take, such as `--name` and `--cards`."""
+    advice: Callable[[Choices], str] = lambda choices: ""
+    """What `print` says about the kit that it has made."""

@@ -11,10 +11,24 @@ if TYPE_CHECKING:
     from printables.kit import Paper
 
 
-def _write_kit(folder: Path, paper: "Paper", choices: Choices) -> Path:
-    from .kit.pages import write_kit
+def write_kit(folder: Path, paper: "Paper", choices: Choices) -> Path:
+    from .kit import pages
+    from .kit.format import KIT_FORMAT, Size
 
-    return write_kit(folder, paper, choices.names, choices.only)
+    return pages.write_kit(
+        *(folder, paper, choices.names, choices.only),
+        size=choices.size or Size.STANDARD,
+        dice_mm=choices.dice_mm,
+        kit_format=KIT_FORMAT if choices.kit_format is None else choices.kit_format,
+        calibration=choices.calibration,
+    )
+
+
+def _advice(choices: Choices) -> str:
+    from .kit.format import Size
+    from .kit.order import room_needed
+
+    return room_needed(Size(choices.size or Size.STANDARD))
 
 
 def _reporter(choices: Choices) -> Reporter:
@@ -29,4 +43,5 @@ def _page() -> "type[GamePage]":
     return PanicLabPage
 
 
-ENTRY = GameEntry(NAME, TITLE, _write_kit, _reporter, _page, ["--name"])
+_OPTIONS = ["--name", "--size", "--dice-mm", "--kit-format"]
+ENTRY = GameEntry(NAME, TITLE, write_kit, _reporter, _page, _OPTIONS, _advice)

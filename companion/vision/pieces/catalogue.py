@@ -17,6 +17,7 @@ REACH = 0.525  # how far a patch reaches from the centre, in frame sides: just i
 ART = slice(5, PATCH - 5)  # the samples that show the art and none of the frame
 BLURS = (0.6, 1.0, 1.5, 2.1, 2.8)  # Gaussian sigmas in samples, from a sharp tile to a far, soft die
 POSES = 8  # four turns, plain and mirrored
+BARE_FRAME = -1
 
 _STEP = 2 * REACH / PATCH
 FROM_PATCH = np.array([[_STEP, 0, _STEP / 2 - REACH], [0, _STEP, _STEP / 2 - REACH], [0, 0, 1]])
@@ -50,6 +51,7 @@ class Templates:
         blurring = smoothing(PATCH, blur)
         self.upright: Samples = blurring @ sharp @ blurring.T
         self.whole = detail(self.upright)
+        self._solvers: dict[int, Samples] = {}
         art = self.upright[:, ART, ART]
         poses = [np.rot90(side, -turn, (1, 2)) for side in (art, art[:, :, ::-1]) for turn in range(4)]
         self.art = detail(np.stack(poses, 1).reshape(-1, *art.shape[1:]))
@@ -59,11 +61,12 @@ class Templates:
         """How each upright face correlates with every face in every pose."""
         return self.art[::POSES] @ self.art.T
 
-    @cached_property
-    def solvers(self) -> Samples:
-        """For each face, then for the bare frame: the matrix from a patch's detail to its gain and its warp."""
-        frame = np.mean([np.rot90(self.upright.mean(0), turn) for turn in range(4)], 0)
-        return np.stack([_solver(picture) for picture in (*self.upright, frame)])
+    def solver(self, face: int) -> Samples:
+        """The matrix from a patch's detail to its gain and its warp, for a face or for `BARE_FRAME`."""
+        if face not in self._solvers:
+            turns = [np.rot90(self.upright.mean(0), turn) for turn in range(4)]
+            self._solvers[face] = _solver(np.mean(turns, 0) if face == BARE_FRAME else self.upright[face])
+        return self._solvers[face]
 
 
 def _solver(picture: Samples) -> Samples:
@@ -88,10 +91,12 @@ def _solver(picture: Samples) -> Samples:
 
 
 class Catalogue:
-    """Named faces, each from `face_picture`."""
+    """Named faces, each from `face_picture`. A face with several drawings has a key `NAME#DRAWING` for each."""
 
     def __init__(self, pictures: Mapping[str, Pixels]) -> None:
-        self.names = tuple(pictures)
+        self.names, _, self.drawings = zip(*(key.partition("#") for key in pictures), strict=True)
+        self.namesakes = np.equal.outer(self.names, np.repeat(self.names, POSES))
+        """For each face, the rows of the templates that have its name."""
         shrunk = [
             cv2.resize(picture, (PATCH, PATCH), interpolation=cv2.INTER_AREA) for picture in pictures.values()
         ]

@@ -12,6 +12,7 @@ from companion.media.frame import Point
 from companion.vision.imaging.pyramid import Pyramid, level_for
 from companion.vision.pieces.catalogue import (
     ART,
+    BARE_FRAME,
     BLURS,
     FROM_PATCH,
     PATCH,
@@ -29,7 +30,6 @@ Indices = NDArray[np.intp]
 _OUTLINE_LEVEL_PX = 1300  # outlines are traced in the largest level that is no wider than this
 _ALIGNMENT_STEPS = 3
 _LIKELY_SCORE = 0.45  # from here a rough match is a better guide for alignment than the bare frame
-_BARE_FRAME = -1
 _MIN_FIT = 0.22  # correlation under which a rough quadrilateral is dropped; each step must raise it
 _MAX_QUADS = 1500  # bounds the work on a picture of a tiled floor
 _CAMERA_BLUR_PX = 1.0  # a usual webcam's, with our own interpolation
@@ -76,9 +76,10 @@ def match_faces(pyramid: Pyramid, quads: Floats, catalogue: Catalogue) -> list[F
     blurs = _expected_blurs(quads)
     for step in range(_ALIGNMENT_STEPS):
         patches = sample_faces(pyramid, quads)
-        rows, scores, _ = _classify(detail(patches[:, ART, ART]), catalogue, blurs)
+        fits = _fits(detail(patches[:, ART, ART]), catalogue, blurs)
+        rows, scores = fits.argmax(1), fits.max(1)
         quads, patches = _upright(quads, patches, rows % POSES)
-        faces = np.where(scores > _LIKELY_SCORE, rows // POSES, _BARE_FRAME)
+        faces = np.where(scores > _LIKELY_SCORE, rows // POSES, BARE_FRAME)
         quads, fits = _align(quads, patches, catalogue, blurs, faces)
         hopeful = np.flatnonzero(fits > _MIN_FIT * (1 + step / 2))
         kept = _first_at_each_place(quads, hopeful, scores, 0.06)
@@ -95,7 +96,9 @@ def match_faces(pyramid: Pyramid, quads: Floats, catalogue: Catalogue) -> list[F
     scores = np.minimum(scores, with_frame)  # the same art may be printed elsewhere, without a frame
     quads, _ = _upright(quads, patches, rows % POSES)
     return one_at_each_place(
-        Face(catalogue.names[row // POSES], quad, float(score), float(margin))
+        Face(
+            catalogue.names[row // POSES], quad, float(score), float(margin), catalogue.drawings[row // POSES]
+        )
         for row, quad, score, margin in zip(rows, quads, scores, margins, strict=True)
     )
 
@@ -127,7 +130,7 @@ def frame_scores(pyramid: Pyramid, quads: Floats, catalogue: Catalogue) -> Sampl
         sample_faces(pyramid, quads),
         catalogue,
         _expected_blurs(quads),
-        np.full(len(quads), _BARE_FRAME),
+        np.full(len(quads), BARE_FRAME),
     )[1]
 
 
@@ -165,7 +168,7 @@ def _align(
     patches = detail(patches)
     solved = np.empty((len(quads), 9), np.float32)
     for row, (blur, face) in enumerate(zip(blurs.tolist(), faces.tolist(), strict=True)):
-        solved[row] = catalogue.at_blur(blur).solvers[face] @ patches[row]
+        solved[row] = catalogue.at_blur(blur).solver(face) @ patches[row]
     fits = solved[:, 0]
     steps = solved[:, 1:] / np.maximum(solved[:, :1], 1e-9)
     steps *= np.minimum(1, _MAX_WARP_STEP / np.maximum(np.abs(steps).max(1, keepdims=True, initial=0), 1e-9))
@@ -174,17 +177,22 @@ def _align(
     return np.swapaxes(corners[:, :2] / np.maximum(corners[:, 2:], 0.05), 1, 2), fits
 
 
+def _fits(art: Samples, catalogue: Catalogue, blurs: Indices) -> Samples:
+    """How each patch correlates with each row of the templates."""
+    fits = np.empty((len(art), POSES * len(catalogue.names)), np.float32)
+    for blur in set(blurs.tolist()):
+        # This way round is quicker for a few patches.
+        fits[blurs == blur] = (catalogue.at_blur(blur).art @ art[blurs == blur].T).T
+    return fits
+
+
 def _classify(art: Samples, catalogue: Catalogue, blurs: Indices) -> tuple[Indices, Samples, Samples]:
     """Each patch's best row of the templates, its score and its margin. The margin assumes an upright patch."""
-    rows, scores, margins = np.zeros(len(art), np.intp), *np.zeros((2, len(art)), np.float32)
-    for blur in set(blurs):
-        group, templates = blurs == blur, catalogue.at_blur(blur)
-        fits = (templates.art @ art[group].T).T  # this way round is quicker for a few patches
-        best = fits.argmax(1)
-        leads = (fits.max(1, keepdims=True) - fits) / np.maximum(1 - templates.likeness[best // POSES], 0.02)
-        leads[np.arange(fits.shape[1]) // POSES == (best // POSES)[:, None]] = 1
-        rows[group], scores[group], margins[group] = best, fits.max(1), leads.min(1)
-    return rows, scores, margins
+    fits = _fits(art, catalogue, blurs)
+    rows, scores = fits.argmax(1), fits.max(1)
+    likeness = [catalogue.at_blur(blur).likeness[row // POSES] for blur, row in zip(blurs, rows, strict=True)]
+    leads = (scores[:, None] - fits) / np.maximum(1 - np.array(likeness), 0.02)
+    return rows, scores, np.where(catalogue.namesakes[rows // POSES], 1, leads).min(1)
 
 
 def _upright(quads: Floats, patches: Samples, poses: Indices) -> tuple[Floats, Samples]:

@@ -17,6 +17,8 @@ class Match:
     """Its correlation with the catalogue's face, up to 1."""
     margin: float
     """Its lead over the likeliest other face, as a share of the lead that a perfect picture would have."""
+    drawing: str = ""
+    """Which one, where the catalogue has several of this face."""
 
     @property
     def sure(self) -> bool:

@@ -39,20 +39,20 @@ def find_partly_hidden(
     view = _strokes(level_view(pyramid, plane, place - reach, place + reach, mm_per_px, 0).astype(np.float32))
     faces = catalogue.at_blur(_BLUR_LEVEL).upright
     tries = []
-    for name in names:
-        face = _strokes(faces[catalogue.names.index(name)])
+    for index in [index for index, name in enumerate(catalogue.names) if name in names]:
+        face = _strokes(faces[index])
         face = np.ascontiguousarray(face[:, ::-1]) if mirrored else face
         _, rough, _ = max(_best_shift(view, face, turn) for turn in _COARSE_TURNS)
-        tries.append((*max(_best_shift(view, face, rough + nudge) for nudge in _FINE_TURNS), name))
-    _, turn, (x, y), name = max(tries)
+        tries.append((*max(_best_shift(view, face, rough + nudge) for nudge in _FINE_TURNS), index))
+    _, turn, (x, y), own = max(tries)
 
     corners = (SQUARE * (-1 if mirrored else 1, 1)) @ [1, 1j] * side_mm * np.exp(-1j * np.radians(turn))
     centre = place - reach + (np.array([x, y]) + (_CANVAS - 1) / 2) * mm_per_px
     quad = plane.to_picture(centre + np.stack([corners.real, corners.imag], 1))
-    patch, own = sample_faces(pyramid, quad[None])[0], catalogue.names.index(name)
+    patch, name = sample_faces(pyramid, quad[None])[0], catalogue.names[own]
     fit = _local_fit(patch, faces[own])
     telling = []
-    for rival in np.delete(faces, own, 0):
+    for rival in faces[np.not_equal(catalogue.names, name)]:
         for turns in range(4):
             other = _local_fit(patch, np.ascontiguousarray(np.rot90(rival, turns)))
             for_own, for_rival = (
@@ -61,7 +61,7 @@ def find_partly_hidden(
             telling.append(for_own - 2 * for_rival)
     agreeing = float(np.mean(fit > _AGREES))
     return (
-        Face(name, quad, agreeing, min(telling))
+        Face(name, quad, agreeing, min(telling), catalogue.drawings[own])
         if agreeing > _MIN_AGREEING and min(telling) > _MIN_TELLING
         else None
     )

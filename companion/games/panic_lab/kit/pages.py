@@ -1,120 +1,107 @@
-"""The Panic Lab kit, page by page."""
+"""The Panic Lab kit: which pages it has, and in what order."""
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from companion.calibration_sheet import add_calibration_page
 from companion.errors import InputError
-from printables import outlines
-from printables.fonts import Font
-from printables.kit import AREA_WIDTH_MM, Kit, Paper
-from printables.nets import place_cube
-from printables.pen import CUT_GREY
-from ..rules.chase import DICE, MAX_PLAYERS, Variant, canonical, parse_tile
-from ..rules.names import tidy_name, visible_text
-from .art import pieces
-from .art.faces import PLAYER_COLOURS
-from .format import CUFF_MM
-from .guide import add_guide
+from printables.kit import Kit, Paper
+from ..rules.chase import DICE, Variant, canonical, parse_tile
+from . import cutting
+from .format import KIT_FORMAT, Size
+from .guide.example import add_example_page
+from .guide.getting_ready import add_getting_ready_page
+from .guide.how_to_play import add_rules_page
+from .order import Order, checked_order, room_needed
 
-TOKENS = 30
-_PLAYERS = range(1, MAX_PLAYERS + 1)
-_CUT_NOTE = "Print single-sided, at 100%. Cut on the grey lines, and keep the white edge around each frame."
-_DICE_TO_A_PAGE, _CUFFS_TO_A_PAGE = 2, 5
+ESSENTIALS = "essentials"
+_DIE_OF_SPARE = {f"die:{die}": die for die in DICE}
 
 
 def write_kit(
-    folder: Path, paper: Paper = Paper.A4, names: Sequence[str] = (), only: Sequence[str] = ()
+    folder: Path,
+    paper: Paper = Paper.A4,
+    names: Sequence[str] = (),
+    only: Sequence[str] = (),
+    *,
+    size: str = Size.STANDARD,
+    dice_mm: int | None = None,
+    kit_format: int = KIT_FORMAT,
+    calibration: bool = True,
 ) -> Path:
     """Writes kit.pdf and kit.json, and returns the PDF's path.
 
-    `names` go on the player cards. `only` names spares to print instead of the whole kit:
-    tiles, `die:lab` and so on, `cuffs`, `player-cards`, `tokens` or `stickers`.
+    `names` go on the player cards. `only` names what to print instead of the whole kit: `essentials`, one of
+    `PARTS`, a tile, or `die:lab` and so on. With `dice_mm`, stickers for blank dice take the folded dice's place.
     """
-    names = _card_names(names)
-    kit = Kit("Panic Lab", paper)
-    if only:
-        _add_spares(kit, only, names)
-        return kit.save(folder)
-    below_tiles = _add_tiles(kit, Variant.FULL.tiles)
-    kit.place_grid([pieces.token()] * TOKENS, top=below_tiles + 12)
-    _add_dice(kit, list(DICE))
-    _add_stickers(kit)
-    _add_player_cards(kit, names)
-    _add_cuffs(kit)
-    add_guide(kit)
-    add_calibration_page(kit)
-    return kit.save(folder)
-
-
-def _card_names(typed: Sequence[str]) -> list[str]:
-    if len(typed) > MAX_PLAYERS:
-        raise InputError(f"The kit has {MAX_PLAYERS} player cards, and {len(typed)} names were given.")
-    return [tidy_name(name) if visible_text(name) else "" for name in typed]
-
-
-def _add_spares(kit: Kit, only: Sequence[str], names: Sequence[str]) -> None:
-    pages: dict[str, Callable[[], object]] = {
-        "cuffs": lambda: _add_cuffs(kit),
-        "player-cards": lambda: _add_player_cards(kit, names),
-        "stickers": lambda: _add_stickers(kit),
-        "tokens": lambda: kit.add_sheets("Tokens", _CUT_NOTE, [pieces.token()] * TOKENS),
-    }
-    dice = {f"die:{die}": die for die in DICE}
+    order, kit = checked_order(size, dice_mm, kit_format, names), Kit("Panic Lab", paper)
     wanted = [canonical(name) for name in only]
+    if kit_format != KIT_FORMAT and (not wanted or ESSENTIALS in wanted):
+        raise InputError(
+            f"Format {kit_format} is only for spares. Name them, such as vent, die:lab or tiles."
+        )
+    if wanted:
+        _add_wanted(kit, order, wanted)
+    else:
+        _add_essentials(kit, order, more=True)
+        _add_extras(kit, order)
+        if calibration:
+            add_calibration_page(kit)
+    return kit.save(folder, {"kit_format": kit_format, "size": size, "dice_mm": dice_mm})
+
+
+def _add_essentials(kit: Kit, order: Order, *, more: bool) -> None:
+    last = 1 + cutting.playing_pages(order)
+    rest = " The rest can wait." if more else ""
+    add_rules_page(kit, f"For a first game, print pages 1 to {last}.{rest}", room_needed(order.edition.size))
+    cutting.add_playing_pieces(kit, order)
+
+
+def _add_extras(kit: Kit, order: Order) -> None:
+    add_example_page(kit)
+    add_getting_ready_page(kit, order)
+    if order.dice_mm:
+        cutting.add_dice(kit, order, list(DICE))
+    else:
+        cutting.add_stickers(kit, order)
+    cutting.add_player_cards(kit, order)
+    cutting.add_cuffs(kit)
+
+
+def _add_rules(kit: Kit, order: Order) -> None:
+    add_rules_page(kit, "These pages have nothing to cut.", room_needed(order.edition.size))
+    add_example_page(kit)
+    add_getting_ready_page(kit, order)
+
+
+def _add_dice(kit: Kit, order: Order, dice: Sequence[str] = tuple(DICE)) -> None:
+    (cutting.add_stickers if order.dice_mm else cutting.add_dice)(kit, order, dice)
+
+
+PARTS: dict[str, Callable[[Kit, Order], None]] = {
+    "rules": _add_rules,
+    "tiles": lambda kit, order: cutting.add_tiles(kit, order, Variant.FULL.tiles),
+    "dice": _add_dice,
+    "stickers": cutting.add_stickers,
+    "tokens": lambda kit, _: cutting.add_tokens(kit),
+    "player-cards": cutting.add_player_cards,
+    "cuffs": lambda kit, _: cutting.add_cuffs(kit),
+    "calibration": lambda kit, _: add_calibration_page(kit),
+}
+
+
+def _add_wanted(kit: Kit, order: Order, wanted: Sequence[str]) -> None:
+    others = [ESSENTIALS, *PARTS, *_DIE_OF_SPARE]
     try:
-        tiles = [parse_tile(name) for name in wanted if name not in pages and name not in dice]
+        tiles = [parse_tile(name) for name in wanted if name not in others]
     except InputError as error:
-        raise InputError(f"{error} The other spares are {', '.join([*dice, *pages])}.") from None
+        raise InputError(f"{error} The other choices are {', '.join(others)}.") from None
+    if ESSENTIALS in wanted:
+        _add_essentials(kit, order, more=False)
     if tiles:
-        _add_tiles(kit, tiles)
-    _add_dice(kit, [dice[name] for name in wanted if name in dice])
-    for name in wanted:
-        if name in pages:
-            pages[name]()
-
-
-def _six_faces(die: str) -> list[str]:
-    return list(DICE[die]) * (6 // len(DICE[die]))
-
-
-def _add_tiles(kit: Kit, tiles: Sequence[str]) -> float:
-    return kit.add_sheets("Tiles", _CUT_NOTE, [pieces.tile(tile) for tile in tiles])
-
-
-def _add_dice(kit: Kit, dice: Sequence[str]) -> None:
-    top = 0.0
-    for place, die in enumerate(dice):
-        if place % _DICE_TO_A_PAGE == 0:
-            kit.new_page("Dice", "Cut on the black line, fold on the dashes, and glue the grey tabs inside.")
-            top = 0.0
-        faces = [pieces.die_face(face) for face in _six_faces(die)]
-        top = place_cube(kit, f"The {die} die", faces, 20, top + 12)
-
-
-def _add_stickers(kit: Kit) -> None:
-    stickers = [pieces.sticker(face) for die in DICE for face in _six_faces(die)]
-    kit.add_sheets(
-        "Stickers (optional)", "Instead of folding dice: each row covers one blank 30 mm cube.", stickers
-    )
-
-
-def _add_player_cards(kit: Kit, names: Sequence[str]) -> None:
-    named = dict(enumerate(names, 1))
-    cards = [pieces.player_card(number, named.get(number, "")) for number in _PLAYERS]
-    kit.add_sheets("Player cards (optional)", "A card lets a player join without touching the screen.", cards)
-
-
-def _add_cuffs(kit: Kit) -> None:
-    for number in _PLAYERS:
-        row = (number - 1) % _CUFFS_TO_A_PAGE
-        if row == 0:
-            kit.new_page(
-                "Cuffs (for 7 players or more)", "Tape one around the wrist that plays, number on top."
-            )
-        top, left = row * CUFF_MM, (AREA_WIDTH_MM - CUFF_MM) / 2
-        kit.place(pieces.cuff(number), left, top)
-        for x in (22, left + CUFF_MM + 4):
-            kit.pen.draw(outlines.rect(x, top + CUFF_MM / 2 - 3, left - 26, 6, 3), PLAYER_COLOURS[number - 1])
-        kit.pen.text("tape", 10, top + CUFF_MM / 2 + 1, 3, Font.ITALIC, CUT_GREY, "centre")
-        kit.pen.draw(outlines.rect(0, top, AREA_WIDTH_MM, CUFF_MM), stroke=CUT_GREY, width=0.15)
+        cutting.add_tiles(kit, order, tiles)
+    if dice := [_DIE_OF_SPARE[name] for name in dict.fromkeys(wanted) if name in _DIE_OF_SPARE]:
+        _add_dice(kit, order, dice)
+    for name in dict.fromkeys(wanted):
+        if name in PARTS:
+            PARTS[name](kit, order)

@@ -1,5 +1,7 @@
 """Which tile a hand is on: the one under the middle of its fingers, or under the tip of a pointing one."""
 
+import math
+
 import numpy as np
 
 from calibration.plane import Floats, Plane
@@ -8,22 +10,28 @@ from companion.vision.hands.views import Places, as_places, as_points
 
 HAND_HEIGHT_MM = 18  # a hand that lies flat is this thick, and so is each layer of a pile
 
-_AIM_MM = 16.0  # how far from a tile's middle fingers that go for it are usually seen
-_OFF_TILE_MM = 46.0  # fingers so far from a tile's middle are as likely beside the ring as on it
+# How far from a tile's middle fingers that go for it are usually seen: by the model's error, and by the player's.
+_FIT_MM, _AIM_TILES = 10.0, 0.2
+_OFF_EDGE_MM = 15.0  # fingers so far beyond a tile's edge are as likely beside the ring as on it
 _POINTING_PALMS = (0.3, 0.6)  # a finger that outreaches the others by the second is surely pointing
 
 
-def tile_chances(hand: Hand, plane: Plane, tiles: Places, layer: int = 0) -> Floats:
+def tile_chances(hand: Hand, plane: Plane, tiles: Places, tile_mm: float, layer: int = 0) -> Floats:
     """What they lack of 1 is the chance that it is beside the ring. `layer` counts the hands beneath it."""
     height = HAND_HEIGHT_MM * (1 + layer)
     joints = as_places(plane.to_table(plane.to_picture(as_points(hand.joints)), height))
-    spread_mm = _AIM_MM if hand.presence else 2 * _AIM_MM  # it was only followed here
-    by_fingers = _shares(
-        np.sum([weight * _fit(aim, tiles, spread_mm) for aim, weight in _aims(joints)], axis=0)
-    )
+    usual_mm = math.hypot(_FIT_MM, _AIM_TILES * tile_mm)
+
+    def fit(aim: complex, spread_mm: float = usual_mm) -> Floats:
+        """How much better each tile fits an aim than the bare table does."""
+        off_mm = tile_mm / 2 + _OFF_EDGE_MM
+        return np.asarray(np.exp((off_mm**2 - np.abs(tiles - aim) ** 2) / (2 * spread_mm**2)))
+
+    spread_mm = usual_mm if hand.presence else 2 * usual_mm  # it was only followed here
+    by_fingers = _shares(np.sum([weight * fit(aim, spread_mm) for aim, weight in _aims(joints)], axis=0))
     # Where the middle of the fingers is beside the ring, the palm or the fingertips say which tile was meant.
     palm = (joints[WRIST] + 2 * joints[KNUCKLES].mean()) / 3
-    otherwise = _shares((_fit(palm, tiles) + _fit(_foremost(joints)[0], tiles)) / 2)
+    otherwise = _shares((fit(palm) + fit(_foremost(joints)[0])) / 2)
     return np.asarray(by_fingers + (1 - by_fingers.sum()) * otherwise)
 
 
@@ -43,11 +51,6 @@ def _foremost(joints: Places) -> tuple[complex, float]:
     fingers = joints[DIGITS[1:]]
     reach = ((fingers[:, -1] - fingers[:, 0]) / (joints[KNUCKLES].mean() - joints[WRIST])).real
     return complex(fingers[reach.argmax(), -1]), float(reach.max() - np.sort(reach)[:2].mean())
-
-
-def _fit(aim: complex, tiles: Places, spread_mm: float = _AIM_MM) -> Floats:
-    """How much better each tile fits an aim than the bare table does."""
-    return np.asarray(np.exp((_OFF_TILE_MM**2 - np.abs(tiles - aim) ** 2) / (2 * spread_mm**2)))
 
 
 def _shares(fits: Floats) -> Floats:

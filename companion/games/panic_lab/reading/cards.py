@@ -6,7 +6,7 @@ from companion.media.frame import Pixels, Point
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.qr import decode_codes
 from printables.tags import parse_tag
-from ..kit.format import GAME, KIT_FORMAT, PLAYER_PIECE
+from ..kit.format import GAME, KIT_FORMATS, PLAYER_PIECE
 from ..rules.chase import MAX_PLAYERS
 
 _NUMBERS = {f"{PLAYER_PIECE}{number}": number for number in range(1, MAX_PLAYERS + 1)}
@@ -25,5 +25,5 @@ def read_player_cards(pixels: Pixels) -> list[PlayerCard]:
     return [
         PlayerCard(_NUMBERS[tag.piece], tag.label, at)
         for tag, at in tags
-        if tag and (tag.game, tag.format) == (GAME, KIT_FORMAT) and tag.piece in _NUMBERS
+        if tag and tag.game == GAME and tag.format in KIT_FORMATS and tag.piece in _NUMBERS
     ]

@@ -15,7 +15,8 @@ from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.imaging.steadying import Steadier, mapped
 from companion.vision.pieces.faces import Face
 from ..rules.rounds import RingTile
-from .finding import find_dice, outlined_faces, sure_tiles, tiles_in_place
+from .dice import find_dice
+from .finding import outlined_faces, sure_tiles, tiles_in_place
 from .framing import Framing, warp_onto
 from .table import TableReading, read_ring
 from .throws import WHOLE_THROW_DICE, DiceWatcher, Throw
@@ -122,7 +123,10 @@ class RingFollower:
 
     def _take_whole_tiles(self, frame: Frame, watch: HandWatch, indices: Sequence[int]) -> dict[int, Face]:
         """Finds tiles in their places, and learns the looks of those that match as well as they ever did."""
-        faces = tiles_in_place(frame.pixels, {index: self._corners[index] for index in indices})
+        assert self.framing
+        faces = tiles_in_place(
+            frame.pixels, {index: self._corners[index] for index in indices}, self.framing.size
+        )
         whole = {
             index: face.corners
             for index, face in faces.items()
@@ -163,7 +167,8 @@ class RingFollower:
         if framing and (warp := warp_onto(before, reading.tiles.faces)) is not None:
             framing = replace(framing, warp=warp)
         known = self.dice.known if self.dice else []
-        self.framing = framing.renewed(plane, middles) if framing else Framing(plane)
+        size = reading.tiles.size
+        self.framing = framing.renewed(plane, size, middles) if framing else Framing(plane, size)
         lying = find_dice(pyramid, reading.tiles, outlined)
         self._start_afresh(frame, plane, _filled_in(before, now) if now else reading.ring, lying)
         moved = [die for die in lying if not (framing and _is_among(die, known, framing))]

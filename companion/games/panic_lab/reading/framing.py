@@ -12,6 +12,7 @@ from calibration.plane import Floats, Plane
 from companion.media.frame import Point
 from companion.vision.imaging.steadying import mapped, turn_between
 from companion.vision.pieces.faces import Face
+from ..kit.format import Size
 from ..rules.rounds import RingTile
 
 _MIN_TILES = 8  # this many must agree on where the ring is, since four or five do by chance
@@ -25,6 +26,7 @@ class Framing:
 
     plane: Plane
     """Of the steady picture."""
+    size: Size
     warp: Floats = field(default_factory=lambda: np.eye(3))
     """From the steady picture to the camera's."""
     turned_hours: float = 0.0
@@ -43,10 +45,12 @@ class Framing:
         """How far the camera's picture is turned from the very first frame. `middles` are the tiles'."""
         return self.turned_hours + _as_hours(turn_between(middles, mapped(self.warp, middles)))
 
-    def renewed(self, plane: Plane, middles: Floats) -> "Framing":
+    def renewed(self, plane: Plane, size: Size, middles: Floats) -> "Framing":
         """For when the camera's picture, whose plane this is, becomes the steady one."""
         return Framing(
-            plane, turned_hours=self.turned_hours + _as_hours(turn_between(*self._places(plane, middles)))
+            plane,
+            size,
+            turned_hours=self.turned_hours + _as_hours(turn_between(*self._places(plane, middles))),
         )
 
     def has_viewpoint_of(self, plane: Plane, middles: Floats) -> bool:

@@ -46,7 +46,7 @@ class Hands:
         self._now = self.noted_at = -np.inf
 
     def see(self, watch: HandWatch, frame: Frame, framing: Framing, seats: Sequence[Seat]) -> None:
-        self.veils.see(watch.cover)
+        self.veils.see(watch.cover, framing.size.tile_mm)
         for track in watch.tracker.tracks:
             self._followed.setdefault(track, _Followed(watch, framing, {})).framing = framing
         for track, followed in self._followed.items():
@@ -91,7 +91,7 @@ class Hands:
                 continue
             cover, framing = followed.moments[contact.rested_at]
             tiles, layer = followed.watch.tracker.pieces, hands_beneath(contact, contacts)
-            on_tiles = tile_chances(contact.hand, framing.plane, tiles, layer) * (
+            on_tiles = tile_chances(contact.hand, framing.plane, tiles, framing.size.tile_mm, layer) * (
                 cover.hidden > TOUCHED_SHARE
             )
             # A hand that was never seen to come may have lain there since its tile last showed.

@@ -17,7 +17,7 @@ from companion.vision.pieces.partly import find_partly_hidden
 from ..rules.chase import Variant
 from ..rules.rounds import RingTile
 from .aiming import aim_of, tile_chances
-from .faces import TILE_FRAME_MM, catalogue
+from .faces import tile_catalogue
 from .finding import Tiles
 from .framing import Framing
 from .seating import bearing_of
@@ -46,7 +46,13 @@ def partly_hidden_tiles(pyramid: Pyramid, tiles: Tiles, unseen: Sequence[int]) -
     lacking = Counter(game.tiles) - Counter(face.name for face in tiles.faces)
     found = [
         find_partly_hidden(
-            pyramid, tiles.plane, place, TILE_FRAME_MM, catalogue(), lacking, mirrored=tiles.mirrored
+            pyramid,
+            tiles.plane,
+            place,
+            tiles.size.frame_mm,
+            tile_catalogue(tiles.size),
+            lacking,
+            mirrored=tiles.mirrored,
         )
         for after, count in enumerate(unseen)
         for place in tiles.layout.between(after, count)
@@ -78,10 +84,14 @@ def hands_on_ring(
     hands, under = [], set[int]()
     for hand in found:
         under |= set(np.flatnonzero(pieces_under(hand, spots) & ~clear).tolist())
-        chances = tile_chances(hand, tiles.plane, spots) * ~clear
+        chances = tile_chances(hand, tiles.plane, spots, tiles.size.tile_mm) * ~clear
         if chances.sum() > 0.5:
             hour = round(bearing_of(hand, (), spots).body_hour) or 12
             hands.append(
-                StillHand(int(chances.argmax()), hour, in_picture([aim_of(hand)], Framing(tiles.plane))[0])
+                StillHand(
+                    int(chances.argmax()),
+                    hour,
+                    in_picture([aim_of(hand)], Framing(tiles.plane, tiles.size))[0],
+                )
             )
     return tuple(hands), under

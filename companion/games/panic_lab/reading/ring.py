@@ -7,12 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from calibration.plane import Floats
-from ..kit.format import TILE_MM
 from ..rules.chase import Variant
 
-_STRAY_MM = 1.4 * TILE_MM  # off the ring's smooth curve by this much, a tile is a spare lying aside
+_STRAY_TILES = 1.4  # off the ring's smooth curve by this much, a tile is a spare lying aside
 _MIN_TILES_FOR_CURVE = 12  # a curve of five terms needs well over five points
-_ROOM_FOR_A_TILE_MM = 1.8 * TILE_MM  # between two tiles' centres; less only if tiles overlap
+_ROOM_TILES = 1.8  # between two tiles' centres; less only if tiles overlap
 _DOUBTFUL_PITCHES = 0.38  # a gap this far from a whole number of tiles could hold one more or one fewer
 
 
@@ -24,6 +23,7 @@ class RingLayout:
     """Indices into the tiles that were given. Strays are left out."""
     places: Floats
     """Their centres on the table, in that order."""
+    tile_mm: float
 
     @property
     def centre(self) -> Floats:
@@ -40,12 +40,12 @@ class RingLayout:
     @property
     def pitch(self) -> float:
         steps = self.steps
-        beside = steps[steps < _ROOM_FOR_A_TILE_MM]
+        beside = steps[steps < _ROOM_TILES * self.tile_mm]
         return float(beside.mean() if len(beside) > len(steps) / 3 else np.median(steps))
 
     def room(self) -> Floats:
         """For each tile, how many more would fit before the next at the usual spacing."""
-        return np.where(self.steps < _ROOM_FOR_A_TILE_MM, 0, self.steps / self.pitch - 1)
+        return np.where(self.steps < _ROOM_TILES * self.tile_mm, 0, self.steps / self.pitch - 1)
 
     def between(self, after: int, count: int) -> Floats:
         """Places evenly spread along the ring, between a tile and the next."""
@@ -56,22 +56,22 @@ class RingLayout:
         return np.asarray(self.centre + np.stack([points.real, points.imag], 1))
 
 
-def lay_out(places: Floats) -> RingLayout:
+def lay_out(places: Floats, tile_mm: float) -> RingLayout:
     kept = np.arange(len(places))
     while True:
         points = (places[kept] - (places[kept].mean(0))) @ [1, 1j]
         if len(kept) < _MIN_TILES_FOR_CURVE:
             break
-        off = _off_curve(points)
-        if off.max() < _STRAY_MM:
+        off = _off_curve(points, tile_mm)
+        if off.max() < _STRAY_TILES * tile_mm:
             break
         kept = np.delete(kept, off.argmax())
     centre = (places[kept].min(0) + places[kept].max(0)) / 2
     order = kept[np.argsort(np.angle((places[kept] - centre) @ [1, 1j]))]
-    return RingLayout(tuple(int(index) for index in order), places[order])
+    return RingLayout(tuple(int(index) for index in order), places[order], tile_mm)
 
 
-def _off_curve(points: Floats) -> Floats:
+def _off_curve(points: Floats, tile_mm: float) -> Floats:
     angles, radii = np.angle(points), np.abs(points)
     terms = np.stack(
         [np.ones_like(angles), *(wave(n * angles) for n in (1, 2) for wave in (np.cos, np.sin))], 1
@@ -79,7 +79,7 @@ def _off_curve(points: Floats) -> Floats:
     weights = np.ones_like(radii)
     for _ in range(4):
         off = np.abs(terms @ np.linalg.lstsq(terms * weights[:, None], radii * weights)[0] - radii)
-        weights = 1 / np.sqrt(1 + np.square(off / (TILE_MM / 2)))
+        weights = 1 / np.sqrt(1 + np.square(off / (tile_mm / 2)))
     return np.asarray(off)
 
 

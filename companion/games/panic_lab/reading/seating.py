@@ -17,7 +17,7 @@ from companion.vision.pieces.faces import find_faces
 from ..kit.format import CUFF_MM
 from ..rules.rounds import Seat
 from ..rules.seats import hours_apart, oclock
-from .faces import CUFFS, catalogue
+from .faces import cuff_catalogue
 
 _BODY_BEYOND_RING_MM = 350  # this allows for the table's edge and half a body
 # An arm usually comes from outside its shoulder, so the body is on the thumb's side. Or it comes straight on.
@@ -122,9 +122,8 @@ def cuff_on(hand: Hand, plane: Plane, pixels: Pixels) -> int | None:
     level = max(0, round(np.log2((right - left) / _CUFF_CROP_PX)))
     numbers = [
         int(face.name)
-        for face in find_faces(Pyramid(pixels[top:bottom, left:right]), catalogue(), level)
+        for face in find_faces(Pyramid(pixels[top:bottom, left:right]), cuff_catalogue(), level)
         if face.sure
-        and face.name in CUFFS
         and abs(as_places(plane.to_table(np.add(face.at, (left, top)))) - place) < _CUFF_LEEWAY_MM
     ]
     return numbers[0] if len(numbers) == 1 else None

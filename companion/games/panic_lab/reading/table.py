@@ -9,7 +9,7 @@ import numpy as np
 
 from calibration.check import check_camera
 from calibration.lens import Lens
-from calibration.plane import Floats, Plane
+from calibration.plane import Floats
 from companion.media.frame import Pixels, Point
 from companion.phrases import count_of, listed
 from companion.vision.dice.cubes import die_of
@@ -21,8 +21,8 @@ from ..rules.chase import DICE, Chase, Roll, Variant, solve, sure_chase
 from ..rules.rounds import RingTile
 from ..rules.seats import oclock
 from ..rules.words import tile_in_words
-from .faces import TILE_FRAME_MM
-from .finding import MIN_TILES_FOR_PLANE, Tiles, arranged, find_dice, find_tiles, outlined_faces, sure_tiles
+from .dice import find_dice
+from .finding import MIN_TILES_FOR_PLANE, Tiles, arranged, find_tiles, outlined_faces, sure_tiles
 from .photo_hands import StillHand, hands_on_ring, partly_hidden_tiles
 from .ring import unseen_after
 
@@ -109,7 +109,9 @@ def read_table(pixels: Pixels, lens: Lens | None = None, *, hands: bool = True) 
     if reading.whole:
         unseen = unseen_after(tiles.layout, [face.name for face in tiles.faces]) or []
         if more := partly_hidden_tiles(pyramid, tiles, unseen):
-            fuller = _reading_of(arranged([*tiles.faces, *more], tiles.plane) or tiles, pyramid.size)
+            fuller = _reading_of(
+                arranged([*tiles.faces, *more], tiles.plane, tiles.size) or tiles, pyramid.size
+            )
             reading = fuller if fuller.whole else reading
         reading = _with_hands(reading, pixels, reading.tiles or tiles) if hands else reading
     reading = with_dice(reading, find_dice(pyramid, tiles, outlined))
@@ -147,7 +149,7 @@ def _reading_of(tiles: Tiles, size: tuple[int, int]) -> TableReading:
     for index, face in enumerate(tiles.faces):
         ring.append(ring_tile(face.name, face.corners))
         for place in tiles.layout.between(index, unseen[index] if unseen else 0):
-            ring.append(ring_tile(None, _unseen_corners(tiles.plane, place, tiles.layout.centre)))
+            ring.append(ring_tile(None, _unseen_corners(tiles, place)))
     reading = TableReading(
         tuple(ring[::-1] if tiles.mirrored else ring), tiles=tiles, whole=unseen is not None
     )
@@ -205,9 +207,11 @@ def _point(place: Floats) -> Point:
     return round(float(place[0]), 1), round(float(place[1]), 1)
 
 
-def _unseen_corners(plane: Plane, place: Floats, centre: Floats) -> Floats:
-    outward = (place - centre) / np.linalg.norm(place - centre)
-    return plane.to_picture(place + TILE_FRAME_MM * SQUARE @ np.array([outward, [-outward[1], outward[0]]]))
+def _unseen_corners(tiles: Tiles, place: Floats) -> Floats:
+    outward = (place - tiles.layout.centre) / np.linalg.norm(place - tiles.layout.centre)
+    return tiles.plane.to_picture(
+        place + tiles.size.frame_mm * SQUARE @ np.array([outward, [-outward[1], outward[0]]])
+    )
 
 
 def _hands_in_words(hands: Sequence[StillHand], ring: Sequence[RingTile]) -> str:
@@ -240,7 +244,7 @@ def _what_is_wrong(tiles: Tiles, size: tuple[int, int]) -> str:
         return "The ring has wide gaps. Push its tiles together."
     if not len(places):
         return f"{subject} missing from the ring."
-    corners = np.array([_unseen_corners(tiles.plane, place, tiles.layout.centre) for place in places])
+    corners = np.array([_unseen_corners(tiles, place) for place in places])
     low, high = corners.min((0, 1)), corners.max((0, 1)) - size
     edges = {"top": low[1] < 0, "bottom": high[1] > 0, "left": low[0] < 0, "right": high[0] > 0}
     if cut := [edge for edge, passed in edges.items() if passed]:

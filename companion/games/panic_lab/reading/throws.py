@@ -1,5 +1,6 @@
 """Follows the dice from frame to frame, and says when a throw has come to rest."""
 
+import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,7 +17,7 @@ from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import Face
 from ..kit.format import DIE_MM
 from ..rules.chase import DICE
-from .finding import die_faces, find_dice_in
+from .dice import CUBES_MM, cube_of, die_faces, find_dice_in, readable_cubes
 
 WHOLE_THROW_DICE = 3  # three dice in new places make a throw, since the fourth may be hidden
 _SAME_PLACE_MM = 8  # two readings of a die that lies still differ by less than this
@@ -47,7 +48,8 @@ class Throw:
 class _Die:
     def __init__(self, face: Face, watch: HandWatch) -> None:
         self.face = face
-        self.place: Floats = watch.overhead.plane.to_table(face.at, DIE_MM)
+        self.cube_mm = cube_of(face, watch.overhead.plane)
+        self.place: Floats = watch.overhead.plane.to_table(face.at, self.cube_mm)
         self._pixels = np.flatnonzero(watch.overhead.mask_of([face.corners]))
         self.seen_at, self._looks = watch.view.time, self._sample(watch.view.brightness)
         self.rested_at = self.seen_at
@@ -76,6 +78,7 @@ class DiceWatcher:
         self._watch, self._area = watch, area
         self._dice = [_Die(face, watch) for face in lying]
         self._new: list[_Die] = []
+        self._other_cubes_mm = itertools.cycle(CUBES_MM)
         self._arrived: list[list[float]] = []
         self._searched_at = self._earlier_seen_at = self._now = watch.view.time
         self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
@@ -115,7 +118,10 @@ class DiceWatcher:
         (left, top), (right, bottom) = box[0] - _IN_SIGHT_MM, box[1] + _IN_SIGHT_MM
         outline = np.stack(np.meshgrid(np.linspace(left, right, 3), np.linspace(top, bottom, 3)), -1)
         pyramid = Pyramid.around(frame.pixels, plane.to_picture(outline.reshape(-1, 2), DIE_MM), 0)
-        for face in find_dice_in(pyramid, plane, box, taken, expected=expected):
+        cubes_mm = {die.cube_mm for die in self._dice} or set(readable_cubes(plane, box.mean(0)))
+        if not self.in_view and box is self._area:  # other dice may have taken their place
+            cubes_mm.add(next(self._other_cubes_mm))
+        for face in find_dice_in(pyramid, plane, box, taken, cubes_mm, expected=expected):
             self._add(_Die(face, self._watch))
 
     def _look_again(self, frame: Frame, tiles_in_view: Floats) -> None:

@@ -15,6 +15,7 @@ from ..rules.rounds import Unseen, Veil
 from ..rules.stories import RIGHT_STAY_S
 
 _WHOLLY_SHARE = 0.6  # a tile that is wholly covered differs from its print over this share
+_LARGE_MM = 186  # a hand that lies across the ring hides a shorter stretch of it
 _PASSING_S = 0.25  # an arm that only passes over a tile hides it for less than this
 _FINGERS_MM, _ARM_MM, _HALF_HAND_MM = 110, 700, 65  # ahead of the knuckles, behind them, and to each side
 _BEND = 0.7  # an arm may lie so much further aside for each mm behind the wrist
@@ -35,18 +36,16 @@ class Veils:
         self._large_lead: dict[tuple[int, _Kind], int] = {}
         """In how many more frames than not each open one was part of something large."""
 
-    def see(self, cover: Cover) -> None:
+    def see(self, cover: Cover, tile_mm: float) -> None:
         wholly, bare = cover.hidden > _WHOLLY_SHARE, cover.hidden < TOUCHED_SHARE
-        in_threes = (np.arange(len(bare)) + np.array([[-1], [0], [1]])) % len(bare)
-        large = wholly[in_threes].all(0)[in_threes].any(0)
-        part_of_large = (
-            _run_lengths(cover.hidden) > len(in_threes) * _WHOLLY_SHARE
-        )  # a hand across the ring hides less
-        alone = bare[in_threes[::2]].all(0) & ~wholly
+        stretch, tiles = np.arange(round(_LARGE_MM / tile_mm))[:, None], np.arange(len(bare))
+        large = wholly[(tiles + stretch) % len(bare)].all(0)[tiles - stretch].any(0)
+        part_of_large = _run_lengths(cover.hidden) > len(stretch) * _WHOLLY_SHARE
+        alone = np.roll(bare, 1) & np.roll(bare, -1) & ~wholly
         # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.
         still = (cover.settled > np.where(alone, 1, 2) * TOUCHED_SHARE) & (cover.settled > cover.hidden / 2)
         kinds = zip(_Kind, (large, still, still & wholly), strict=True)
-        now = [(tile, kind) for kind, tiles in kinds for tile in np.flatnonzero(tiles).tolist()]
+        now = [(tile, kind) for kind, marked in kinds for tile in np.flatnonzero(marked).tolist()]
         self._past += [unseen for key, unseen in self._going_on() if key not in now]
         shown = set(np.flatnonzero(bare).tolist())
         # What lay too briefly for a claim, and then left the tile bare, was no hand under a later one.

@@ -18,7 +18,7 @@ from companion.simulation.paper import Pieces
 from companion.simulation.people import Arm
 from companion.simulation.scene import Scene, photograph
 from companion.simulation.tabletop import Flat, Top, wood
-from ..kit.format import DIE_MM, TILE_MM
+from ..kit.format import DIE_MM
 from ..rules.chase import AMOEBAS, DICE, ROLLS, Chase, Roll, Variant, solve
 
 _DICE_REACH_MM = 125.0  # from the centre, which keeps them inside the smallest ring
@@ -118,7 +118,7 @@ class RingTable:
         """With the named dice in new places, showing their part of `roll`."""
         lying = {name: die for name, die in self.dice.items() if name not in dice}
         for name in dice:
-            faces = [face for face in self.pieces.of_kind("die-face") if face[0] in DICE[name]]
+            faces = [face for face in self.pieces.die_faces() if face[0] in DICE[name]]
             top = rng.choice([place for place, (face, _) in enumerate(faces) if face == roll.faces[name]])
             at = _free_place(rng, [die.at for die in lying.values()])
             lying[name] = Die(cube([sprite for _, sprite in faces]), top, at, rng.uniform(0, 360))
@@ -148,9 +148,10 @@ def lay_table(
     """
     rng = random.Random(seed)
     ring = tuple(ring or rng.sample(variant.tiles, len(variant.tiles)))
-    tiles = []
-    for tile, (inner_edge, outward) in zip(ring, _ring_places(len(ring), oval, gap_mm, rng), strict=True):
-        at = inner_edge + outward * (TILE_MM / 2 + rng.uniform(-uneven_mm, uneven_mm))
+    tiles, tile_mm = [], pieces.get("tile", ring[0]).size_mm[0]
+    places = _ring_places(len(ring), oval, tile_mm + gap_mm, rng)
+    for tile, (inner_edge, outward) in zip(ring, places, strict=True):
+        at = inner_edge + outward * (tile_mm / 2 + rng.uniform(-uneven_mm, uneven_mm))
         turn = math.degrees(cmath.phase(outward)) + 90 * rng.randrange(4) + rng.uniform(-twist, twist)
         tiles.append(Flat(pieces.get("tile", tile), (at.real, at.imag), turn))
     roll = roll or rng.choice(ROLLS)
@@ -158,11 +159,13 @@ def lay_table(
     return RingTable(pieces, ring, tuple(tiles), roll, {}, room, seed).rolled(roll, rng)
 
 
-def _ring_places(count: int, oval: float, gap_mm: float, rng: random.Random) -> list[tuple[complex, complex]]:
+def _ring_places(
+    count: int, oval: float, pitch_mm: float, rng: random.Random
+) -> list[tuple[complex, complex]]:
     """Evenly along an ellipse: the middle of each tile's inner edge, and the way out from there."""
     angles = np.linspace(0, 2 * np.pi, 721)
     way = np.append(0, np.abs(np.diff(oval * np.cos(angles) + 1j * np.sin(angles))).cumsum())
-    radius = count * (TILE_MM + gap_mm) / way[-1]
+    radius = count * pitch_mm / way[-1]
     spaced = np.interp((np.arange(count) / count + rng.random()) % 1 * way[-1], way, angles)
     outward = np.cos(spaced) + 1j * oval * np.sin(spaced)
     places = radius * (oval * np.cos(spaced) + 1j * np.sin(spaced))

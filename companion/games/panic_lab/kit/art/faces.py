@@ -1,6 +1,6 @@
-"""What is drawn inside each face's frame, within 39 units of the origin.
+"""What is drawn inside the frames of tiles and cuffs, within 39 units of the origin.
 
-People keep kits for years and the reader knows these pictures, so they are part of kit format 1.
+People keep kits for years and the reader knows these pictures, so they are part of the kit's format.
 Faces differ in large light and dark shapes, so that a grey print at 20 pixels a face still tells them apart.
 """
 
@@ -9,7 +9,7 @@ from printables.fonts import Font
 from printables.pen import INK, WHITE, Pen
 from .amoebas import BODY_COLOURS, CREAM, draw_amoeba, draw_eyes, draw_silhouette
 
-LAB_COLOURS = {"red": "#f0372b", "blue": "#1546c2", "yellow": "#ffd91f"}
+LAB_COLOURS = {"red": "#f0372b", "blue": "#2f80f5", "yellow": "#ffd91f"}
 PLAYER_COLOURS = (
     *("#ffb3a7", "#1546c2", "#ffe566", "#0c6b45", "#ffc27a"),
     *("#5a23a8", "#a5e4ff", "#a3123f", "#c5f08c", "#4a3524"),
@@ -42,20 +42,6 @@ def draw_tile_art(pen: Pen, tile: str) -> None:
             _draw_vent(pen)
 
 
-def draw_die_art(pen: Pen, face: str) -> None:
-    match face.split(":"):
-        case ["lab", lab, direction]:
-            with pen.at(0, 17.5, 0.9):
-                draw_glassware(pen, lab)
-            _draw_direction(pen, direction)
-        case ["colour", colour]:
-            _draw_paint(pen, colour)
-        case ["shape", shape]:
-            draw_silhouette(pen, shape, TEAL)
-        case [_, pattern]:
-            _draw_swatch(pen, pattern, outlines.circle(0, 0, 38))
-
-
 def draw_player_number(pen: Pen, number: int) -> None:
     colour = PLAYER_COLOURS[number - 1]
     pen.draw(outlines.rect(-38, -38, 76, 76, 20), colour)
@@ -71,8 +57,8 @@ def draw_token_art(pen: Pen) -> None:
     pen.draw("M -7 6 Q 0 13 7 6", stroke=TEAL, width=3)
 
 
-def draw_glassware(pen: Pen, lab: str) -> None:
-    pen.draw(_GLASSWARE[lab], LAB_COLOURS[lab], INK, 2.6)
+def draw_glassware(pen: Pen, lab: str, colour: str) -> None:
+    pen.draw(_GLASSWARE[lab], colour, INK, 2.6)
     if lab == "blue":
         pen.draw(" ".join(outlines.line((9, y), (17, y)) for y in (-10, 1, 12)), stroke=WHITE, width=2.2)
     else:
@@ -80,28 +66,24 @@ def draw_glassware(pen: Pen, lab: str) -> None:
     pen.draw(outlines.circle(-8, 12, 3.4) + outlines.circle(-1, 3, 2.3), WHITE)
 
 
-def draw_arrow(pen: Pen, radius: float, start: float, end: float, width: float) -> None:
-    """White if it runs clockwise and black if not, as in the rules."""
-    arrow = outlines.curved_arrow(radius, start, end, width, 2 * width)
-    if end > start:
-        pen.draw(arrow, stroke=INK, width=0.62 * width)
-    pen.draw(arrow, WHITE if end > start else INK)
+def draw_turning(pen: Pen, *, clockwise: bool) -> None:
+    """Two arrows that chase each other within 18 units: white if clockwise and black if not, as in the rules.
 
-
-def _draw_direction(pen: Pen, direction: str) -> None:
-    clockwise = direction == "clockwise"
-    if clockwise:
-        pen.draw(outlines.rect(-39, -39, 78, 32, 8), INK)
-    with pen.at(0, 22, flip=not clockwise):
-        pen.draw(outlines.curved_arrow(49, -129, -46, 11, 23), WHITE if clockwise else INK)
+    A single arrow would point one way along the ring, and the wrong way once the tile is turned.
+    """
+    with pen.at(0, 0, flip=not clockwise):
+        for start in (-200, -20):
+            arrow = outlines.round_arrow(11.6, start, start + 112, 5.6, 13)
+            pen.draw(arrow, stroke=INK, width=2.4 if clockwise else 1)
+            pen.draw(arrow, WHITE if clockwise else INK)
 
 
 def _draw_lab(pen: Pen, lab: str) -> None:
-    with pen.at(-13, 16.5, 0.88):
-        draw_glassware(pen, lab)
-    with pen.at(-2, 2):
-        draw_arrow(pen, 33, -82, 4, 7.5)
-        draw_arrow(pen, 33, -96, -163, 8.5)
+    with pen.at(-14, 19, 0.82):
+        draw_glassware(pen, lab, LAB_COLOURS[lab])
+    for x, clockwise in ((-20, False), (20, True)):
+        with pen.at(x, -21):
+            draw_turning(pen, clockwise=clockwise)
 
 
 def _draw_vent(pen: Pen) -> None:
@@ -124,18 +106,18 @@ def _draw_room(pen: Pen, trait: str) -> None:
     for value, centre in enumerate([(-19.0, 18.0), (18.0, -19.0)]):
         with pen.at(*centre, 0.52):
             if trait == "colour":
-                _draw_paint(pen, ("red", "purple")[value])
+                draw_paint(pen, ("red", "purple")[value])
             elif trait == "shape":
                 draw_silhouette(pen, ("crawling", "tentacled")[value], TEAL)
             else:
                 with pen.at(0, 0, turn=90):
-                    _draw_swatch(pen, ("striped", "spotted")[value], outlines.rect(-37, -37, 74, 74, 8))
+                    draw_swatch(pen, ("striped", "spotted")[value], outlines.rect(-37, -37, 74, 74, 8))
     bolt = "M -38 -27 L -25 -38 L -14 -22 L -9 -27 L 6 6 L -19 -11 L -22 -6 Z"
     with pen.at(-8, -8, 0.8):
         pen.draw(bolt, {"colour": _ZAP, "shape": INK, "pattern": "#ff9d1f"}[trait], INK, 1.6)
 
 
-def _draw_paint(pen: Pen, colour: str) -> None:
+def draw_paint(pen: Pen, colour: str) -> None:
     if colour == "red":
         paint = (
             "M 6 -38 C 8 -20 31 -12 31 11 C 31 28 17 38 0 38 C -17 38 -31 28 -31 11 C -31 -12 -10 -20 6 -38 Z"
@@ -149,7 +131,7 @@ def _draw_paint(pen: Pen, colour: str) -> None:
         draw_eyes(pen, colour)
 
 
-def _draw_swatch(pen: Pen, pattern: str, outline: str) -> None:
+def draw_swatch(pen: Pen, pattern: str, outline: str) -> None:
     pen.draw(outline, TEAL)
     with pen.inside(outline):
         if pattern == "striped":

@@ -7,7 +7,10 @@ from printables.fonts import Font
 from printables.kit import AREA_WIDTH_MM, Kit
 from printables.outlines import PenPoint
 from printables.pen import CUT_GREY, INK, WHITE, Pen
+from ...rules.chase import DICE
 from ..art import faces as art
+from ..art.dice import draw_die_art
+from ..order import Order, camera_cm
 from . import parts
 from .parts import ACCENT, TEXT_MM
 
@@ -16,18 +19,18 @@ _PANEL_MM = 61.0
 _RING_AT = (30.0, 43.0)
 
 
-def add_getting_ready_page(kit: Kit) -> None:
+def add_getting_ready_page(kit: Kit, order: Order) -> None:
     pen = kit.new_page("Getting ready", "You need scissors and a glue stick. Thick matt paper is best.")
-    y = parts.draw_heading(pen, "Cut and fold", 0, 2)
-    for place, (draw, title, text) in enumerate(_MAKING):
+    y = parts.draw_heading(pen, "Cut and glue", 0, 2)
+    for place, (draw, title, text) in enumerate((_CUTTING, *(_STICKING if order.dice_mm else _FOLDING))):
         with pen.at(place * (AREA_WIDTH_MM - _PANEL_MM) / 2, y):
             pen.draw(outlines.rect(0, 0, _PANEL_MM, 44, 3), parts.PANEL)
             draw(pen)
             parts.draw_note(pen, title, text, 0, 45, _PANEL_MM)
     y = parts.draw_heading(pen, "Place the camera", 0, 90)
     y = pen.paragraph(
-        "Put a phone or a webcam about a metre above the ring, looking down, where nobody will knock it. "
-        "A laptop’s own camera seldom gets this view.",
+        f"Put a phone or a webcam about {camera_cm(order.edition.size)} cm above the ring, looking down, "
+        "where nobody will knock it. A laptop’s own camera seldom gets this view.",
         *(0, y, AREA_WIDTH_MM, TEXT_MM),
     )
     for place, (draw, title, text) in enumerate(_MOUNTS):
@@ -59,7 +62,7 @@ def _draw_net(pen: Pen) -> None:
         for place, (column, row) in enumerate(((0, 1), (1, 1), (2, 1), (3, 1), (1, 0), (1, 2))):
             pen.draw(outlines.rect(column * side, row * side, side, side), WHITE, INK, 0.25)
             with pen.at((column + 0.5) * side, (row + 0.5) * side, 0.11):
-                art.draw_die_art(pen, ("colour:red", "colour:purple")[place % 2])
+                draw_die_art(pen, ("colour:red", "colour:purple")[place % 2])
 
 
 def _draw_cube(pen: Pen) -> None:
@@ -70,8 +73,24 @@ def _draw_cube(pen: Pen) -> None:
         pen.draw(outlines.polygon([(21, 0), (29, -6), (29, 15), (21, 21)]), "#e6e6ec", INK, 0.3)
         pen.draw(outlines.rect(0, 0, 21, 21), WHITE, INK, 0.3)
         with pen.at(10.5, 10.5, 0.22):
-            art.draw_die_art(pen, "colour:purple")
+            draw_die_art(pen, "colour:purple")
         pen.draw(outlines.curved_arrow(10, -85, -175, 0.9, 3.2), ACCENT)
+
+
+def _draw_stickers(pen: Pen) -> None:
+    for row, faces in enumerate(DICE.values()):
+        for column in range(6):
+            with pen.at(8 + 9 * column, 8.5 + 9 * row, 0.09):
+                pen.draw(outlines.rect(-50, -50, 100, 100), WHITE, CUT_GREY, 2)
+                draw_die_art(pen, faces[column % len(faces)])
+
+
+def _draw_blank_die(pen: Pen) -> None:
+    pen.draw(outlines.rect(18.5, 11, 27, 27, 5), CUT_GREY)
+    pen.draw(outlines.rect(16.5, 8.5, 27, 27, 5), WHITE, INK, 0.3)
+    pen.draw(outlines.rect(19, 11, 22, 22), stroke=ACCENT, width=0.4, dash=(1, 1))
+    with pen.at(30, 22, 0.22):
+        draw_die_art(pen, "colour:purple")
 
 
 def _draw_watching(pen: Pen, lens: PenPoint, turn: float = 0) -> None:
@@ -128,12 +147,20 @@ def _draw_good_view(pen: Pen, y: float) -> None:
     pen.paragraph(text, 82, y + 1, AREA_WIDTH_MM - 82, TEXT_MM, Font.BOLD)
 
 
-_MAKING = (
+_CUTTING = (
+    _draw_cutting,
+    "1  Tiles",
+    "Cut along the grey lines. Keep the white edge around each dark frame: the camera needs it.",
+)
+_STICKING = (
+    (_draw_stickers, "2  Stickers", "Cut one row at a time. Each row has the six sides of one die."),
     (
-        _draw_cutting,
-        "1  Tiles",
-        "Cut along the grey lines. Keep the white edge around each dark frame: the camera needs it.",
+        _draw_blank_die,
+        "3  Glue",
+        "Glue each sticker in the middle of a side. Pale dice are the easiest for the camera.",
     ),
+)
+_FOLDING = (
     (
         _draw_net,
         "2  Dice",

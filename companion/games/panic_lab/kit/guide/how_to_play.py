@@ -16,7 +16,7 @@ _CREDIT = (
     "them made or approved it. Its pictures and words are our own. If you like the game, buy the real box."
 )
 _DICE_NOTES = {
-    "lab:blue:clockwise": "Its lab, and its way: a white arrow is clockwise, a black one counterclockwise.",
+    "lab:blue:clockwise": "Its lab, and its way round the ring: white is clockwise, black counterclockwise.",
     "colour:red": "Its colour: red (one eye) or purple (two eyes, spiky).",
     "shape:tentacled": "Its shape: tentacled or crawling.",
     "pattern:spotted": "Its pattern: striped or spotted.",
@@ -43,10 +43,13 @@ _TILE_NOTES = (
 )
 
 
-def add_rules_page(kit: Kit) -> None:
-    pen = kit.new_page("Rules", "Keep this page and the next. There is nothing to cut.")
+def add_rules_page(kit: Kit, printing: str, room: str) -> None:
+    """`printing` says which pages to print, and `room` how much table and height the game needs."""
+    pen = kit.new_page("Rules", "Print single-sided, at 100%. Keep this page: it has nothing to cut.")
     _draw_title(pen)
-    y = parts.draw_heading(pen, "1  Lay the ring, and roll", 0, 31)
+    pen.text(printing, 0, 33.5, 4, Font.BOLD, parts.ACCENT)
+    pen.text(room, 0, 38.5, TEXT_MM)
+    y = parts.draw_heading(pen, "1  Lay the ring, and roll", 0, 40.5)
     y = pen.paragraph(
         "Shuffle the 25 tiles and lay them face up, side by side, in a ring. It stays for the whole game. "
         "Draw lots for the first roller, who throws all four dice inside the ring. They describe the "
@@ -85,7 +88,7 @@ def _draw_title(pen: Pen) -> None:
 
 def _draw_chase_rules(pen: Pen, y: float) -> float:
     y = parts.draw_heading(pen, "2  Chase it with your eyes", 0, y)
-    text = "Everyone at once: start at its lab, and follow the arrow round the ring, one tile at a time."
+    text = "Everyone at once: start at its lab, and go round the ring the way that the arrow turns, one tile at a time."
     y = pen.paragraph(text, 0, y, AREA_WIDTH_MM, TEXT_MM) + 2
     for tiles, title, note in _TILE_NOTES:
         pen.draw(outlines.rect(0, y, AREA_WIDTH_MM, 23, 3), parts.PANEL)

@@ -7,6 +7,7 @@ from printables import outlines
 from printables.fonts import Font
 from printables.pen import CUT_GREY, WHITE, Pen
 from ..art import faces as art
+from ..art.dice import draw_die_art
 
 TEXT_MM = 3.6
 PANEL = "#eef6f6"
@@ -24,7 +25,7 @@ def draw_die(pen: Pen, face: str, x: float, y: float, size: float) -> None:
     with pen.at(x, y, size / 94):
         pen.draw(outlines.rect(-43, -41, 94, 94, 16), CUT_GREY)
         pen.draw(outlines.rect(-47, -47, 94, 94, 16), WHITE, CUT_GREY, 1.6)
-        art.draw_die_art(pen, face)
+        draw_die_art(pen, face)
 
 
 def draw_badge(pen: Pen, number: int, x: float, y: float) -> None:

@@ -1,0 +1,137 @@
+"""Finds the tops of the dice, whatever their size."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from calibration.plane import Floats, Plane, fit_squares
+from companion.vision.dice.cubes import die_of, tops
+from companion.vision.imaging.pyramid import Pyramid
+from companion.vision.pieces.faces import Face, match_faces, one_at_each_place
+from companion.vision.pieces.matches import SURE_SCORE
+from companion.vision.pieces.quads import SQUARE, clockwise
+from companion.vision.pieces.search import pale_quads, search_quads
+from ..kit.format import BLANK_DICE_MM, DIE_MM, die_frame_mm
+from ..rules.chase import DICE
+from .faces import DIE_FACES, dice_catalogue
+from .finding import Tiles
+
+CUBES_MM = (DIE_MM, *BLANK_DICE_MM[::-1])
+"""From the largest, which is the quickest to search for."""
+SMALLEST_FRAME_PX = 13  # under this, a face has too few pixels to tell it from a knot in the wood
+# A face of few pixels is matched by chance more easily: its side in pixels, and the score that it needs.
+_SURE_SCORES = ((SMALLEST_FRAME_PX, 26), (0.86, SURE_SCORE))
+# Each harder than the last: how many tiles beyond the ring, how many frames, and whether other guesses are added.
+_SEARCHES = ((-0.5, 16, False), (-1.2, 16, True), (2.4, 40, True))
+_HOPEFUL_SCORE = 0.6  # a frame that is a tenth of a side out still matches this well
+_SHIFTED_QUADS, _SHIFT_SIDES = 8, 0.15
+
+
+def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> list[Face]:
+    """The top of every die in and around the ring."""
+    plane, places = tiles.plane, tiles.layout.places
+    faces = [face for face in outlined if _is_die(face) and not _lies_on(face, tiles.faces)]
+    found = die_tops(pyramid, plane, faces)
+    waiting = [
+        (search, cube_mm)
+        for search in _SEARCHES
+        for cube_mm in readable_cubes(plane, tiles.layout.centre)
+        if search is _SEARCHES[0] or cube_mm == DIE_MM
+    ]
+    done = set()
+    while True:
+        # Dice come in sets, so the size of one that is found is searched for first.
+        likely = [(search, cube_of(face, plane)) for search in _SEARCHES for face in found]
+        job = next((job for job in (*likely, *waiting) if job not in done), None)
+        if job is None or (done and {die_of(face) for face in found} == DICE.keys()):
+            return found
+        done.add(job)
+        (margin_tiles, most, harder), cube_mm = job
+        margin = margin_tiles * tiles.size.tile_mm
+        box, taken = (
+            np.array([places.min(0) - margin, places.max(0) + margin]),
+            _corners([*tiles.faces, *found]),
+        )
+        quads = search_quads(pyramid, plane, box, die_frame_mm(cube_mm), cube_mm, most, taken)
+        quads = _with_more(quads, pyramid, plane, box, taken, cube_mm) if harder else quads
+        faces = one_at_each_place([*faces, *die_faces(pyramid, quads)])
+        found = die_tops(pyramid, plane, faces)
+
+
+def find_dice_in(
+    pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats, cubes_mm: Iterable[float], *, expected: bool
+) -> list[Face]:
+    """Dice of these sizes in a box on the table, but for any on the quadrilaterals that are `taken`.
+
+    It looks harder if a die is `expected` there, or once it has found one.
+    """
+    faces: list[Face] = []
+    for cube_mm in cubes_mm:
+        quads = search_quads(pyramid, plane, box, die_frame_mm(cube_mm), cube_mm, 24, taken)
+        if expected or die_faces(pyramid, quads):
+            faces += die_faces(pyramid, _with_more(quads, pyramid, plane, box, taken, cube_mm))
+    return die_tops(pyramid, plane, one_at_each_place(faces))
+
+
+def frame_px(plane: Plane, at: Floats, cube_mm: float) -> float:
+    """The side of the frame on a die that lies at a place."""
+    return float(fit_squares(plane.to_picture(at + SQUARE * die_frame_mm(cube_mm), cube_mm))[0])
+
+
+def readable_cubes(plane: Plane, at: Floats) -> list[float]:
+    return [cube_mm for cube_mm in CUBES_MM if frame_px(plane, at, cube_mm) >= SMALLEST_FRAME_PX]
+
+
+def cube_of(face: Face, plane: Plane) -> float:
+    """The size of die on which this would be a top, in mm."""
+    level = np.array([plane.to_table(face.corners, cube_mm) for cube_mm in CUBES_MM])
+    ratios = fit_squares(level)[0] / [die_frame_mm(cube_mm) for cube_mm in CUBES_MM]
+    return CUBES_MM[int(np.abs(np.log(ratios)).argmin())]
+
+
+def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face]:
+    cubes_mm = {face: cube_of(face, plane) for face in faces}
+    return [
+        top
+        for cube_mm in set(cubes_mm.values())
+        for top in tops(pyramid, plane, faces, dice_catalogue(), cube_mm, die_frame_mm(cube_mm))
+        if cubes_mm[top] == cube_mm
+    ]
+
+
+def die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:
+    """A small face starts further from its frame, in sides, so those that show promise are aligned twice."""
+    hopeful = [face for face in match_faces(pyramid, quads, dice_catalogue()) if face.score > _HOPEFUL_SCORE]
+    faces = match_faces(pyramid, clockwise(_corners(hopeful)), dice_catalogue()) if hopeful else []
+    return [face for face in one_at_each_place([*hopeful, *faces]) if _is_die(face)]
+
+
+def _is_die(face: Face) -> bool:
+    return (
+        face.name in DIE_FACES
+        and face.sure
+        and face.side_px >= SMALLEST_FRAME_PX
+        and bool(face.score >= np.interp(face.side_px, *_SURE_SCORES))
+    )
+
+
+def _lies_on(face: Face, tiles: Sequence[Face]) -> bool:
+    return any(math.dist(face.at, tile.at) < tile.side_px / 2 for tile in tiles)
+
+
+def _with_more(
+    quads: Floats, pyramid: Pyramid, plane: Plane, box: Floats, taken: Floats, cube_mm: float
+) -> Floats:
+    """A straight edge of the art can pass for one side of the frame, and pull the search off it."""
+    best = quads[:_SHIFTED_QUADS]
+    edges = [_SHIFT_SIDES * (best[:, corner] - best[:, corner - 1])[:, None] for corner in range(4)]
+    around = [box[0] - cube_mm, box[1] + cube_mm]
+    pale = pale_quads(pyramid, plane, around, cube_mm, die_frame_mm(cube_mm), cube_mm)
+    apart = np.linalg.norm(pale.mean(1)[:, None] - taken.mean(1), axis=2).min(1, initial=np.inf)
+    pale = pale[apart > np.linalg.norm(pale[:, 0] - pale[:, 1], axis=1) / 2]
+    return np.concatenate([quads, pale, *(best + edge for edge in edges)])
+
+
+def _corners(faces: Sequence[Face]) -> Floats:
+    return np.array([face.corners for face in faces])
