@@ -20,14 +20,14 @@ def check(
 ) -> None:
     """Say how well a camera sees the table, and what to change.
 
-    Lay out the Panic Lab tiles first. A video or a camera is watched for three seconds.
+    Lay out the Panic Lab tiles and dice first. A video or a camera is watched for three seconds.
 
     \b
     Examples:
       companion check 0
       companion check table.jpg --json
     """
-    from calibration.check import check_camera
+    from companion.games.panic_lab.reading.camera_check import check_table
     from companion.games.panic_lab.reading.table import read_table
     from companion.media.glimpse import glimpse
     from companion.media.lenses import lens_for
@@ -35,12 +35,12 @@ def check(
     seen = glimpse(source)
     height, width = seen.pictures[0].shape[:2]
     lens = lens_for(lens_file, (width, height))
-    views = [
-        (pixels, [place.corners for place in read_table(pixels, lens, hands=False).ring if place.tile])
-        for pixels in seen.pictures
-    ]
-    pixels, tiles = max(views, key=lambda view: len(view[1]))
-    result = check_camera(pixels, tiles, seen.frame_times, lens, seen.jolts_px)
+    views = [(pixels, read_table(pixels, lens, hands=False)) for pixels in seen.pictures]
+    pixels, reading = max(
+        views, key=lambda view: (sum(bool(at.tile) for at in view[1].ring), len(view[1].dice))
+    )
+    tiles = [place for place in reading.ring if place.tile]
+    result = check_table(pixels, reading, seen.frame_times, lens, seen.jolts_px)
     if as_json:
         print(json.dumps({"size": [width, height], "tiles": len(tiles), **result.to_json()}))
         return

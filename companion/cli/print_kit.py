@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
+from companion.choices import Choices
 from companion.cli.options import GAME_NAMES, CardsOption, game_named, one_of
-from companion.games import Choices
 
 
 def print_kit(

@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from companion.choices import Choices
 from companion.cli.options import GAME_NAMES, AsJson, CardsOption, HandModels, LensFile, game_named
-from companion.games import Choices
 
 
 def read(

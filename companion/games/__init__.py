@@ -7,25 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from companion.choices import Choices
+
 if TYPE_CHECKING:
     from calibration.lens import Lens
     from companion.media.frame import Pixels
     from companion.web.game_page import GamePage
     from printables.kit import Paper
-
-
-@dataclass(frozen=True)
-class Choices:
-    """What a user asks of `print` or `read`."""
-
-    only: Sequence[str] = ()
-    names: Sequence[str] = ()
-    cards: Path | None = None
-    size: str | None = None
-    dice_mm: int | None = None
-    kit_format: int | None = None
-    calibration: bool = True
-    """Whether a whole kit ends with the calibration sheet."""
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,6 @@
 import asyncio
 import json
 import mimetypes
-import tempfile
 from collections.abc import Mapping
 from functools import cache
 from io import BytesIO
@@ -21,15 +20,14 @@ from starlette.requests import ClientDisconnect
 from companion.errors import InputError
 from companion.web import lan
 from companion.web.camera import camera_routes
-from companion.web.downloads import download
 from companion.web.game_page import GamePage
 from companion.web.gate import PhoneGate
 from companion.web.guard import KEYED
 from companion.web.past import past_routes
+from companion.web.printing import kit_routes
 from companion.web.table import Table
 from printables.errors import PrintError
 from printables.fonts import Font
-from printables.kit import Paper
 from printables.raster import render_piece
 
 STATIC = Path(__file__).parent / "static"
@@ -56,6 +54,7 @@ def make_app(table: Table, pages: Mapping[str, GamePage], gate: PhoneGate) -> Fa
                 "title": game.title,
                 "blurb": game.blurb,
                 "cover": game.cover,
+                "kit": game.kit_menu,
                 "reads_photos": (game.static / "photo.html").is_file(),
             }
             for game in pages.values()
@@ -102,17 +101,12 @@ def _add_game(app: FastAPI, game: GamePage) -> None:
     def art(name: str) -> Response:
         return Response(rendered(name), media_type="image/png", headers=_KEEP)
 
-    @app.get(f"/{game.name}/kit.pdf")
-    def kit(paper: Paper = Paper.A4, only: str = "") -> Response:
-        with tempfile.TemporaryDirectory() as folder:
-            pdf = game.write_kit(Path(folder), paper, [only] if only else []).read_bytes()
-        return download(pdf, f"{game.name}-{paper}.pdf", "application/pdf")
-
     @app.websocket(f"/{game.name}/state")
     async def state(socket: WebSocket) -> None:
         await socket.accept()
         await _push_state(socket, game)
 
+    app.include_router(kit_routes(game), prefix=f"/{game.name}")
     app.include_router(game.router, prefix=f"/{game.name}/api")
     app.mount(f"/{game.name}", StaticFiles(directory=game.static, html=True))
 

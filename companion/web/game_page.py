@@ -4,12 +4,13 @@ import threading
 from abc import abstractmethod
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar
 
 from fastapi import APIRouter
 
+from companion.choices import Choices
 from companion.web.table import Table, Watcher
 from printables.kit import Paper, Piece
 
@@ -37,6 +38,22 @@ class Summary:
     """The address at which it can be looked at, if the game has one."""
 
 
+@dataclass(frozen=True)
+class KitMenu:
+    """What the printing page offers. Each mapping goes from a value to the words for it."""
+
+    essentials: str = ""
+    """What a first game needs, if that is less than the whole kit."""
+    sizes: Mapping[str, str] = field(default_factory=dict)
+    dice_mm: Sequence[int] = ()
+    names: int = 0
+    """How many can be printed."""
+    parts: Mapping[str, str] = field(default_factory=dict)
+    spares: Mapping[str, str] = field(default_factory=dict)
+    """Single pieces, each of which `piece()` can draw."""
+    older_formats: Mapping[int, str] = field(default_factory=dict)
+
+
 class GamePage(Watcher):
     """One game on the page. The server gives it:
 
@@ -44,7 +61,7 @@ class GamePage(Watcher):
     /NAME/api/…            `router`; an `InputError` becomes a 400 with {"error": message}
     /NAME/state            a WebSocket that pushes `view()` whenever it changes
     /NAME/art/PIECE.png    `piece()`, rendered
-    /NAME/kit.pdf          `write_kit()`
+    /NAME/kit.pdf          `write_kit()`, with the choices that `kit_menu` offers
     """
 
     name: ClassVar[str]
@@ -53,6 +70,7 @@ class GamePage(Watcher):
     cover: ClassVar[Sequence[str]]
     """Three pieces for the home page."""
     static: ClassVar[Path]
+    kit_menu: ClassVar[KitMenu] = KitMenu()
 
     def __init__(self, table: Table) -> None:
         self.table = table
@@ -110,5 +128,5 @@ class GamePage(Watcher):
     def piece(self, name: str) -> Piece | None: ...
 
     @abstractmethod
-    def write_kit(self, folder: Path, paper: Paper, only: Sequence[str] = ()) -> Path:
+    def write_kit(self, folder: Path, paper: Paper, choices: Choices) -> Path:
         """Returns the PDF's path."""

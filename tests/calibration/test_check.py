@@ -4,8 +4,7 @@ import numpy as np
 import pytest
 
 from calibration.check import Level, check_camera
-from companion.games.panic_lab.kit.format import TILE_MM
-from companion.games.panic_lab.reading.faces import TILE_FRAME_MM
+from companion.games.panic_lab.kit.format import Size
 from companion.games.panic_lab.simulated.table import lay_table
 from companion.simulation.camera import Camera, Light
 from companion.simulation.tabletop import plain
@@ -17,7 +16,7 @@ def checked(pieces, camera=CAMERA, **scene):
     table = lay_table(pieces, 1, camera=camera, **scene)
     cuts = np.array([tile.corners for tile in table.tiles])
     centres = cuts.mean(axis=1, keepdims=True)
-    frames = centres + (cuts - centres) * TILE_FRAME_MM / TILE_MM
+    frames = centres + (cuts - centres) * Size.STANDARD.frame_mm / Size.STANDARD.tile_mm
     return check_camera(table.picture(), [camera.project(frame) for frame in frames])
 
 
@@ -33,7 +32,7 @@ def faults(result):
 def test_a_good_view_needs_no_advice(pieces, scene):
     result = checked(pieces, **scene)
     assert result.ok and result.advice == []
-    assert values(result)["tile_size"] == pytest.approx(TILE_FRAME_MM * 720 / 800, abs=1)
+    assert values(result)["tile_size"] == pytest.approx(Size.STANDARD.frame_mm * 720 / 800, abs=1)
     assert values(result)["tilt"] <= 3
 
 

@@ -3,7 +3,8 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.games import Choices, GameEntry, Reporter
+from companion.choices import Choices
+from companion.games import GameEntry, Reporter
 from . import NAME, TITLE
 
 if TYPE_CHECKING:
@@ -11,17 +12,10 @@ if TYPE_CHECKING:
     from printables.kit import Paper
 
 
-def write_kit(folder: Path, paper: "Paper", choices: Choices) -> Path:
-    from .kit import pages
-    from .kit.format import KIT_FORMAT, Size
+def _write_kit(folder: Path, paper: "Paper", choices: Choices) -> Path:
+    from .kit.pages import write_chosen_kit
 
-    return pages.write_kit(
-        *(folder, paper, choices.names, choices.only),
-        size=choices.size or Size.STANDARD,
-        dice_mm=choices.dice_mm,
-        kit_format=KIT_FORMAT if choices.kit_format is None else choices.kit_format,
-        calibration=choices.calibration,
-    )
+    return write_chosen_kit(folder, paper, choices)
 
 
 def _advice(choices: Choices) -> str:
@@ -44,4 +38,4 @@ def _page() -> "type[GamePage]":
 
 
 _OPTIONS = ["--name", "--size", "--dice-mm", "--kit-format"]
-ENTRY = GameEntry(NAME, TITLE, write_kit, _reporter, _page, _OPTIONS, _advice)
+ENTRY = GameEntry(NAME, TITLE, _write_kit, _reporter, _page, _OPTIONS, _advice)

@@ -4,7 +4,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from companion.games import Choices, GameEntry, Reporter
+from companion.choices import Choices
+from companion.games import GameEntry, Reporter
 from . import NAME, TITLE
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ import { post } from "/server.js";
 
 export function kitLinks(game, words = "Download the kit:", only = "") {
   const link = (paper, label) => h("a", { class: "button quiet", href: `/${game}/kit.pdf?paper=${paper}${only && `&only=${only}`}` }, label);
-  return h("p", { class: "row" }, words, link("a4", "A4"), link("letter", "Letter"));
+  return h("p", { class: "row" }, words, link("a4", "A4"), link("letter", "Letter"), !only && h("a", { class: "button quiet", href: `/print.html?game=${game}` }, "Choose what to print"));
 }
 
 /** `record` is an entry of /api/records. */

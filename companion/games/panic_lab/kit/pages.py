@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from companion.calibration_sheet import add_calibration_page
+from companion.choices import Choices
 from companion.errors import InputError
 from printables.kit import Kit, Paper
 from ..rules.chase import DICE, Variant, canonical, parse_tile
@@ -48,6 +49,16 @@ def write_kit(
         if calibration:
             add_calibration_page(kit)
     return kit.save(folder, {"kit_format": kit_format, "size": size, "dice_mm": dice_mm})
+
+
+def write_chosen_kit(folder: Path, paper: Paper, choices: Choices) -> Path:
+    return write_kit(
+        *(folder, paper, choices.names, choices.only),
+        size=choices.size or Size.STANDARD,
+        dice_mm=choices.dice_mm,
+        kit_format=KIT_FORMAT if choices.kit_format is None else choices.kit_format,
+        calibration=choices.calibration,
+    )
 
 
 def _add_essentials(kit: Kit, order: Order, *, more: bool) -> None:

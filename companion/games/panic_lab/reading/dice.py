@@ -20,6 +20,7 @@ from .finding import Tiles
 CUBES_MM = (DIE_MM, *BLANK_DICE_MM[::-1])
 """From the largest, which is the quickest to search for."""
 SMALLEST_FRAME_PX = 13  # under this, a face has too few pixels to tell it from a knot in the wood
+CLEAR_FRAME_PX = 16  # from here, a face is still read through a webcam's blur and at a slant
 # A face of few pixels is matched by chance more easily: its side in pixels, and the score that it needs.
 _SURE_SCORES = ((SMALLEST_FRAME_PX, 26), (0.86, SURE_SCORE))
 # Each harder than the last: how many tiles beyond the ring, how many frames, and whether other guesses are added.
@@ -39,7 +40,7 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
         for cube_mm in readable_cubes(plane, tiles.layout.centre)
         if search is _SEARCHES[0] or cube_mm == DIE_MM
     ]
-    done = set()
+    done: set[tuple[tuple[float, int, bool], float]] = set()
     while True:
         # Dice come in sets, so the size of one that is found is searched for first.
         likely = [(search, cube_of(face, plane)) for search in _SEARCHES for face in found]
@@ -81,6 +82,18 @@ def frame_px(plane: Plane, at: Floats, cube_mm: float) -> float:
 
 def readable_cubes(plane: Plane, at: Floats) -> list[float]:
     return [cube_mm for cube_mm in CUBES_MM if frame_px(plane, at, cube_mm) >= SMALLEST_FRAME_PX]
+
+
+def dice_in_reach(tiles: Tiles) -> str:
+    """Which dice the camera can read well from where it is. Empty if it can read them all."""
+    clear = [mm for mm in CUBES_MM if frame_px(tiles.plane, tiles.layout.centre, mm) >= CLEAR_FRAME_PX]
+    if len(clear) == len(CUBES_MM):
+        return ""
+    return (
+        f"From here the camera needs dice of {clear[-1]} mm or more."
+        if clear
+        else "The camera is too far for any dice."
+    )
 
 
 def cube_of(face: Face, plane: Plane) -> float:

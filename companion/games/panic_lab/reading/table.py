@@ -21,7 +21,7 @@ from ..rules.chase import DICE, Chase, Roll, Variant, solve, sure_chase
 from ..rules.rounds import RingTile
 from ..rules.seats import oclock
 from ..rules.words import tile_in_words
-from .dice import find_dice
+from .dice import dice_in_reach, find_dice
 from .finding import MIN_TILES_FOR_PLANE, Tiles, arranged, find_tiles, outlined_faces, sure_tiles
 from .photo_hands import StillHand, hands_on_ring, partly_hidden_tiles
 from .ring import unseen_after
@@ -165,7 +165,8 @@ def with_dice(reading: TableReading, dice: Sequence[Face]) -> TableReading:
     if not reading.whole:
         return reading
     if roll is None:
-        return replace(reading, refusal=Refusal(Cause.DICE, trouble))
+        limit = dice_in_reach(reading.tiles) if reading.tiles and not dice else ""
+        return replace(reading, refusal=Refusal(Cause.DICE, f"{trouble} {limit}".strip()))
     chase = _chase_in_view(reading, roll)
     if chase is None:
         return replace(

@@ -39,7 +39,7 @@ class Veils:
     def see(self, cover: Cover, tile_mm: float) -> None:
         wholly, bare = cover.hidden > _WHOLLY_SHARE, cover.hidden < TOUCHED_SHARE
         stretch, tiles = np.arange(round(_LARGE_MM / tile_mm))[:, None], np.arange(len(bare))
-        large = wholly[(tiles + stretch) % len(bare)].all(0)[tiles - stretch].any(0)
+        large = np.take(wholly[(tiles + stretch) % len(bare)].all(0), tiles - stretch).any(0)
         part_of_large = _run_lengths(cover.hidden) > len(stretch) * _WHOLLY_SHARE
         alone = np.roll(bare, 1) & np.roll(bare, -1) & ~wholly
         # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from calibration.check import check_camera
 from calibration.lens import Lens
 from companion.media.frame import Frame, Point
 from companion.media.pulse import Pulse
 from companion.phrases import count_of
+from ..reading.camera_check import check_table
 from ..reading.cards import PlayerCard, read_player_cards
 from ..reading.table import Cause, TableReading, read_table
 from ..rules.chase import Variant
@@ -42,7 +42,7 @@ def survey(frame: Frame, pulse: Pulse, lens: Lens | None, variant: Variant) -> O
     reading = read_table(frame.pixels, lens, hands=False)
     corners = [place.corners for place in reading.ring if place.tile]
     frame_times, jolts_px = pulse.read()
-    check = check_camera(frame.pixels, corners, frame_times, lens, jolts_px)
+    check = check_table(frame.pixels, reading, frame_times, lens, jolts_px, dice_expected=False)
     trouble = _ring_trouble(reading, variant)
     more = [advice for advice in check.advice if corners and advice not in " ".join(trouble)]
     advice = sorted([*trouble, *more], key=lambda text: not text.startswith(tuple(check.faults)))

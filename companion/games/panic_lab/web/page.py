@@ -7,6 +7,7 @@ from pathlib import Path
 
 from fastapi.encoders import jsonable_encoder
 
+from companion.choices import Choices
 from companion.media.frame import Frame
 from companion.web.game_page import GamePage, Summary
 from companion.web.table import Table
@@ -15,13 +16,14 @@ from printables.pen import Pen
 from .. import NAME, TITLE
 from ..kit.art import faces as art
 from ..kit.art import pieces
-from ..kit.pages import write_kit
+from ..kit.pages import write_chosen_kit
 from ..records.history import LoggedGame, rows
 from ..rules.chase import AMOEBAS, DICE, TILES
 from . import photo_route, round_routes, table_routes, views
 from .demo import Demo
 from .film import Film
 from .film_routes import add_film_routes
+from .kit_menu import KIT_MENU
 from .live_referee import LiveReferee
 from .lookout import CardSpotter, Outlook, survey
 from .session import Session
@@ -37,6 +39,7 @@ class PanicLabPage(GamePage):
     blurb = "An amoeba has escaped! Roll the dice, follow its trail, and slap it first. For 1 to 10 players."
     cover = ("amoeba:purple-crawling-spotted", "amoeba:red-tentacled-striped", "lab:yellow")
     static = Path(__file__).parent / "static"
+    kit_menu = KIT_MENU
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -131,8 +134,8 @@ class PanicLabPage(GamePage):
     def piece(self, name: str) -> Piece | None:
         return _PIECES.get(name)
 
-    def write_kit(self, folder: Path, paper: Paper, only: Sequence[str] = ()) -> Path:
-        return write_kit(folder, paper, only=only)
+    def write_kit(self, folder: Path, paper: Paper, choices: Choices) -> Path:
+        return write_chosen_kit(folder, paper, choices)
 
 
 def _bare(amoeba: str) -> Piece:

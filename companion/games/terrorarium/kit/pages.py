@@ -26,7 +26,12 @@ _CUBE_VALUES = (1, 2, 6, 5, 3, 4)  # in the net's order, so that opposite faces 
 
 
 def write_kit(
-    folder: Path, paper: Paper = Paper.A4, cards: Cards | None = None, only: Sequence[str] = ()
+    folder: Path,
+    paper: Paper = Paper.A4,
+    cards: Cards | None = None,
+    only: Sequence[str] = (),
+    *,
+    calibration: bool = True,
 ) -> Path:
     """Writes kit.pdf and kit.json, and returns the PDF's path. `only` names parts to print alone."""
     wanted = [part.strip().casefold() for part in only]
@@ -39,7 +44,7 @@ def write_kit(
         if "rules" not in wanted:
             add_aid(kit, cards, quick=True)
     for part, add in _PARTS.items():
-        if part in wanted or not wanted:
+        if part in wanted or (not wanted and (calibration or part != "calibration")):
             add(kit, cards)
     return kit.save(folder, {"spaces": {str(space.number): space.box for space in BOARD.spaces}})
 

@@ -10,9 +10,10 @@ from typing import Annotated, Any, Literal
 from fastapi import Body, Response
 from pydantic import BaseModel, Field
 
+from companion.choices import Choices
 from companion.errors import InputError
 from companion.web.downloads import download
-from companion.web.game_page import GamePage, Summary
+from companion.web.game_page import GamePage, KitMenu, Summary
 from companion.web.table import Table
 from printables.kit import Paper, Piece
 from .. import NAME, TITLE, rules
@@ -56,6 +57,18 @@ class TerrorariumPage(GamePage):
     blurb = "Keep the tourists uneaten, together. The companion is your game master. 2 to 5 keepers."
     cover = ("avatar:ranger-rosa", "monster:mauler", "tourists:3")
     static = Path(__file__).parent / "static"
+    kit_menu = KitMenu(
+        essentials="board, markers and a one-page aid; the app deals and rolls",
+        parts={
+            "rules": "The rules",
+            "board": "The board",
+            "markers": "Markers",
+            "characters": "Character sheets",
+            "cards": "Cards",
+            "backs": "Card backs",
+            "dice": "Dice",
+        },
+    )
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -210,8 +223,8 @@ class TerrorariumPage(GamePage):
         )
         return pieces.picture(name) if known or name in _PLAIN_PICTURES else None
 
-    def write_kit(self, folder: Path, paper: Paper, only: Sequence[str] = ()) -> Path:
-        return write_kit(folder, paper, self.cards, only)
+    def write_kit(self, folder: Path, paper: Paper, choices: Choices) -> Path:
+        return write_kit(folder, paper, self.cards, choices.only, calibration=choices.calibration)
 
     @property
     def playing(self) -> bool:

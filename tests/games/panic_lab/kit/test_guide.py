@@ -2,9 +2,10 @@ import numpy as np
 import pypdfium2
 import pytest
 
-from companion.games.panic_lab.kit.guide import add_guide, example
+from companion.games.panic_lab.kit.guide import example
+from companion.games.panic_lab.kit.pages import write_kit
 from companion.games.panic_lab.rules.chase import Variant
-from printables.kit import Kit, Paper
+from printables.kit import Paper
 from printables.raster import render_page
 
 
@@ -28,11 +29,9 @@ def test_the_kit_credits_the_game_and_explains_a_chase(kit_folder):
 
 @pytest.mark.parametrize("paper", Paper)
 def test_the_guide_stays_inside_a_printers_margins(paper, tmp_path):
-    kit = Kit("Panic Lab", paper)
-    add_guide(kit)
-    pdf = kit.save(tmp_path)
+    pdf = write_kit(tmp_path, paper, only=["rules"])
     width, height = paper.size_mm
-    for page in range(1, kit.pages + 1):
+    for page in (1, 2, 3):
         ys, xs = np.nonzero(np.asarray(render_page(pdf, page, 2).convert("L")) < 250)
         assert 9 <= xs.min() / 2 < xs.max() / 2 <= width - 9
         assert ys.max() / 2 <= height - 13

@@ -186,9 +186,10 @@ def test_a_dispute_in_one_picture(pieces, seed, pose):
     assert "cannot show who was first" in reading.warning
 
 
-def test_a_kit_of_format_1_is_still_read():
-    truth = json.loads((FORMATS / "panic-lab-kit-1.json").read_text())
-    reading = read_table(load_picture(FORMATS / "panic-lab-kit-1.jpg"))
+@pytest.mark.parametrize("sample", ["panic-lab-kit-1", "panic-lab-kit-2", "panic-lab-kit-2-small"])
+def test_a_kit_of_each_format_is_still_read(sample):
+    truth = json.loads((FORMATS / f"{sample}.json").read_text())
+    reading = read_table(load_picture(FORMATS / f"{sample}.jpg"))
     ring = [place.tile for place in reading.ring]
     assert reading.roll.to_json() == truth["roll"]
     assert truth["ring"] in [ring[start:] + ring[:start] for start in range(25)]
