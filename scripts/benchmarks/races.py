@@ -86,13 +86,15 @@ def mark(game: ScriptedGame, ruling: Ruling | None) -> str:
     if ruling is None or ruling.verdict is Verdict.UNCLEAR:
         return "unsure"
     doubted = {player for doubt in ruling.doubts for player in doubt.players or game.seats}
-    if not set(ruling.payers) <= wrong <= {*ruling.payers, *doubted}:
+    if not set(ruling.payers) <= wrong or (
+        ruling.verdict is not Verdict.TOO_CLOSE and ruling.winner != right[0].player
+    ):
         return "wrong"
+    if not wrong <= {*ruling.payers, *doubted}:
+        return "missed a payer"
     if ruling.verdict is Verdict.TOO_CLOSE:
         lead_s = right[1].landed_at - right[0].landed_at if len(right) > 1 else float("inf")
         return "right" if lead_s < max(PHOTO_FINISH_S, 2 / game.film.fps) else "unsure"
-    if ruling.winner != right[0].player:
-        return "wrong"
     return "right" if set(ruling.payers) == wrong else "unsure"
 
 
@@ -118,7 +120,7 @@ def main() -> None:
             tally[result := mark(game, ruling)] += 1
             if result != "right":
                 print(f"seed {seed}: {result}. {ruling.reason if ruling else 'No round.'}", flush=True)
-    print(", ".join(f"{tally[result]} {result}" for result in ("right", "unsure", "wrong")))
+    print(", ".join(f"{tally[result]} {result}" for result in ("right", "unsure", "missed a payer", "wrong")))
 
 
 if __name__ == "__main__":

@@ -47,9 +47,5 @@ def test_a_spare_for_an_old_kit(page, serve):
     address = page.get_by_role("link", name="Download the PDF").evaluate("link => link.href")
     kit = page.request.get(address.replace("kit.pdf", "kit.json")).json()
     assert (kit["kit_format"], [piece["name"] for piece in kit["pieces"]]) == (1, ["lab:red"])
-    assert (
-        page.request.get(
-            address.split("kit.pdf")[0] + kit["previews"][0].split("/", 2)[2].replace("1.png", "2.png")
-        ).status
-        == 404
-    )
+    beyond = urljoin(address, kit["previews"][0].replace("1.png", "2.png"))
+    assert page.request.get(beyond).status == 404

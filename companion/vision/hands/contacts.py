@@ -72,11 +72,8 @@ def _sets_out_from(last: Sighting, track: Track) -> bool:
 def _crossed_at(rest: Sequence[Sighting], others: Sequence[Track]) -> float:
     """When another hand first moved over a resting one. That seems to pull it along, which is no drift."""
     moving = (seen for other in others for seen in other.sightings if not seen.rests)
-    joints = rest[0].hand.joints[:, None]
     during = (seen for seen in moving if rest[0].time <= seen.time <= rest[-1].time)
-    return min(
-        (seen.time for seen in during if abs(joints - seen.hand.joints).min() < _LEFT_MM), default=math.inf
-    )
+    return min((seen.time for seen in during if _touch(rest[0].hand, seen.hand)), default=math.inf)
 
 
 def _contacts_in(
@@ -95,13 +92,14 @@ def _contacts_in(
         ):
             return
         hand, trust = replace(rest[0].hand, presence=0), _UNSEEN_SHARE
-    elif min(seen.misfit for seen in rest) > PLAIN_MISFIT:  # the track may have stuck, and the hand gone on
-        trust = _UNSEEN_SHARE
+    else:  # a track that never matches well may have stuck, and the hand gone on
+        trust = _UNSEEN_SHARE + (1 - _UNSEEN_SHARE) * max(seen.clarity for seen in rest)
     moving_at, landed_at = landing([*way, rest[0]])
     whole, rest = rest, [seen for seen in rest if seen.time < crossed_at]
     steady_at = steady_from(rest)
     before = [seen for seen in rest if steady_at is None or seen.time < steady_at]
-    down = chance_down(way, before)
+    pinned = crossed_at + _VOUCHED_S < still_at and not whole[-1].plain
+    down = chance_down(way, before, pinned=pinned)
     if steady_at is None and len(rest) < len(whole):  # a crossing hand can feign drift, but not steadiness
         down = max(down, chance_down(way, whole))
     if steady_at is None or down > _SURELY_DOWN:
@@ -123,7 +121,26 @@ def distinct(contacts: Iterable[Contact]) -> list[Contact]:
                 break
         else:
             kept.append(contact)
-    return kept
+    return [_timed_by_those_beneath(contact, kept) for contact in kept]
+
+
+def _timed_by_those_beneath(contact: Contact, others: Sequence[Contact]) -> Contact:
+    """A hand that was never seen to come had not landed while one that it now hides still showed."""
+    if contact.moving_at is not None:
+        return contact
+    shown_at = [
+        seen.time
+        for other in others
+        if other.landed_at < contact.landed_at < other.still_at and _touch(other.hand, contact.hand)
+        if (under := other.track.at(contact.landed_at + _REFOUND_S)) and not under.plain
+        for seen in other.track.sightings
+        if other.landed_at < seen.time < contact.landed_at and seen.misfit < PLAIN_MISFIT
+    ]
+    return replace(contact, moving_at=max(shown_at, default=None))
+
+
+def _touch(one: Hand, other: Hand) -> bool:
+    return bool(abs(one.joints[:, None] - other.joints).min() < _LEFT_MM)
 
 
 def _came_apart(first: Contact, second: Contact) -> bool:

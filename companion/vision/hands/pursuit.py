@@ -3,6 +3,7 @@
 Its imprint is matched in every view. The landmark network, which costs far more, is asked now and then.
 """
 
+import cmath
 from dataclasses import dataclass, replace
 
 from companion.vision.hands.detection import Hand, refit
@@ -19,6 +20,8 @@ _ACCELERATION_MM_S2 = 30_000  # a slap speeds up by no more than this
 _SLAP_MM_S = 3000  # a hand may be this fast until the table stops it
 _REACH_MM = (30, 160)  # of a search round the place where a hand is expected
 _REFIT_S = 0.16  # a moving hand changes its shape and heading within this
+_FLOWN_ON_MM = 20.0  # two fits of one hand at rest differ by less
+_SAME_HEADING = 0.5  # in radians; another player's hand comes from further round the table
 _NEW_SHAPE_MM = 8.0  # a hand that has gone so far is learned anew
 
 
@@ -54,7 +57,7 @@ class Pursuit:
         """`velocity` is in mm a second, if it is known."""
         self._imprint, self._shift, self._velocity = Imprint(view, start.hand), 0j, velocity
         self.last = replace(start, rests=velocity is not None and abs(velocity) < RESTING_MM_S)
-        self.fitted_at = self._asked_at = self._stepped_at = view.time
+        self.fitted_at = self._asked_at = self._stepped_at = self._flew_at = view.time
         self._fitted_where = start.travel
         self._blurred = velocity is not None and not self.last.rests
         """Its last fit was made as it moved."""
@@ -75,16 +78,27 @@ class Pursuit:
         unsure = moved or (self._blurred and not last.rests)
         waited = abs(view.time - self._asked_at) >= _REFIT_S / (2 if lost else 1)
         settled = rests and last.rests and self._blurred and match.misfit < PLAIN_MISFIT
+        # A hand that seems to stop dead, and then matches nowhere, may have flown on from a blurred imprint.
+        stuck = (
+            rests
+            and self._blurred
+            and match.misfit > _HALF_MISFIT
+            and 0 < view.time - self._flew_at < _REFIT_S
+        )
         fitted = None
-        if settled or (unsure and (waited or rests != last.rests)):
+        if stuck:
+            fitted, self._asked_at = _further_on(view, hand), view.time
+        elif settled or (unsure and (waited or rests != last.rests)):
             fitted, self._asked_at, self._blurred = refit(view, hand), view.time, not settled
         if lost and not fitted:
             return None
         # An imprint that was taken in flight may cling to the table while the hand flies on.
         clings = fitted and not last.rests and match.misfit > PLAIN_MISFIT and not fitted.is_same(hand)
+        clings = clings or (stuck and fitted and abs(fitted.knuckles - hand.knuckles) > _FLOWN_ON_MM)
         if fitted and (lost or clings):
             move, rests = fitted.knuckles - last.hand.knuckles, False
         travel, self._shift, self._velocity = last.travel + move, self._shift + move, move / elapsed_s
+        self._flew_at = self._flew_at if rests else view.time
         if fitted:
             hand, self._fitted_where, self.fitted_at = fitted, travel, view.time
         if fitted or abs(self._shift) > _NEW_SHAPE_MM:
@@ -122,3 +136,9 @@ class Pursuit:
         if best.misfit < here.misfit - _BETTER_MISFIT and not (pinned and best.misfit > _HALF_MISFIT):
             return best
         return replace(here, shift=self._shift) if pinned and here.misfit > _HALF_MISFIT else here
+
+
+def _further_on(view: View, hand: Hand) -> Hand | None:
+    """The hand where it was or a little further the way that it points, and not one that has come over it."""
+    found = refit(view, hand.moved(hand.palm / 3))
+    return found if found and abs(cmath.phase(found.palm / hand.palm)) < _SAME_HEADING else None

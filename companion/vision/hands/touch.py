@@ -19,6 +19,7 @@ _BRAKING_MM_S2, _BRAKING_S = 5000.0, 0.15  # the table stops a hand more suddenl
 _SHORTEST_HOVER_S = 0.22  # a slide on the table is over sooner
 # The log-odds that a hand which stops is down, and what braking and each second of steadiness add at most.
 _DOWN_ODDS, _BRAKING_ODDS, _STEADY_ODDS_S = 2.4, 1.2, 32.0
+_PINNED_ODDS = 1.5  # a hand in the air is mostly above the one that comes, or makes way for it
 
 
 def speed(before: Sighting, after: Sighting) -> float:
@@ -31,6 +32,7 @@ def landing(sightings: Sequence[Sighting]) -> tuple[float | None, float]:
     if len(sightings) < 3:
         return None, rested_at
     steps = [((a.time + b.time) / 2, speed(a, b)) for a, b in pairwise(sightings[-8:])][::-1]
+    steps[0] = min(steps[0][0], rested_at + _SMOOTH_STEP_S / 2), steps[0][1]  # frames may be lost after it
     times, speeds = [time for time, _ in steps], np.maximum.accumulate([each for _, each in steps])
     landed_at = max(float(np.interp(RESTING_MM_S, speeds, times)), rested_at - _SMOOTH_STEP_S / 2)
     unseen_s = max(rested_at - sightings[-3].time - _SMOOTH_STEP_S, _SMOOTH_STEP_S / 4)
@@ -42,8 +44,9 @@ def landing(sightings: Sequence[Sighting]) -> tuple[float | None, float]:
     return float(moving_at), landed_at
 
 
-def chance_down(approach: Sequence[Sighting], rest: Sequence[Sighting]) -> float:
-    odds = _DOWN_ODDS
+def chance_down(approach: Sequence[Sighting], rest: Sequence[Sighting], *, pinned: bool = False) -> float:
+    """It is `pinned` if another hand came over it and stayed there."""
+    odds = _DOWN_ODDS + _PINNED_ODDS * pinned
     if len(last := [seen for seen in approach if seen.time > approach[-1].time - _BRAKING_S]) > 1:
         braking = 2 * speed(last[0], last[-1]) / (last[-1].time - last[0].time)
         odds += _BRAKING_ODDS * _evidence(braking / _BRAKING_MM_S2)
