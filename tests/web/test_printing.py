@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pypdfium2
 from playwright.sync_api import expect
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
@@ -17,7 +17,8 @@ from companion.media.frame import Frame, Pixels
 from companion.media.pulse import Pulse
 from companion.media.repeats import without_repeats
 
-MAX_WAITING_FRAMES = 15  # rides out one reading of the whole table; beyond it the oldest is dropped
+MAX_WAITING_FRAMES = 15  # rides out one reading of the whole table
+_WIDEST_THINNING_S = 0.11  # the referee still follows a hand through frames that are this far apart
 MAX_SIDE_PX = 1920  # larger frames cost time and memory, and show nothing more that matters
 RETRY_S = 1.0
 _GAP_S = 1.0  # the least jump in time after a break, so that nobody takes it for the next frame
@@ -162,7 +163,7 @@ class Feed:
             if stop.is_set() or (self._times and frame.time <= self._times[-1]):
                 return
             if len(self._waiting) >= MAX_WAITING_FRAMES:
-                self._waiting.popleft()
+                del self._waiting[_least_missed([each.time for each in self._waiting if each])]
             self._waiting.append(frame)
             self._times.append(frame.time)
             self.pulse.note(frame)
@@ -182,6 +183,12 @@ class Feed:
                 self._ended()
             else:
                 self._see(frame)
+
+
+def _least_missed(times: Sequence[float]) -> int:
+    """Which frame to drop. A slow laptop thins them evenly, since a whole landing can fall into one hole."""
+    gaps = [after - before for before, after in zip(times, times[2:], strict=False)]
+    return 1 + gaps.index(min(gaps)) if gaps and min(gaps) <= _WIDEST_THINNING_S else 0
 
 
 def _as_taken(frame: Frame, offset: float) -> Frame:

@@ -5,7 +5,7 @@ import pytest
 
 from companion.errors import InputError
 from companion.media.cameras.choice import camera_named, remember_camera, source_named, usual_camera
-from companion.media.cameras.feed import MAX_WAITING_FRAMES
+from companion.media.cameras.feed import MAX_WAITING_FRAMES, _least_missed
 from companion.media.cameras.recording import Recording
 from companion.media.frame import Frame
 from tests.waiting import eventually
@@ -21,14 +21,21 @@ def numbers(seen):
     return [int(frame.pixels[0, 0, 0]) for frame in seen]
 
 
-def test_a_slow_consumer_gets_the_newest_frames(rig):
+@pytest.mark.parametrize("count", [40, 200])
+def test_a_slow_consumer_gets_the_newest_frames_thinned_and_with_no_hole(rig, count):
     rig.free.clear()
-    rig.feed.use(Recording("a video", frames(100)))
+    rig.feed.use(Recording("a video", frames(count, every_s=0.001)))
     eventually(lambda: rig.feed.status.state == "ended")
     rig.free.set()
     assert rig.ended.wait(60)
-    assert numbers(rig.seen)[-MAX_WAITING_FRAMES:] == list(range(100 - MAX_WAITING_FRAMES, 100))
-    assert len(rig.seen) <= MAX_WAITING_FRAMES + 1
+    seen = numbers(rig.seen)
+    assert len(seen) <= MAX_WAITING_FRAMES + 1 and seen[-1] == count - 1
+    assert np.diff(seen).max() <= 2.5 * count / MAX_WAITING_FRAMES
+
+
+def test_frames_that_are_as_thin_as_can_be_lose_the_oldest():
+    assert _least_missed([0, 0.1, 0.2, 0.3]) == 0
+    assert _least_missed([0, 0.1, 0.13, 0.16, 0.3]) == 2
 
 
 def test_a_video_waits_for_the_game_and_then_keeps_its_own_pace(rig):

@@ -1,7 +1,7 @@
 """Finds the tops of the dice, whatever their size."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
@@ -29,8 +29,10 @@ _HOPEFUL_SCORE = 0.6  # a frame that is a tenth of a side out still matches this
 _SHIFTED_QUADS, _SHIFT_SIDES = 8, 0.15
 
 
-def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> list[Face]:
-    """The top of every die in and around the ring."""
+def find_dice(
+    pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = (), cubes_mm: Collection[float] = CUBES_MM
+) -> list[Face]:
+    """The top of every die in and around the ring. It searches for `cubes_mm`, and for the sizes that it comes on."""
     plane, places = tiles.plane, tiles.layout.places
     faces = [face for face in outlined if _is_die(face) and not _lies_on(face, tiles.faces)]
     found = die_tops(pyramid, plane, faces)
@@ -38,7 +40,7 @@ def find_dice(pyramid: Pyramid, tiles: Tiles, outlined: Sequence[Face] = ()) -> 
         (search, cube_mm)
         for search in _SEARCHES
         for cube_mm in readable_cubes(plane, tiles.layout.centre)
-        if search is _SEARCHES[0] or cube_mm == DIE_MM
+        if cube_mm in cubes_mm and (search is _SEARCHES[0] or cube_mm == DIE_MM)
     ]
     done: set[tuple[tuple[float, int, bool], float]] = set()
     while True:

@@ -15,7 +15,7 @@ from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.imaging.steadying import Steadier, mapped
 from companion.vision.pieces.faces import Face
 from ..rules.rounds import RingTile
-from .dice import find_dice
+from .dice import CUBES_MM, find_dice
 from .finding import outlined_faces, sure_tiles, tiles_in_place
 from .framing import Framing, warp_onto
 from .table import TableReading, read_ring
@@ -169,7 +169,7 @@ class RingFollower:
         known = self.dice.known if self.dice else []
         size = reading.tiles.size
         self.framing = framing.renewed(plane, size, middles) if framing else Framing(plane, size)
-        lying = find_dice(pyramid, reading.tiles, outlined)
+        lying = find_dice(pyramid, reading.tiles, outlined, (self.dice and self.dice.cubes_mm) or CUBES_MM)
         self._start_afresh(frame, plane, _filled_in(before, now) if now else reading.ring, lying)
         moved = [die for die in lying if not (framing and _is_among(die, known, framing))]
         whole = bool(known) and len(moved) >= WHOLE_THROW_DICE

@@ -21,7 +21,7 @@ from ..rules.chase import DICE, Chase, Roll, Variant, solve, sure_chase
 from ..rules.rounds import RingTile
 from ..rules.seats import oclock
 from ..rules.words import tile_in_words
-from .dice import dice_in_reach, find_dice
+from .dice import CUBES_MM, dice_in_reach, find_dice
 from .finding import MIN_TILES_FOR_PLANE, Tiles, arranged, find_tiles, outlined_faces, sure_tiles
 from .photo_hands import StillHand, hands_on_ring, partly_hidden_tiles
 from .ring import unseen_after
@@ -98,8 +98,10 @@ def whole_pixels(point: Point) -> list[int]:
     return [round(point[0]), round(point[1])]
 
 
-def read_table(pixels: Pixels, lens: Lens | None = None, *, hands: bool = True) -> TableReading:
-    """Without `hands`, none are looked for, which is quicker when people are in the picture."""
+def read_table(
+    pixels: Pixels, lens: Lens | None = None, *, hands: bool = True, dice: bool = True
+) -> TableReading:
+    """It is quicker without `hands`, for which it then does not look, and without a search for faint `dice`."""
     pyramid = Pyramid(pixels)
     outlined = outlined_faces(pyramid)
     reading = read_ring(pyramid, outlined, lens)
@@ -114,7 +116,7 @@ def read_table(pixels: Pixels, lens: Lens | None = None, *, hands: bool = True) 
             )
             reading = fuller if fuller.whole else reading
         reading = _with_hands(reading, pixels, reading.tiles or tiles) if hands else reading
-    reading = with_dice(reading, find_dice(pyramid, tiles, outlined))
+    reading = with_dice(reading, find_dice(pyramid, tiles, outlined, CUBES_MM if dice else ()))
     return replace(reading, refusal=reading.refusal and _fault_first(reading.refusal, pyramid, tiles.faces))
 
 

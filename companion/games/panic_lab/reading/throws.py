@@ -89,6 +89,11 @@ class DiceWatcher:
         return [die.face for die in self._dice if die not in self._new]
 
     @property
+    def cubes_mm(self) -> set[float]:
+        """The sizes of the dice so far."""
+        return {die.cube_mm for die in self._dice}
+
+    @property
     def in_view(self) -> list[Face]:
         return [die.face for die in self._dice if die.seen_at == self._now]
 
@@ -118,7 +123,7 @@ class DiceWatcher:
         (left, top), (right, bottom) = box[0] - _IN_SIGHT_MM, box[1] + _IN_SIGHT_MM
         outline = np.stack(np.meshgrid(np.linspace(left, right, 3), np.linspace(top, bottom, 3)), -1)
         pyramid = Pyramid.around(frame.pixels, plane.to_picture(outline.reshape(-1, 2), DIE_MM), 0)
-        cubes_mm = {die.cube_mm for die in self._dice} or set(readable_cubes(plane, box.mean(0)))
+        cubes_mm = self.cubes_mm or set(readable_cubes(plane, box.mean(0)))
         if not self.in_view and box is self._area:  # other dice may have taken their place
             cubes_mm.add(next(self._other_cubes_mm))
         for face in find_dice_in(pyramid, plane, box, taken, cubes_mm, expected=expected):

@@ -38,8 +38,10 @@ class Outlook:
     """The whole ring is read, and nothing about the picture is poor."""
 
 
-def survey(frame: Frame, pulse: Pulse, lens: Lens | None, variant: Variant) -> Outlook:
-    reading = read_table(frame.pixels, lens, hands=False)
+def survey(
+    frame: Frame, pulse: Pulse, lens: Lens | None, variant: Variant, *, playing: bool = False
+) -> Outlook:
+    reading = read_table(frame.pixels, lens, hands=False, dice=not playing)
     corners = [place.corners for place in reading.ring if place.tile]
     frame_times, jolts_px = pulse.read()
     check = check_table(frame.pixels, reading, frame_times, lens, jolts_px, dice_expected=False)

@@ -109,7 +109,7 @@ class PanicLabPage(GamePage):
         outlook = self._outlook
         if not self.playing or time.monotonic() - self._surveyed_at > _SURVEY_IN_PLAY_EVERY_S:
             variant, lens = self.session.game.variant, self.table.lens(frame.size)
-            outlook = survey(frame, self.table.feed.pulse, lens, variant)
+            outlook = survey(frame, self.table.feed.pulse, lens, variant, playing=self.playing)
             self._surveyed_at = time.monotonic()
             self._poor_surveys = 0 if outlook.ready else self._poor_surveys + 1
         cards = self._cards.spot(frame, outlook)
