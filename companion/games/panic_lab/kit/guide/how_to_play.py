@@ -47,9 +47,9 @@ def add_rules_page(kit: Kit, printing: str, room: str) -> None:
     """`printing` says which pages to print, and `room` how much table and height the game needs."""
     pen = kit.new_page("Rules", "Print single-sided, at 100%. Keep this page: it has nothing to cut.")
     _draw_title(pen)
-    pen.text(printing, 0, 33.5, 4, Font.BOLD, parts.ACCENT)
-    pen.text(room, 0, 38.5, TEXT_MM)
-    y = parts.draw_heading(pen, "1  Lay the ring, and roll", 0, 40.5)
+    pen.text(printing, 0, 33, 4, Font.BOLD, parts.ACCENT)
+    pen.text(room, 0, 37.6, TEXT_MM)
+    y = parts.draw_heading(pen, "1  Lay the ring, and roll", 0, 41)
     y = pen.paragraph(
         "Shuffle the 25 tiles and lay them face up, side by side, in a ring. It stays for the whole game. "
         "Draw lots for the first roller, who throws all four dice inside the ring. They describe the "
