@@ -32,4 +32,5 @@ def check_table(
     verdict = "The dice are too small for this camera." if side_px else "The dice may be too small."
     advice = f"{verdict} {limit} Move it closer, or set it to a larger picture." if small else ""
     finding = Finding("dice_size", round(side_px), "px", Level.FAIR if small else Level.GOOD, seen, advice)
-    return CameraCheck((*check.findings, finding))
+    after = 1 + [each.name for each in check.findings].index("room")
+    return CameraCheck((*check.findings[:after], finding, *check.findings[after:]))

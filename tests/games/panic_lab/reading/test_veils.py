@@ -20,7 +20,7 @@ def test_a_still_thing_is_sized_by_the_stretch_of_ring_that_it_mostly_hides(shar
     for frame in range(15):
         for tile, share in shares.items():
             hidden[tile] = share if frame > 2 or tile == 0 else 0
-        veils.see(Cover(frame / 30, hidden, hidden, 0 * hidden, 0 * hidden, np.empty(0)))
+        veils.see(Cover(frame / 30, hidden, hidden, 0 * hidden, 0 * hidden, np.empty(0)), 62)
     on_first = [
         unseen.veil for unseen in veils.unexplained([], np.zeros(25, complex)) if unseen.tiles == (0,)
     ]
