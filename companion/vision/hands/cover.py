@@ -38,7 +38,7 @@ class Cover:
     hidden: Floats
     """The share of it that does not look like itself."""
     settled: Floats
-    """The share of it that is hidden by something still."""
+    """The share of it that is hidden by something that may be still."""
     stirred: Floats
     """The share of it on which something has moved since the view before."""
     bare_at: Floats
@@ -78,7 +78,9 @@ class CoverWatch:
         self._still_for += step_s
         self._still_for *= cv2.blur(moved, (3, 3)) < 255 / 4  # one or two pixels are noise
         still_for, hidden = self._on_pieces(self._still_for), self._hidden(view)
-        shares = np.mean([hidden, hidden & (still_for > _STILL_S), hidden & (still_for < step_s / 2)], (2, 3))
+        # Where views are far apart, what has just come may have lain still for most of the time between them.
+        settled = hidden & ((still_for > _STILL_S) | (step_s > _STILL_S))
+        shares = np.mean([hidden, settled, hidden & (still_for < step_s / 2)], (2, 3))
         self._bare_at = np.where(shares[0] < TOUCHED_SHARE, view.time, self._bare_at)
         arrived = self._loose(view, (self._still_for > _STILL_S) & (self._still_for <= _STILL_S + step_s))
         cv2.copyTo(view.brightness, (self._still_for > _SCENERY_S).view(np.uint8), self._scenery)

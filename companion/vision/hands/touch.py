@@ -12,6 +12,7 @@ from companion.vision.hands.views import Places
 
 _FLYING_MM_S = 450.0  # a slap that slides on the table is slower
 _SMOOTH_STEP_S = 0.05  # over a longer step between views, a hand's speed cannot be interpolated
+_UNSEEN_STEPS = 1.5  # the doubt outgrows a long step, since a hand that is nearly down seems to rest in it
 _STEADY_S = 0.8  # this much of a stop says whether a hand is down; later it may shift
 _WOBBLE_S = 0.07  # a hand that is down may wobble, which averaging over this either way evens out
 _DRIFT_MM_S = 5.0  # a hand in the air drifts faster than this, and one on the table slower
@@ -35,7 +36,7 @@ def landing(sightings: Sequence[Sighting]) -> tuple[float | None, float]:
     steps[0] = min(steps[0][0], rested_at + _SMOOTH_STEP_S / 2), steps[0][1]  # frames may be lost after it
     times, speeds = [time for time, _ in steps], np.maximum.accumulate([each for _, each in steps])
     landed_at = max(float(np.interp(RESTING_MM_S, speeds, times)), rested_at - _SMOOTH_STEP_S / 2)
-    unseen_s = max(rested_at - sightings[-3].time - _SMOOTH_STEP_S, _SMOOTH_STEP_S / 4)
+    unseen_s = max(_UNSEEN_STEPS * (rested_at - sightings[-3].time - _SMOOTH_STEP_S), _SMOOTH_STEP_S / 4)
     moving_at = min(float(np.interp(_FLYING_MM_S, speeds, times)), landed_at - unseen_s)
     if len(steps) > 2:  # it may have kept its speed until the table stopped it in mid-step
         moving_at = min(

@@ -31,7 +31,7 @@ _SHIFTED_SIDES = 0.03  # if most tiles have moved by this share of a side, the p
 _DRIFT_SIDES = 0.5  # a picture that has moved so far since the last reading may be from another viewpoint
 _SAME_DIE_SIDES = 0.5
 _TOUCHED_SCORE_DROP = 0.04  # a fingertip costs a tile more of its match than this
-_LONGEST_STEP_S = 0.25  # a whole claim could fit between two frames that are further apart
+_LONGEST_STEP_S = 0.15  # between frames that are further apart, a hand can land and be covered by another
 
 
 class RingFollower:

@@ -88,3 +88,14 @@ def test_an_onlookers_hand_is_never_a_players(pieces):
         results += outcomes(refereed(game))
     assert set(results) <= {("Ana",), ("unclear",)}
     assert results.count(("Ana",)) >= 2
+
+
+def test_at_ten_frames_a_second_a_finger_that_is_soon_covered_is_not_passed_over(pieces):
+    results = []
+    for seed in range(60, 64):
+        game = new_game(pieces, seed, fps=10)
+        game.land("Ana", game.table.answer, 0.87, pose=Pose.POINT)
+        game.land("Bo", game.table.answer, 1.07)
+        results += outcomes(refereed(game))
+    assert set(results) <= {("Ana",), ("unclear",), ("too-close",)}
+    assert results.count(("Ana",)) >= 2
