@@ -35,6 +35,15 @@ def detail(patches: Samples) -> Samples:
     return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-3))
 
 
+def halved(art: Samples) -> Samples:
+    """Rows of `detail` of the art, at half the size each way. That is enough for a rough match, and far quicker."""
+    side = ART.stop - ART.start
+    squares = art.reshape(-1, side, side)
+    squares = squares[:, ::2] + squares[:, 1::2]
+    rows = (squares[..., ::2] + squares[..., 1::2]).reshape(len(art), side**2 // 4)
+    return np.asarray(rows / np.maximum(np.linalg.norm(rows, axis=1, keepdims=True), 1e-3))
+
+
 def face_picture(piece: Pixels, margin: float, size: int = 2 * PATCH) -> Pixels:
     """The part of a rendered square piece that a catalogue needs. `margin` is a share of the piece's side."""
     grey = piece if piece.ndim == 2 else cv2.cvtColor(piece, cv2.COLOR_BGR2GRAY)
@@ -55,6 +64,7 @@ class Templates:
         art = self.upright[:, ART, ART]
         poses = [np.rot90(side, -turn, (1, 2)) for side in (art, art[:, :, ::-1]) for turn in range(4)]
         self.art = detail(np.stack(poses, 1).reshape(-1, *art.shape[1:]))
+        self.rough_art = halved(self.art)
 
     @cached_property
     def likeness(self) -> Samples:

@@ -21,6 +21,7 @@ from companion.vision.pieces.catalogue import (
     Catalogue,
     Samples,
     detail,
+    halved,
 )
 from companion.vision.pieces.matches import Match
 from companion.vision.pieces.quads import SQUARE, outline_quads, signed_areas
@@ -29,6 +30,7 @@ Indices = NDArray[np.intp]
 
 _OUTLINE_LEVEL_PX = 1300  # outlines are traced in the largest level that is no wider than this
 _ALIGNMENT_STEPS = 3
+_ALIGNED_SIDES = 0.02  # after a step this small, the next would move a corner by a fraction of a pixel
 _LIKELY_SCORE = 0.45  # from here a rough match is a better guide for alignment than the bare frame
 _MIN_FIT = 0.22  # correlation under which a rough quadrilateral is dropped; each step must raise it
 _MAX_QUADS = 1500  # bounds the work on a picture of a tiled floor
@@ -76,16 +78,19 @@ def match_faces(pyramid: Pyramid, quads: Floats, catalogue: Catalogue) -> list[F
     blurs = _expected_blurs(quads)
     for step in range(_ALIGNMENT_STEPS):
         patches = sample_faces(pyramid, quads)
-        fits = _fits(detail(patches[:, ART, ART]), catalogue, blurs)
+        fits = _fits(halved(detail(patches[:, ART, ART])), catalogue, blurs, rough=True)
         rows, scores = fits.argmax(1), fits.max(1)
         quads, patches = _upright(quads, patches, rows % POSES)
         faces = np.where(scores > _LIKELY_SCORE, rows // POSES, BARE_FRAME)
-        quads, fits = _align(quads, patches, catalogue, blurs, faces)
+        before, (quads, fits) = quads, _align(quads, patches, catalogue, blurs, faces)
+        moves = np.abs(quads - before).max((1, 2), initial=0) / _sides(before)
         hopeful = np.flatnonzero(fits > _MIN_FIT * (1 + step / 2))
         kept = _first_at_each_place(quads, hopeful, scores, 0.06)
         if not len(kept):
             return []
         quads, blurs, rows = quads[kept], blurs[kept], rows[kept]
+        if moves[kept].max() < _ALIGNED_SIDES:
+            break
 
     patches = sample_faces(pyramid, quads)
     art = detail(patches[:, ART, ART])
@@ -177,12 +182,12 @@ def _align(
     return np.swapaxes(corners[:, :2] / np.maximum(corners[:, 2:], 0.05), 1, 2), fits
 
 
-def _fits(art: Samples, catalogue: Catalogue, blurs: Indices) -> Samples:
+def _fits(art: Samples, catalogue: Catalogue, blurs: Indices, *, rough: bool = False) -> Samples:
     """How each patch correlates with each row of the templates."""
     fits = np.empty((len(art), POSES * len(catalogue.names)), np.float32)
     for blur in set(blurs.tolist()):
-        # This way round is quicker for a few patches.
-        fits[blurs == blur] = (catalogue.at_blur(blur).art @ art[blurs == blur].T).T
+        rows = catalogue.at_blur(blur).rough_art if rough else catalogue.at_blur(blur).art
+        fits[blurs == blur] = (rows @ art[blurs == blur].T).T  # this way round is quicker for a few patches
     return fits
 
 

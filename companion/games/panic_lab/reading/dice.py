@@ -1,5 +1,6 @@
 """Finds the tops of the dice, whatever their size."""
 
+import itertools
 import math
 from collections.abc import Collection, Iterable, Sequence
 
@@ -43,12 +44,12 @@ def find_dice(
         if cube_mm in cubes_mm and (search is _SEARCHES[0] or cube_mm == DIE_MM)
     ]
     done: set[tuple[tuple[float, int, bool], float]] = set()
-    while True:
+    while not done or {die_of(face) for face in found} != DICE.keys():
         # Dice come in sets, so the size of one that is found is searched for first.
-        likely = [(search, cube_of(face, plane)) for search in _SEARCHES for face in found]
+        likely = itertools.product(_SEARCHES, [cube_of(face, plane) for face in found])
         job = next((job for job in (*likely, *waiting) if job not in done), None)
-        if job is None or (done and {die_of(face) for face in found} == DICE.keys()):
-            return found
+        if job is None:
+            break
         done.add(job)
         (margin_tiles, most, harder), cube_mm = job
         margin = margin_tiles * tiles.size.tile_mm
@@ -58,8 +59,10 @@ def find_dice(
         )
         quads = search_quads(pyramid, plane, box, die_frame_mm(cube_mm), cube_mm, most, taken)
         quads = _with_more(quads, pyramid, plane, box, taken, cube_mm) if harder else quads
-        faces = one_at_each_place([*faces, *die_faces(pyramid, quads)])
-        found = die_tops(pyramid, plane, faces)
+        if more := die_faces(pyramid, quads):
+            faces = one_at_each_place([*faces, *more])
+            found = die_tops(pyramid, plane, faces)
+    return found
 
 
 def find_dice_in(
@@ -100,9 +103,10 @@ def dice_in_reach(tiles: Tiles) -> str:
 
 def cube_of(face: Face, plane: Plane) -> float:
     """The size of die on which this would be a top, in mm."""
-    level = np.array([plane.to_table(face.corners, cube_mm) for cube_mm in CUBES_MM])
-    ratios = fit_squares(level)[0] / [die_frame_mm(cube_mm) for cube_mm in CUBES_MM]
-    return CUBES_MM[int(np.abs(np.log(ratios)).argmin())]
+    on_table_mm = float(fit_squares(plane.to_table(face.corners))[0])
+    return min(
+        CUBES_MM, key=lambda mm: abs(on_table_mm * (1 - mm / plane.camera_height) / die_frame_mm(mm) - 1)
+    )
 
 
 def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face]:

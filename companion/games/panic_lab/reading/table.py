@@ -150,7 +150,7 @@ def _reading_of(tiles: Tiles, size: tuple[int, int]) -> TableReading:
     ring = []
     for index, face in enumerate(tiles.faces):
         ring.append(ring_tile(face.name, face.corners))
-        for place in tiles.layout.between(index, unseen[index] if unseen else 0):
+        for place in tiles.layout.between(index, unseen[index]) if unseen and unseen[index] else ():
             ring.append(ring_tile(None, _unseen_corners(tiles, place)))
     reading = TableReading(
         tuple(ring[::-1] if tiles.mirrored else ring), tiles=tiles, whole=unseen is not None
