@@ -20,6 +20,7 @@ _LOST_DETAIL = 0.55  # a shadow changes less than this share of a print's contra
 _MIN_CHANGE = 7.0  # levels: noise, compression and a flickering lamp change a pixel of middle grey by less
 _DARK_NOISE = 0.085  # noise grows by this for each level by which a pixel is darker
 _STILL_S = 0.05  # a hand that is still slowing down seems to rest for less than this
+_SPARSE_STEP_S = 0.08  # with fewer than 12 views a second, a hand may be covered before it is seen twice
 _SCENERY_S = 0.6  # what has been still for this long is what later things are told from
 _RESTING_SHARE = 0.8  # this share of a loose thing's box must be still; the rest may be shadow
 _LOOSE_PX = (30, 6000)  # areas of the view, from half a die to a sheet of paper
@@ -79,7 +80,7 @@ class CoverWatch:
         self._still_for *= cv2.blur(moved, (3, 3)) < 255 / 4  # one or two pixels are noise
         still_for, hidden = self._on_pieces(self._still_for), self._hidden(view)
         # Where views are far apart, what has just come may have lain still for most of the time between them.
-        settled = hidden & ((still_for > _STILL_S) | (step_s > _STILL_S))
+        settled = hidden & ((still_for > _STILL_S) | (step_s > _SPARSE_STEP_S))
         shares = np.mean([hidden, settled, hidden & (still_for < step_s / 2)], (2, 3))
         self._bare_at = np.where(shares[0] < TOUCHED_SHARE, view.time, self._bare_at)
         arrived = self._loose(view, (self._still_for > _STILL_S) & (self._still_for <= _STILL_S + step_s))
