@@ -122,7 +122,10 @@ class Pursuit:
         if self._velocity is not None and not self.last.rests:
             elapsed_s = view.time - self.last.time
             reach_mm = min(_REACH_MM[0] + _ACCELERATION_MM_S2 * elapsed_s**2, _REACH_MM[1])
-            return self._imprint.search(view, self._shift + self._velocity * elapsed_s, reach_mm)
+            found = self._imprint.search(view, self._shift + self._velocity * elapsed_s, reach_mm)
+            # A hand that lands and is covered matches best further up its own arm, but it has not turned back.
+            back = ((found.shift - self._shift) * self._velocity.conjugate()).real < 0 < elapsed_s
+            return replace(found, shift=self._shift) if back and found.misfit > _HALF_MISFIT else found
         elapsed_s = abs(view.time - self._stepped_at)
         here = self._imprint.near(view, self._shift)
         if here.misfit < PLAIN_MISFIT and abs(here.shift - self._shift) < RESTING_MM_S * elapsed_s / 2:

@@ -7,7 +7,7 @@ import numpy as np
 
 from companion.media.frame import Frame
 from companion.vision.hands.contacts import Contact, contacts_of, distinct
-from companion.vision.hands.cover import TOUCHED_SHARE, Cover
+from companion.vision.hands.cover import Cover
 from companion.vision.hands.tracks import Track
 from companion.vision.hands.watch import HandWatch
 from ..rules.rounds import Seat, Stop, Unseen
@@ -19,6 +19,7 @@ from .stops import hands_beneath, stop_of
 from .veils import Veils
 
 _CUFF_SOUGHT_S, _CUFF_EVERY_S = 1.0, 0.3  # another hand may hide a cuff just after its landing
+_FINGERTIP_SHARE = 0.03  # of a tile: a fingertip that is as grey as the art beneath it changes no more
 _NOTED_EVERY_S = 0.15  # contacts are worked out from whole tracks, which is too slow for every frame
 
 
@@ -91,9 +92,8 @@ class Hands:
                 continue
             cover, framing = followed.moments[contact.rested_at]
             tiles, layer = followed.watch.tracker.pieces, hands_beneath(contact, contacts)
-            on_tiles = tile_chances(contact.hand, framing.plane, tiles, framing.size.tile_mm, layer) * (
-                cover.hidden > TOUCHED_SHARE
-            )
+            touched = np.minimum(cover.hidden / _FINGERTIP_SHARE, 1)
+            on_tiles = tile_chances(contact.hand, framing.plane, tiles, framing.size.tile_mm, layer) * touched
             # A hand that was never seen to come may have lain there since its tile last showed.
             moving_at = contact.moving_at or min(contact.landed_at, float(cover.bare_at[on_tiles.argmax()]))
             bearing = bearing_of(contact.hand, contact.approach, tiles)
