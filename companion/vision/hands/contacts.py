@@ -41,7 +41,7 @@ class Contact:
 def contacts_of(track: Track, now: float, others: Sequence[Track] = ()) -> Iterator[Contact]:
     seen, first = track.sightings, 0
     while first + 1 < len(seen):
-        if speed(seen[first], seen[first + 1]) >= RESTING_MM_S:
+        if not _comes_to_rest(seen[first : first + 3]):
             first += 1
             continue
         end = first + 2
@@ -60,6 +60,13 @@ def contacts_of(track: Track, now: float, others: Sequence[Track] = ()) -> Itera
             still_at = now if left_by is None else (still_at + left_by) / 2
         yield from _contacts_in(track, tuple(seen[: first + 1]), rest, crossed_at, still_at, left_by)
         first = end
+
+
+def _comes_to_rest(sightings: Sequence[Sighting]) -> bool:
+    """One still step may be a bad match, if the hand is plainly seen to go on in the next."""
+    first, second, *third = sightings
+    goes_on = any(each.misfit < PLAIN_MISFIT and speed(second, each) >= RESTING_MM_S for each in third)
+    return speed(first, second) < RESTING_MM_S and not goes_on
 
 
 def _sets_out_from(last: Sighting, track: Track) -> bool:
