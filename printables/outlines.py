@@ -69,20 +69,18 @@ def smooth(points: Sequence[PenPoint], *, closed: bool = True) -> str:
 def curved_arrow(radius: float, start: float, end: float, width: float, head: float) -> str:
     """An arrow along a circle about the origin, from `start` to its tip at `end` degrees. `head` is its span."""
     neck = end - math.copysign(math.degrees(0.8 * head / radius), end - start)
-    shaft = [start + (neck - start) * step / 32 for step in range(33)]
-    return polygon(
-        [polar(radius + width / 2, angle) for angle in shaft]
-        + [polar(radius + head / 2, neck), polar(radius, end), polar(radius - head / 2, neck)]
-        + [polar(radius - width / 2, angle) for angle in reversed(shaft)]
-    )
+    return _arrow(radius, start, neck, width, head, polar(radius, end))
 
 
 def round_arrow(radius: float, start: float, end: float, width: float, head: float) -> str:
     """For a circle too tight to bend a head round: clockwise from `start` to a straight head at `end` degrees."""
-    shaft = [start + (end - start) * step / 32 for step in range(33)]
-    tip = polar(0.72 * head, end + 98, polar(radius, end))
+    return _arrow(radius, start, end, width, head, polar(0.72 * head, end + 98, polar(radius, end)))
+
+
+def _arrow(radius: float, start: float, neck: float, width: float, head: float, tip: PenPoint) -> str:
+    shaft = [start + (neck - start) * step / 32 for step in range(33)]
     return polygon(
         [polar(radius + width / 2, angle) for angle in shaft]
-        + [polar(radius + head / 2, end), tip, polar(radius - head / 2, end)]
+        + [polar(radius + head / 2, neck), tip, polar(radius - head / 2, neck)]
         + [polar(radius - width / 2, angle) for angle in reversed(shaft)]
     )

@@ -55,14 +55,14 @@ def print_kit(
     """
     from printables.kit import Paper
 
-    given = {
+    given: dict[str, object] = {
         "--name": names,
         "--cards": cards,
         "--size": size,
         "--dice-mm": dice_mm,
         "--kit-format": kit_format,
     }
-    entry = game_named(game, "the game", dict(given))
+    entry = game_named(game, "the game", given)
     choices = Choices(only or (), names or (), cards, size, dice_mm, kit_format)
     print(entry.write_kit(out, Paper(paper), choices))
     if advice := entry.advice(choices):

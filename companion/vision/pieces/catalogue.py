@@ -74,9 +74,12 @@ class Templates:
     def solver(self, face: int) -> Samples:
         """The matrix from a patch's detail to its gain and its warp, for a face or for `BARE_FRAME`."""
         if face not in self._solvers:
-            turns = [np.rot90(self.upright.mean(0), turn) for turn in range(4)]
-            self._solvers[face] = _solver(np.mean(turns, 0) if face == BARE_FRAME else self.upright[face])
+            self._solvers[face] = _solver(self._bare_frame() if face == BARE_FRAME else self.upright[face])
         return self._solvers[face]
+
+    def _bare_frame(self) -> Samples:
+        average = self.upright.mean(0)
+        return np.asarray(np.mean([np.rot90(average, turn) for turn in range(4)], 0))
 
 
 def _solver(picture: Samples) -> Samples:

@@ -43,7 +43,7 @@ class Edition:
     size: Size = Size.STANDARD
 
 
-NEWEST, FORMAT_1, SMALL = Edition(), Edition(1), Edition(size=Size.SMALL)
+NEWEST, SMALL = Edition(), Edition(size=Size.SMALL)
 
 
 def die_frame_mm(cube_mm: float) -> float:

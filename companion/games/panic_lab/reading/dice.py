@@ -16,7 +16,7 @@ from companion.vision.pieces.search import pale_quads, search_quads
 from ..kit.format import BLANK_DICE_MM, DIE_MM, die_frame_mm
 from ..rules.chase import DICE
 from .faces import DIE_FACES, dice_catalogue
-from .finding import Tiles
+from .finding import Tiles, corners_of
 
 CUBES_MM = (DIE_MM, *BLANK_DICE_MM[::-1])
 """From the largest, which is the quickest to search for."""
@@ -39,8 +39,7 @@ def find_dice(
     found = die_tops(pyramid, plane, faces)
     waiting = [
         (search, cube_mm)
-        for search in _SEARCHES
-        for cube_mm in readable_cubes(plane, tiles.layout.centre)
+        for search, cube_mm in itertools.product(_SEARCHES, readable_cubes(plane, tiles.layout.centre))
         if cube_mm in cubes_mm and (search is _SEARCHES[0] or cube_mm == DIE_MM)
     ]
     done: set[tuple[tuple[float, int, bool], float]] = set()
@@ -55,7 +54,7 @@ def find_dice(
         margin = margin_tiles * tiles.size.tile_mm
         box, taken = (
             np.array([places.min(0) - margin, places.max(0) + margin]),
-            _corners([*tiles.faces, *found]),
+            corners_of([*tiles.faces, *found]),
         )
         quads = search_quads(pyramid, plane, box, die_frame_mm(cube_mm), cube_mm, most, taken)
         quads = _with_more(quads, pyramid, plane, box, taken, cube_mm) if harder else quads
@@ -85,13 +84,13 @@ def frame_px(plane: Plane, at: Floats, cube_mm: float) -> float:
     return float(fit_squares(plane.to_picture(at + SQUARE * die_frame_mm(cube_mm), cube_mm))[0])
 
 
-def readable_cubes(plane: Plane, at: Floats) -> list[float]:
-    return [cube_mm for cube_mm in CUBES_MM if frame_px(plane, at, cube_mm) >= SMALLEST_FRAME_PX]
+def readable_cubes(plane: Plane, at: Floats, least_px: float = SMALLEST_FRAME_PX) -> list[float]:
+    return [cube_mm for cube_mm in CUBES_MM if frame_px(plane, at, cube_mm) >= least_px]
 
 
 def dice_in_reach(tiles: Tiles) -> str:
     """Which dice the camera can read well from where it is. Empty if it can read them all."""
-    clear = [mm for mm in CUBES_MM if frame_px(tiles.plane, tiles.layout.centre, mm) >= CLEAR_FRAME_PX]
+    clear = readable_cubes(tiles.plane, tiles.layout.centre, CLEAR_FRAME_PX)
     if len(clear) == len(CUBES_MM):
         return ""
     return (
@@ -122,7 +121,7 @@ def die_tops(pyramid: Pyramid, plane: Plane, faces: Sequence[Face]) -> list[Face
 def die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:
     """A small face starts further from its frame, in sides, so those that show promise are aligned twice."""
     hopeful = [face for face in match_faces(pyramid, quads, dice_catalogue()) if face.score > _HOPEFUL_SCORE]
-    faces = match_faces(pyramid, clockwise(_corners(hopeful)), dice_catalogue()) if hopeful else []
+    faces = match_faces(pyramid, clockwise(corners_of(hopeful)), dice_catalogue()) if hopeful else []
     return [face for face in one_at_each_place([*hopeful, *faces]) if _is_die(face)]
 
 
@@ -150,7 +149,3 @@ def _with_more(
     apart = np.linalg.norm(pale.mean(1)[:, None] - taken.mean(1), axis=2).min(1, initial=np.inf)
     pale = pale[apart > np.linalg.norm(pale[:, 0] - pale[:, 1], axis=1) / 2]
     return np.concatenate([quads, pale, *(best + edge for edge in edges)])
-
-
-def _corners(faces: Sequence[Face]) -> Floats:
-    return np.array([face.corners for face in faces])

@@ -59,7 +59,7 @@ def find_tiles(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) ->
     if len(faces) < MIN_TILES_FOR_PLANE:
         return None
     size = Size.SMALL if sum(face.drawing == Size.SMALL for face in faces) > len(faces) / 2 else Size.STANDARD
-    tiles = arranged(faces, fit_plane(_corners(faces), size.frame_mm, pyramid.size, lens), size)
+    tiles = arranged(faces, fit_plane(corners_of(faces), size.frame_mm, pyramid.size, lens), size)
     for _ in range(3):  # each find places the table better
         if tiles is None or len(tiles.faces) >= len(Variant.FULL.tiles):
             break
@@ -67,7 +67,7 @@ def find_tiles(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) ->
         if len(more) == len(faces):
             break
         faces = more
-        tiles = arranged(faces, fit_plane(_corners(faces), size.frame_mm, pyramid.size, lens), size)
+        tiles = arranged(faces, fit_plane(corners_of(faces), size.frame_mm, pyramid.size, lens), size)
     return tiles and replace(tiles, faces=tuple(_checked_by_tag(pyramid, face) for face in tiles.faces))
 
 
@@ -86,12 +86,12 @@ def tiles_in_place(pixels: Pixels, places: Mapping[int, Floats], size: Size) -> 
     }
 
 
-def _corners(faces: Sequence[Face]) -> Floats:
+def corners_of(faces: Sequence[Face]) -> Floats:
     return np.array([face.corners for face in faces])
 
 
 def arranged(faces: Sequence[Face], plane: Plane, size: Size) -> Tiles | None:
-    level = plane.to_table(_corners(faces))
+    level = plane.to_table(corners_of(faces))
     misfit = square_misfits(level, size.frame_mm)
     mirrored = sum(face.mirrored for face in faces) > len(faces) / 2
     lying = [i for i, face in enumerate(faces) if misfit[i] < _MAX_TILE_MISFIT and face.mirrored == mirrored]
@@ -106,7 +106,7 @@ def _search_for_more(pyramid: Pyramid, tiles: Tiles, known: Sequence[Face]) -> l
     margin = tiles.size.tile_mm * min(0.5 + lacking / 3, 5)
     box = [places.min(0) - margin, places.max(0) + margin]
     quads = search_quads(
-        pyramid, tiles.plane, box, tiles.size.frame_mm, most=10 + 3 * lacking, taken=_corners(known)
+        pyramid, tiles.plane, box, tiles.size.frame_mm, most=10 + 3 * lacking, taken=corners_of(known)
     )
     return sure_tiles(match_faces(pyramid, quads, tile_catalogue(tiles.size)))
 
