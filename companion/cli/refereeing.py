@@ -10,9 +10,9 @@ from rich.table import Table
 from rich.text import Text
 
 from calibration.lens import Lens
-from companion.games.panic_lab.reading.evidence import save_evidence
-from companion.games.panic_lab.reading.whole_video import RefereedVideo, referee_frames
+from companion.games.panic_lab.drawing.evidence import save_evidence
 from companion.games.panic_lab.records.filmed import save_summary
+from companion.games.panic_lab.refereeing.whole_video import RefereedVideo, referee_frames
 from companion.games.panic_lab.rules.rounds import Seat
 from companion.games.panic_lab.rules.score import champion
 from companion.games.panic_lab.rules.words import headline

@@ -17,7 +17,7 @@ import cv2
 import numpy as np
 
 from companion.games.panic_lab.kit.pages import write_kit
-from companion.games.panic_lab.reading.whole_video import referee_frames
+from companion.games.panic_lab.refereeing.whole_video import referee_frames
 from companion.games.panic_lab.rules.chase import ROLLS
 from companion.games.panic_lab.rules.rounds import Ruling, Seat, Verdict
 from companion.games.panic_lab.rules.seats import oclock

@@ -18,8 +18,8 @@ from threadpoolctl import threadpool_limits
 
 from companion.games.panic_lab.kit.format import tile_tag
 from companion.games.panic_lab.kit.pages import write_kit
-from companion.games.panic_lab.reading.referee import Referee
 from companion.games.panic_lab.reading.table import read_table
+from companion.games.panic_lab.refereeing.referee import Referee
 from companion.games.panic_lab.rules.chase import TILES
 from companion.games.panic_lab.rules.rounds import Round
 from companion.games.panic_lab.simulated.game import ScriptedGame

@@ -26,7 +26,7 @@ def _advice(choices: Choices) -> str:
 
 
 def _reporter(choices: Choices) -> Reporter:
-    from .reading.report import report
+    from .drawing.report import report
 
     return report
 

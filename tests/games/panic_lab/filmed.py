@@ -1,6 +1,6 @@
 """Games for the referee to watch. Small pictures at 15 frames a second keep them quick, and are the hard case."""
 
-from companion.games.panic_lab.reading.whole_video import referee_frames
+from companion.games.panic_lab.refereeing.whole_video import referee_frames
 from companion.games.panic_lab.rules.rounds import Seat
 from companion.games.panic_lab.simulated.game import ScriptedGame
 from companion.games.panic_lab.simulated.table import lay_table

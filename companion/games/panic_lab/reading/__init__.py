@@ -1,1 +1,1 @@
-"""Reading the table, and refereeing the hands."""
+"""Reading one picture: the ring, the dice, the cards and the hands in it."""

@@ -9,7 +9,7 @@ import numpy as np
 from companion.media.frame import Frame, Pixels, Point
 from companion.vision.hands.detection import Hand, find_hands
 from companion.vision.hands.tracks import pieces_under
-from companion.vision.hands.views import View, as_places
+from companion.vision.hands.views import View, as_places, as_points
 from companion.vision.imaging.overhead import Overhead
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import Face
@@ -19,9 +19,7 @@ from ..rules.rounds import RingTile
 from .aiming import aim_of, tile_chances
 from .faces import tile_catalogue
 from .finding import Tiles
-from .framing import Framing
 from .seating import bearing_of
-from .stops import in_picture
 
 _MAX_HIDDEN = 10  # with more, the ring is out of view rather than under hands
 _VIEW_MARGIN_MM = 300
@@ -87,11 +85,6 @@ def hands_on_ring(
         chances = tile_chances(hand, tiles.plane, spots, tiles.size.tile_mm) * ~clear
         if chances.sum() > 0.5:
             hour = round(bearing_of(hand, (), spots).body_hour) or 12
-            hands.append(
-                StillHand(
-                    int(chances.argmax()),
-                    hour,
-                    in_picture([aim_of(hand)], Framing(tiles.plane, tiles.size))[0],
-                )
-            )
+            x, y = tiles.plane.to_picture(as_points(aim_of(hand))).round(1).tolist()
+            hands.append(StillHand(int(chances.argmax()), hour, (x, y)))
     return tuple(hands), under

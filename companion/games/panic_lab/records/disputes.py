@@ -19,7 +19,7 @@ from companion.errors import InputError, opening
 from companion.media.videos import Video
 from companion.phrases import listed
 from companion.records.clips import Clips
-from ..reading.whole_video import referee_frames
+from ..refereeing.whole_video import referee_frames
 from ..rules.chase import Variant
 from ..rules.checks import check
 from ..rules.events import Overruled, Player, Ruled

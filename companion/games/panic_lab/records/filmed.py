@@ -5,8 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from ..reading.evidence import CHASE_FILE, FINISH_FILE
-from ..reading.whole_video import RefereedVideo
+from ..drawing.evidence import CHASE_FILE, FINISH_FILE
+from ..refereeing.whole_video import RefereedVideo
 from ..rules.chase import Variant
 from ..rules.events import Configured, Event, Mode, Player, Ruled, Seated, Started
 from ..rules.game import apply, replay

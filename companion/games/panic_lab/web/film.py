@@ -20,10 +20,10 @@ from companion.records.recorder import Recorder
 from companion.vision.imaging.annotating import YELLOW, Annotator
 from companion.web.camera import preview_jpeg
 from companion.web.table import Table
-from ..reading.referee import Referee, Rolled
-from ..reading.whole_video import why_no_round
 from ..records.filmed import games_of, renamed
 from ..records.history import LoggedGame
+from ..refereeing.referee import Referee, Rolled
+from ..refereeing.whole_video import why_no_round
 from ..rules.checks import check
 from ..rules.events import Player, Seated
 from ..rules.game import apply, replay

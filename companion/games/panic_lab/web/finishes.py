@@ -9,7 +9,7 @@ from contextlib import closing
 from pathlib import Path
 
 from companion.records.clips import Clip
-from ..reading.finish import PhotoFinish
+from ..drawing.finish import PhotoFinish
 from ..rules.played import Played, handicaps
 
 _KEPT = 20  # a phone asks for one video many times, in parts. Each takes under 1 MB

@@ -10,7 +10,7 @@ from companion.media.frame import Frame
 from companion.vision.hands.mediapipe import load_networks
 from companion.vision.hands.model_files import NoHandModels
 from companion.web.game_page import GamePage
-from ..reading.referee import Referee, Rolled
+from ..refereeing.referee import Referee, Rolled
 from ..rules.events import Mode, Turned
 from ..rules.rounds import Round
 from ..rules.seats import hours_apart

@@ -14,8 +14,8 @@ from companion.records.log import MAX_GAME_NUMBER, reading_back
 from companion.web.camera import preview_jpeg
 from companion.web.downloads import download
 from companion.web.game_page import GamePage
-from ..reading.evidence import chase_time
-from ..reading.markup import mark_chase
+from ..drawing.evidence import chase_time
+from ..drawing.markup import mark_chase
 from ..records.disputes import Account, dispute_name, pack
 from ..records.history import LoggedGame
 from ..records.summary import Shown, summary_page

@@ -9,9 +9,9 @@ from calibration.lens import Lens
 from companion.errors import InputError
 from companion.records.log import Records
 from .. import NAME
-from ..reading.referee import Rolled
 from ..records.bests import Bests
 from ..records.history import UNRECORDED, LoggedGame, last_game
+from ..refereeing.referee import Rolled
 from ..rules.events import Left, Mode, Player, Revealed, Ruled, Seated, Started
 from ..rules.game import Game
 from ..rules.judging import judge

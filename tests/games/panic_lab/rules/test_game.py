@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import InputError
-from companion.games.panic_lab.reading.whole_video import RuledRound
 from companion.games.panic_lab.records.history import LoggedGame, rows
+from companion.games.panic_lab.refereeing.whole_video import RuledRound
 from companion.games.panic_lab.rules.chase import Variant
 from companion.games.panic_lab.rules.checks import check
 from companion.games.panic_lab.rules.events import (

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from playwright.sync_api import expect
 
-from companion.games.panic_lab.reading.referee import Rolled
+from companion.games.panic_lab.refereeing.referee import Rolled
 from companion.games.panic_lab.rules.rounds import Stop
 from scripts.live_rig import Remote
 from tests.browser import look

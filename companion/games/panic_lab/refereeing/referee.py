@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from calibration.lens import Lens
 from companion.media.frame import Frame
 from companion.vision.hands.mediapipe import load_networks
+from ..reading.table import TableReading, roll_of, with_dice
 from ..rules.chase import Roll
 from ..rules.judging import likely_claims
 from ..rules.rounds import RingTile, Round, Seat, Stop
@@ -14,7 +15,6 @@ from ..rules.stories import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
 from .following import RingFollower
 from .framing import Framing
 from .hands import Hands
-from .table import TableReading, roll_of, with_dice
 from .throws import Throw
 
 _SHORTEST_HUNT_S = 0.8  # dice that lay for less, with no claim, were only on their way

@@ -6,10 +6,10 @@ import numpy as np
 
 from companion.media.frame import Pixels
 from companion.vision.imaging.annotating import BLUE, GREEN, GREY, ORANGE, RED, YELLOW, Annotator
+from ..reading.table import TableReading
 from ..rules.chase import Chase, ChaseMove
 from ..rules.rounds import Claim, RingTile, Round, Ruling, Stop
 from ..rules.words import explain
-from .table import TableReading
 
 _FIRST_LAP, _LAP_STEP = 0.8, 0.09  # of the way from the centre to the tiles: each lap runs further in
 

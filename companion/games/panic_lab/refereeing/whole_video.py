@@ -8,11 +8,11 @@ from calibration.lens import Lens
 from companion.media.frame import Frame
 from companion.media.repeats import without_repeats
 from companion.vision.hands.stage_pictures import StageAlbum
+from ..reading.table import TableReading, whole_pixels
 from ..rules.judging import judge
 from ..rules.rounds import Round, Ruling, Seat
 from ..rules.score import after_round, champion
 from .referee import Referee
-from .table import TableReading, whole_pixels
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from calibration.lens import Lens
 from companion.games import Report
 from companion.media.frame import Pixels
+from ..reading.table import TableReading, read_table, whole_pixels
 from ..rules.seats import oclock
 from ..rules.words import explain, tile_in_words
-from .table import TableReading, read_table, whole_pixels
 
 
 def report(pixels: Pixels, lens: Lens | None) -> Report:

@@ -16,8 +16,8 @@ from companion.vision.imaging.levels import Levels
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import Face
 from ..kit.format import DIE_MM
+from ..reading.dice import CUBES_MM, cube_of, die_faces, find_dice_in, readable_cubes
 from ..rules.chase import DICE
-from .dice import CUBES_MM, cube_of, die_faces, find_dice_in, readable_cubes
 
 WHOLE_THROW_DICE = 3  # three dice in new places make a throw, since the fourth may be hidden
 _SAME_PLACE_MM = 8  # two readings of a die that lies still differ by less than this

@@ -6,11 +6,11 @@ from pathlib import Path
 
 from companion.media.frame import Frame, Pixels
 from companion.media.pictures import save_picture
+from ..refereeing.whole_video import RefereedVideo, RuledRound
 from ..rules.rounds import Round
 from ..rules.words import headline
 from .finish import PhotoFinish
 from .markup import mark_chase, mark_hands
-from .whole_video import RefereedVideo, RuledRound
 
 CHASE_FILE, FINISH_FILE = "round-{:02}-chase.jpg", "round-{:02}-finish.mp4"
 _AFTER_ROLL_S = 0.2  # the roller's hand has left, and no other has come

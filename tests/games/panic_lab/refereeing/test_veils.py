@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from companion.games.panic_lab.reading.veils import Veils
+from companion.games.panic_lab.refereeing.veils import Veils
 from companion.games.panic_lab.rules.rounds import Veil
 from companion.vision.hands.cover import Cover
 

@@ -14,11 +14,11 @@ from companion.vision.hands.watch import HandWatch
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.imaging.steadying import Steadier, mapped
 from companion.vision.pieces.faces import Face
+from ..reading.dice import CUBES_MM, find_dice
+from ..reading.finding import outlined_faces, sure_tiles, tiles_in_place
+from ..reading.table import TableReading, read_ring
 from ..rules.rounds import RingTile
-from .dice import CUBES_MM, find_dice
-from .finding import outlined_faces, sure_tiles, tiles_in_place
 from .framing import Framing, warp_onto
-from .table import TableReading, read_ring
 from .throws import WHOLE_THROW_DICE, DiceWatcher, Throw
 
 _VIEW_MARGIN_MM = 300  # around the ring: enough to see where hands rest

@@ -10,9 +10,9 @@ from companion.media.frame import Point
 from companion.vision.hands.contacts import Contact
 from companion.vision.hands.detection import DIGITS, WRIST, Hand
 from companion.vision.hands.views import Places, as_points
+from ..reading.aiming import aim_of
 from ..rules.rounds import Stop
 from ..rules.stories import MIN_LEAD_S
-from .aiming import aim_of
 from .framing import Framing
 
 _NEGLIGIBLE = 0.004  # a reading with less chance is left out, whatever else may speak for it

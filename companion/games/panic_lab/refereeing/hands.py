@@ -10,11 +10,11 @@ from companion.vision.hands.contacts import Contact, contacts_of, distinct
 from companion.vision.hands.cover import Cover
 from companion.vision.hands.tracks import Track
 from companion.vision.hands.watch import HandWatch
+from ..reading.aiming import tile_chances
+from ..reading.seating import Bearing, bearing_of, cuff_on, owner_chances, seat_for_stranger
 from ..rules.rounds import Seat, Stop, Unseen
 from ..rules.stories import TAP_S
-from .aiming import tile_chances
 from .framing import Framing
-from .seating import Bearing, bearing_of, cuff_on, owner_chances, seat_for_stranger
 from .stops import hands_beneath, stop_of
 from .veils import Veils
 

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from companion.games.panic_lab.reading.table import read_table
-from companion.games.panic_lab.reading.whole_video import referee_frames
+from companion.games.panic_lab.refereeing.whole_video import referee_frames
 from companion.games.panic_lab.rules.rounds import Seat
 from companion.media.frame import Frame
 from companion.simulation.camera import Camera

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
-from companion.games.panic_lab.reading.referee import Referee
-from companion.games.panic_lab.reading.whole_video import referee_frames
+from companion.games.panic_lab.refereeing.referee import Referee
+from companion.games.panic_lab.refereeing.whole_video import referee_frames
 from companion.games.panic_lab.rules.chase import ROLLS, solve
 from companion.games.panic_lab.rules.judging import judge
 from companion.games.panic_lab.rules.rounds import Round, Seat

@@ -1,0 +1,1 @@
+"""Readings and rulings as pictures and clips."""

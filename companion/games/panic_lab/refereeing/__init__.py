@@ -1,0 +1,1 @@
+"""Frames in, rounds out: keep, watch and examine."""
