@@ -15,5 +15,7 @@ class Choices:
     size: str | None = None
     dice_mm: int | None = None
     kit_format: int | None = None
-    calibration: bool = True
-    """Whether a whole kit ends with the calibration sheet."""
+    calibration: bool = False
+    """Whether the calibration sheet is added to whatever else is printed."""
+    backs: bool = False
+    """The same for the cards' backs."""

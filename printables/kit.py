@@ -67,7 +67,15 @@ class Kit:
         self._canvas.setTitle(title)
         self._canvas.setViewerPreference("PrintScaling", "None")
         self._entries: list[dict[str, object]] = []
+        self._paper, self._draws_pieces = paper, True
         self.pages = 0
+
+    def pages_for(self, add: Callable[["Kit"], None]) -> int:
+        """How many pages `add` takes. It is tried on a scrap kit, which leaves the pieces blank to save time."""
+        trial = Kit(self._title, self._paper)
+        trial._draws_pieces = False
+        add(trial)
+        return trial.pages
 
     def new_page(self, heading: str, note: str = "") -> Pen:
         if self.pages:
@@ -85,8 +93,9 @@ class Kit:
         """Draws a piece on the current page and lists it in kit.json."""
         if min(x, y, AREA_WIDTH_MM - x - piece.width, AREA_HEIGHT_MM - y - piece.height) < -0.01:
             raise ValueError(f"{piece.name} lies outside the printable area")
-        with self.pen.at(x, y):
-            piece.draw(self.pen)
+        if self._draws_pieces:
+            with self.pen.at(x, y):
+                piece.draw(self.pen)
         box = [round(value, 3) for value in (self._left + x, _AREA_TOP_MM + y, piece.width, piece.height)]
         entry = {"name": piece.name, "kind": piece.kind, "page": self.pages, "box_mm": box}
         self._entries.append({**entry, **piece.details})

@@ -43,6 +43,10 @@ def print_kit(
         int | None, typer.Option(metavar="N", help="1 for spares that match a Panic Lab kit of format 1.")
     ] = None,
     cards: CardsOption = None,
+    backs: Annotated[bool, typer.Option("--backs", help="Add backs for Terrorarium's cards.")] = False,
+    calibration: Annotated[
+        bool, typer.Option("--calibration", help="Add the sheet that `companion calibrate` needs.")
+    ] = False,
 ) -> None:
     """Make a game's kit as a PDF to print.
 
@@ -58,12 +62,13 @@ def print_kit(
     given: dict[str, object] = {
         "--name": names,
         "--cards": cards,
+        "--backs": backs,
         "--size": size,
         "--dice-mm": dice_mm,
         "--kit-format": kit_format,
     }
     entry = game_named(game, "the game", given)
-    choices = Choices(only or (), names or (), cards, size, dice_mm, kit_format)
+    choices = Choices(only or (), names or (), cards, size, dice_mm, kit_format, calibration, backs)
     print(entry.write_kit(out, Paper(paper), choices))
     if advice := entry.advice(choices):
         print(advice, file=sys.stderr)

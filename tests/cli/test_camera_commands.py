@@ -8,6 +8,7 @@ import pytest
 from PIL import Image
 
 from calibration.lens import Lens
+from companion.games.panic_lab.kit.pages import write_kit
 from companion.games.panic_lab.simulated.table import lay_table
 from companion.media import glimpse
 from companion.media.frame import Frame
@@ -15,6 +16,7 @@ from companion.media.lenses import NO_LENS, lens_for, stored_lens_file
 from companion.media.pictures import save_picture
 from companion.media.videos import VideoWriter
 from companion.simulation.camera import Camera
+from companion.simulation.paper import Pieces
 from companion.simulation.scene import Scene, photograph
 from companion.simulation.sprites import Sprite
 from companion.simulation.tabletop import Flat, plain
@@ -43,7 +45,8 @@ def saved(folder, pictures):
 
 
 @pytest.fixture(scope="module")
-def sheet(pieces):
+def sheet(tmp_path_factory):
+    pieces = Pieces(write_kit(tmp_path_factory.mktemp("sheet"), only=["calibration"]).parent)
     return pieces.get("calibration-sheet", "calibration-sheet")
 
 

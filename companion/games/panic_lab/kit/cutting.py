@@ -24,19 +24,12 @@ _BELOW_NETS_MM = _NETS_AT[1][1] + 3 * DIE_MM + 1
 _ABOVE_STICKERS_MM = 9
 
 
-def playing_pages(order: Order) -> int:
-    """How many pages `add_playing_pieces` takes."""
-    return (
-        len(Variant.FULL.tiles) // _tiles_to_a_page(order) + _has_mixed_page(order) + 2 * (not order.dice_mm)
-    )
-
-
 def add_playing_pieces(kit: Kit, order: Order) -> None:
     """The tiles, tokens and dice on as few pages as can be."""
-    last = len(Variant.FULL.tiles) % _tiles_to_a_page(order)
+    last = len(Variant.FULL.tiles) % pieces_to_a_page(pieces.tile(Variant.FULL.tiles[0], order.edition))
     add_tiles(kit, order, Variant.FULL.tiles[:-last])
     loose = [*(pieces.tile(tile, order.edition) for tile in Variant.FULL.tiles[-last:]), *_tokens()]
-    if _has_mixed_page(order):
+    if order.dice_mm or last > 1:  # a single tile that is left over fits under the folded dice
         kit.new_page("Tiles, tokens and stickers" if order.dice_mm else "Tiles and tokens", _CUT_NOTE)
         loose, bottom = _fill(kit, loose, 0)
     if order.dice_mm:
@@ -57,10 +50,15 @@ def add_tokens(kit: Kit) -> None:
 def add_dice(kit: Kit, order: Order, dice: Sequence[str], loose: Sequence[Piece] = ()) -> None:
     """`loose` pieces go under the nets."""
     for first in range(0, len(dice), len(_NETS_AT)):
-        kit.new_page("Dice to fold" + (" (optional)" if order.dice_mm else ""), _FOLD_NOTE)
+        has_tile = any(piece.kind == "tile" for piece in loose)
+        more = " (optional)" if order.dice_mm else ", and the last tile" if has_tile else ""
+        kit.new_page(f"Dice to fold{more}", _FOLD_NOTE)
         for die, at in zip(dice[first:], _NETS_AT, strict=False):
             faces = [pieces.die_face(face, order.edition) for face in _six_faces(die)]
             place_cube(kit, f"The {die} die", faces, *at)
+        if has_tile:
+            kit.pen.text(f"The {len(Variant.FULL.tiles)}th tile", 0, _BELOW_NETS_MM - 9, 6, Font.TITLE)
+            kit.pen.text("Cut it out too: the ring needs it.", 0, _BELOW_NETS_MM - 4, 3.2)
         loose, _ = _fill(kit, loose, _BELOW_NETS_MM)
 
 
@@ -89,15 +87,6 @@ def add_cuffs(kit: Kit) -> None:
             kit.pen.draw(outlines.rect(x, top + CUFF_MM / 2 - 3, left - 26, 6, 3), PLAYER_COLOURS[number - 1])
         kit.pen.text("tape", 10, top + CUFF_MM / 2 + 1, 3, Font.ITALIC, CUT_GREY, "centre")
         kit.pen.draw(outlines.rect(0, top, AREA_WIDTH_MM, CUFF_MM), stroke=CUT_GREY, width=0.15)
-
-
-def _tiles_to_a_page(order: Order) -> int:
-    return pieces_to_a_page(pieces.tile(Variant.FULL.tiles[0], order.edition))
-
-
-def _has_mixed_page(order: Order) -> bool:
-    """A single tile that is left over fits under the folded dice."""
-    return bool(order.dice_mm) or len(Variant.FULL.tiles) % _tiles_to_a_page(order) > 1
 
 
 def _fill(kit: Kit, loose: Sequence[Piece], top: float) -> tuple[list[Piece], float]:

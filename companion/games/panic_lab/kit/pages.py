@@ -28,12 +28,13 @@ def write_kit(
     size: str = Size.STANDARD,
     dice_mm: int | None = None,
     kit_format: int = KIT_FORMAT,
-    calibration: bool = True,
+    calibration: bool = False,
 ) -> Path:
     """Writes kit.pdf and kit.json, and returns the PDF's path.
 
     `names` go on the player cards. `only` names what to print instead of the whole kit: `essentials`, one of
     `PARTS`, a tile, or `die:lab` and so on. With `dice_mm`, stickers for blank dice take the folded dice's place.
+    `calibration` adds the calibration sheet.
     """
     order, kit = checked_order(size, dice_mm, kit_format, names), Kit("Panic Lab", paper)
     wanted = [canonical(name) for name in only]
@@ -46,8 +47,8 @@ def write_kit(
     else:
         _add_essentials(kit, order, more=True)
         _add_extras(kit, order)
-        if calibration:
-            add_calibration_page(kit)
+    if calibration and "calibration" not in wanted:
+        add_calibration_page(kit)
     return kit.save(folder, {"kit_format": kit_format, "size": size, "dice_mm": dice_mm})
 
 
@@ -62,7 +63,7 @@ def write_chosen_kit(folder: Path, paper: Paper, choices: Choices) -> Path:
 
 
 def _add_essentials(kit: Kit, order: Order, *, more: bool) -> None:
-    last = 1 + cutting.playing_pages(order)
+    last = 1 + kit.pages_for(lambda trial: cutting.add_playing_pieces(trial, order))
     rest = " The rest can wait." if more else ""
     add_rules_page(kit, f"For a first game, print pages 1 to {last}.{rest}", room_needed(order.edition.size))
     cutting.add_playing_pieces(kit, order)

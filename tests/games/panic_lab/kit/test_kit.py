@@ -146,6 +146,23 @@ def test_print_says_how_much_room_the_kit_needs(run, tmp_path):
     assert "50 cm of table" in err and "80 cm of height" in err
 
 
+@pytest.mark.parametrize(
+    ("more", "sheets"), [([], 0), (["--calibration"], 1), (["--calibration", "--only", "calibration"], 1)]
+)
+def test_the_calibration_sheet_comes_when_it_is_asked_for(run, tmp_path, kit_folder, more, sheets):
+    run("print", "panic-lab", "--only", "vent", *more, "--out", tmp_path)
+    assert [piece["kind"] for piece in listing(tmp_path)] == ["tile", *["calibration-sheet"] * sheets]
+    assert "calibration-sheet" not in {piece["kind"] for piece in listing(kit_folder)}
+
+
+def test_the_tile_among_the_dice_is_labelled(kit_folder):
+    pieces = listing(kit_folder)
+    tiles, dice = ({at["page"] for at in pieces if at["kind"] == kind} for kind in ("tile", "die-face"))
+    with pypdfium2.PdfDocument(kit_folder / "kit.pdf") as document:
+        texts = [page.get_textpage().get_text_range() for page in document]
+    assert {page for page, text in enumerate(texts, 1) if "The 25th tile" in text} == tiles & dice == {4}
+
+
 def test_names_are_printed_and_read_back(tmp_path):
     write_kit(tmp_path, names=[" Zoe\u0308 ", "Дима", "<b>&"], only=["player-cards"])
     cards = [read_player_cards(grey(piece))[0] for piece in cut_out(tmp_path, 5)[:4]]
