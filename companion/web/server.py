@@ -39,6 +39,7 @@ def serving(
     *,
     lan_addresses: Sequence[str] | None = None,
     lens_file: Path | None = None,
+    keep_pictures: bool = True,
 ) -> Iterator[Running]:
     """The server answers from entry to exit. Port 0 takes any free one, and None tries the usual one first.
 
@@ -52,6 +53,7 @@ def serving(
             with suppress(OSError):
                 address_file.write_text(url, "ascii")
         table = stack.enter_context(closing(Table(folder, lens_file)))
+        table.clips.forbidden = not keep_pictures
         pages = {game.name: game(table) for game in games}
         gate = stack.enter_context(closing(PhoneGate(folder, port_of(home))))
         app = make_app(table, pages, gate)
