@@ -1,8 +1,8 @@
 // @ts-check
 // The phone's camera page. Once started, it films until it is stopped: through a reload and a locked screen too.
 
+import { stayAwake } from "/awake.js";
 import { h } from "/dom.js";
-import { stayAwake } from "/server.js";
 import { chooseLens, openLens } from "./lenses.js";
 import { startTake } from "./take.js";
 
