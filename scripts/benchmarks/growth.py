@@ -34,7 +34,9 @@ def store(folder: Path, games: int, rounds: int, mode: Mode) -> None:
         RingTile(tile, (index, 0), ((0, 0), (1, 0), (1, 1), (0, 1))) for index, tile in enumerate(tiles)
     )
     answer = solve(tiles, ROLLS[0]).index or 0
-    round_ = Round(10, 20, ring, ROLLS[0], (Stop(("Ana",), (answer,), 11, 10.97, 20, None, (answer, 0)),))
+    round_ = Round(
+        10, 20, ring, ROLLS[0], (Stop(("Ana",), (answer,), 11, 10.97, 20, None, (answer, 0), (1,), (1,)),)
+    )
     players = [Player("Ana", 9, 1), Player("Bo", 3, 2)][: 1 if mode is Mode.PRACTICE else 2]
     opening: list[Event] = [*map(Seated, players), Configured(Variant.FULL, mode), Started("Ana")]
     events = [*opening, *[Ruled(round_, judge(round_), (1280, 720))] * rounds]

@@ -33,7 +33,7 @@ def seen(right=None, wrong=(), roll=ROLL):
         (n, WRONG, 0.5) for n in wrong
     ]
     stops = tuple(
-        Stop((name,), (index,), 10 + after, 10 + after - 1 / 30, 20, None, RING[index].at)
+        Stop((name,), (index,), 10 + after, 10 + after - 1 / 30, 20, None, RING[index].at, (1,), (1,))
         for name, index, after in landings
     )
     return Round(10, 20, RING, roll, stops)

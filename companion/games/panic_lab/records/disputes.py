@@ -26,6 +26,7 @@ from ..rules.events import Overruled, Player, Ruled
 from ..rules.judging import judge
 from ..rules.names import visible_text
 from ..rules.played import Played, handicaps
+from ..rules.reasons import Ground, Why
 from ..rules.rounds import Round, Ruling, Verdict
 from .history import LoggedGame
 
@@ -160,7 +161,10 @@ def retry(path: Path) -> Retrial:
     for ruled in match.rounds:
         if abs(ruled.round.rolled_at - rolled_at) <= _SAME_THROW_S:
             return Retrial(dispute.said, judge(ruled.round, handicaps(dispute.players)))
-    return Retrial(dispute.said, Ruling(Verdict.UNCLEAR, "The throw was not found in the clip.", None))
+    return Retrial(
+        dispute.said,
+        Ruling(Verdict.UNCLEAR, Why(Ground.QUOTED, quote="The throw was not found in the clip."), None),
+    )
 
 
 def _unpack(path: Path) -> tuple[Dispute, bytes]:

@@ -13,7 +13,6 @@ from companion.vision.hands.watch import HandWatch
 from ..reading.aiming import tile_chances
 from ..reading.seating import Bearing, bearing_of, cuff_on, owner_chances, seat_for_stranger
 from ..rules.rounds import Seat, Stop, Unseen
-from ..rules.stories import TAP_S
 from .framing import Framing
 from .stops import hands_beneath, stop_of
 from .veils import Veils
@@ -64,7 +63,7 @@ class Hands:
         for track, followed in self._followed.items():
             if not (followed.settled and track.ended_at is not None):
                 contacts = contacts_of(track, self._now, followed.watch.tracker.tracks)
-                followed.contacts = [c for c in contacts if c.still_at - c.landed_at >= TAP_S / 2]
+                followed.contacts = [c for c in contacts if c.still_at - c.landed_at >= 0.065]
                 followed.settled = track.ended_at is not None
                 for rested_at in {
                     contact.rested_at for contact in followed.contacts
@@ -103,7 +102,7 @@ class Hands:
                 self.strangers.append(stranger)
             owners = _owners(bearing, followed.cuff, seats or self.strangers)
             if stop := stop_of(contact, moving_at, on_tiles, owners, framing):
-                stops.append(replace(stop, on_top=layer > 0))
+                stops.append(replace(stop, bearing=round(bearing.body_hour, 2)))
         return tuple(stops)
 
     def unseen(self, since: float, until: float, watch: HandWatch | None) -> tuple[Unseen, ...]:

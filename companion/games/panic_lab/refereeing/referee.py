@@ -10,8 +10,9 @@ from companion.vision.hands.mediapipe import load_networks
 from ..reading.table import TableReading, roll_of, with_dice
 from ..rules.chase import Roll
 from ..rules.judging import likely_claims
+from ..rules.reasons import Trouble
 from ..rules.rounds import RingTile, Round, Seat, Stop
-from ..rules.stories import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
+from ..rules.stories import ROUND_TAIL_S, STAY_S
 from .following import RingFollower
 from .framing import Framing
 from .hands import Hands
@@ -99,7 +100,7 @@ class Referee:
             if not self._hands_are_down(hunt):
                 hunt.round = replace(hunt.round, ring=follower.ring)
             elif follower.rearranged:
-                hunt.round = replace(hunt.round, blind="The tiles were moved during the round.")
+                hunt.round = replace(hunt.round, upset=Trouble.TILES_MOVED)
         if hunt and follower.framing and hunt.round.ring is follower.ring:
             landed = self._hands.landed_between(hunt.round.rolled_at, frame.time)
             hunt.framing = (
@@ -112,6 +113,13 @@ class Referee:
             events += self._close(end) if frame.time >= end else []
         return events
 
+    def open_round(self) -> None:
+        """Opens a round now, with no dice. Only `close_round` or a throw ends it."""
+        if self.follower.framing:
+            self._hunt = _Hunt(
+                Round(self._now, self._now, self.follower.ring, None, ()), self.follower.framing, True
+            )
+
     def close_round(self) -> list[Round]:
         """Ends the open round now: the players give up, or the video is over."""
         return self._close(self._now)
@@ -122,14 +130,14 @@ class Referee:
         fresh = Round(throw.rested_at, throw.rested_at, self.follower.ring, roll, (), unread=unread or None)
         if throw.whole or hunt is None:
             # A hand that pauses over the ring on its way to the dice claims nothing.
-            events += self._close(throw.earlier_seen_at, gathering_s=WRONG_STAY_S)
+            events += self._close(throw.earlier_seen_at, gathering_s=0.7)
             hunt = self._hunt = _Hunt(fresh, framing, throw.whole)
         elif roll is None:
             return []
         elif self._hands_are_down(hunt):
             if hunt.round.roll is not None:
                 if roll != hunt.round.roll:  # it was knocked over, or turned while frames were lost
-                    hunt.round = replace(hunt.round, blind="A die shows another face than when it was read.")
+                    hunt.round = replace(hunt.round, upset=Trouble.DIE_CHANGED)
                 return []
             hunt.round = replace(hunt.round, roll=roll, unread=None)
         elif roll == hunt.round.roll:
@@ -150,7 +158,7 @@ class Referee:
         return any(
             stop.over_a_tile
             and stop.down > 0.5
-            and (stop.left_by is None or stop.still_at - stop.landed_at >= RIGHT_STAY_S)
+            and (stop.left_by is None or stop.still_at - stop.landed_at >= STAY_S)
             for stop in self._stops(hunt, self._now)
         )
 
@@ -162,7 +170,7 @@ class Referee:
         ending = (
             claim.stop
             for claim in claims
-            if claim.right or (self.alone and claim.stop.still_at - claim.stop.landed_at >= WRONG_STAY_S)
+            if claim.right or (self.alone and claim.stop.still_at - claim.stop.landed_at >= 0.7)
         )
         return next((stop.landed_at + ROUND_TAIL_S for stop in ending), math.inf)
 
@@ -176,6 +184,6 @@ class Referee:
         round_ = replace(hunt.round, ended_at=max(end, rolled_at), stops=stops, unseen=unseen)
         round_ = replace(round_, ring=hunt.framing.ring(round_.ring))
         if hunt.turned_over and any(stop.landed_at - rolled_at < _QUICKEST_CHASE_S for stop in stops):
-            round_ = replace(round_, blind="A die turned over while a hand was on its way.")
+            round_ = replace(round_, upset=Trouble.DIE_TURNED_LATE)
         claimed = likely_claims(round_) or (not round_.roll and any(stop.over_a_tile for stop in stops))
         return [round_] if claimed or (hunt.thrown and end - rolled_at >= _SHORTEST_HUNT_S) else []

@@ -11,8 +11,8 @@ from companion.vision.hands.contacts import Contact
 from companion.vision.hands.detection import DIGITS, WRIST, Hand
 from companion.vision.hands.views import Places, as_points
 from ..reading.aiming import aim_of
+from ..rules.precedence import MIN_LEAD_S
 from ..rules.rounds import Stop
-from ..rules.stories import MIN_LEAD_S
 from .framing import Framing
 
 _NEGLIGIBLE = 0.004  # a reading with less chance is left out, whatever else may speak for it
@@ -49,7 +49,7 @@ def stop_of(
         contact.still_at,
         contact.left_by,
         in_picture([aim_of(hand)], framing)[0],
-        in_picture(_outline(hand), framing),
+        outline=in_picture(_outline(hand), framing),
         player_chances=tuple(round(owners[name], 4) for name in players),
         tile_chances=tuple(round(float(on_tiles[tile]), 4) for tile in tiles),
         down=round(contact.down, 4),

@@ -12,7 +12,7 @@ from companion.vision.hands.detection import Hand
 from companion.vision.hands.tracks import Track
 from companion.vision.hands.views import Places
 from ..rules.rounds import Unseen, Veil
-from ..rules.stories import RIGHT_STAY_S
+from ..rules.stories import STAY_S
 
 _WHOLLY_SHARE = 0.6  # a tile that is wholly covered differs from its print over this share
 _LARGE_MM = 186  # a hand that lies across the ring hides a shorter stretch of it
@@ -52,7 +52,7 @@ class Veils:
         self._past = [
             each
             for each in self._past
-            if each.until - each.since > RIGHT_STAY_S or not shown.issuperset(each.tiles)
+            if each.until - each.since > STAY_S or not shown.issuperset(each.tiles)
         ]
         for tile, kind in now:
             size = Veil.LARGE if kind is _Kind.LARGE else Veil.FINGER if alone[tile] else Veil.SMALL

@@ -8,10 +8,13 @@ from companion.errors import InputError
 from .chase import Roll
 from .events import Corrected, Entered, Mode, Overruled, Player, Revealed, Ruled, Voided
 from .judging import judge
+from .reasons import Ground, Why
 from .rounds import Round, Ruling, Verdict
 
 _UNSEEN = Ruled(
-    Round(0, 0, (), None, ()), Ruling(Verdict.UNCLEAR, "I did not see this round.", None), (16, 9)
+    Round(0, 0, (), None, ()),
+    Ruling(Verdict.UNCLEAR, Why(Ground.QUOTED, quote="I did not see this round."), None),
+    (16, 9),
 )
 
 

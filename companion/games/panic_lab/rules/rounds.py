@@ -2,9 +2,13 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from typing import Any
+
+from pydantic import model_validator
 
 from companion.media.frame import Point
 from .chase import Chase, Roll
+from .reasons import Doubt, Ground, Testimony, Trouble, Why
 
 SURE = 0.9  # the chance that a ruling needs: a wrong one is taken to be nine times as bad as none
 
@@ -34,35 +38,47 @@ class Stop:
     tiles: tuple[int, ...]
     """Places in the ring."""
     landed_at: float
-    """When it had surely landed, in seconds."""
+    """The time of its first touch, in seconds."""
     moving_at: float
     """The last moment at which the hand had surely not landed."""
     still_at: float
-    """The last frame in which it was seen at rest."""
+    """The last frame in which it was seen to be with that tile."""
     left_by: float | None
     """When it had surely left, or None if it lay there when the round ended."""
     at: Point
     """The point of the hand that picks the tile."""
-    outline: tuple[Point, ...] = ()
-    on_top: bool = False
-    """It was seen to come down on a hand that already lay there."""
-    player_chances: tuple[float, ...] = ()
+    player_chances: tuple[float, ...]
     """Of each of `players`. What is lacking from 1 is the chance that it is somebody with no seat."""
-    tile_chances: tuple[float, ...] = ()
+    tile_chances: tuple[float, ...]
     """Of each of `tiles`. What is lacking from 1 is the chance that it is beside the ring."""
     down: float = 1.0
     """The chance that it touched, and did not hover."""
+    outline: tuple[Point, ...] = ()
     fingers: tuple[tuple[Point, ...], ...] = ()
     """Each from the wrist to its tip."""
     path: tuple[Point, ...] = ()
     """The way that it came."""
+    tracing: float = 0.0
+    """The chance that it is a pointing finger, and went on to the next tile."""
+    bearing: float | None = None
+    """The hour at which its owner seems to sit."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        """The first records list players and tiles without chances, the likeliest first."""
+        if not isinstance(stored, dict):
+            return stored
+        chances = {}
+        for field, options in (("player_chances", stored["players"]), ("tile_chances", stored["tiles"])):
+            weights = [1 / (rank + 2) for rank in range(len(options))]
+            chances[field] = stored.get(field) or [weight / sum(weights) for weight in weights]
+        return {**stored, **chances}
 
     @property
     def likely_players(self) -> tuple[str, ...]:
-        chances = self.player_chances or (1.0,) * len(self.players)
-        return tuple(
-            player for player, chance in zip(self.players, chances, strict=False) if chance > 1 - SURE
-        )
+        chances = zip(self.players, self.player_chances, strict=True)
+        return tuple(player for player, chance in chances if chance > 1 - SURE)
 
     @property
     def whose(self) -> str:
@@ -71,7 +87,7 @@ class Stop:
     @property
     def over_a_tile(self) -> bool:
         """More likely than beside the ring."""
-        return not self.tile_chances or sum(self.tile_chances) > 0.5
+        return sum(self.tile_chances) > 0.5
 
 
 class Veil(StrEnum):
@@ -84,9 +100,11 @@ class Veil(StrEnum):
     LARGE = "large"
     """A head, a shoulder or a cat."""
     PALM = "palm"
-    """A followed hand that covered all of it, or an arm that did so where a hand was lost."""
+    """A followed hand or its arm, which came too soon after something else for that to be made out."""
     LOST = "lost"
     """Lost frames, a knock or the dark."""
+    BLUR = "blur"
+    """A lens that was out of focus."""
 
 
 @dataclass(frozen=True)
@@ -95,6 +113,17 @@ class Unseen:
     since: float
     until: float
     veil: Veil
+    chance: float = 0.5
+    """That a hand lay there which was not followed."""
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """Two hands of which one lay on the other, and what their pixels say of which is below."""
+
+    stops: tuple[int, int]
+    """Places in the round's stops."""
+    testimonies: tuple[Testimony, ...]
 
 
 @dataclass(frozen=True)
@@ -106,12 +135,20 @@ class Round:
     ring: tuple[RingTile, ...]
     roll: Roll | None
     stops: tuple[Stop, ...]
-    blind: str | None = None
-    """Why the camera could not follow the hands, if it could not."""
+    upset: Trouble | None = None
+    """What spoiled the whole round, if anything did."""
     unread: str | None = None
     """Why `roll` is None."""
     unseen: tuple[Unseen, ...] = ()
     """Where and when a hand could have lain without being followed."""
+    overlaps: tuple[Overlap, ...] = ()
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        return (
+            {**stored, "upset": Trouble.LOST} if isinstance(stored, dict) and stored.get("blind") else stored
+        )
 
 
 class Verdict(StrEnum):
@@ -120,24 +157,6 @@ class Verdict(StrEnum):
     NOBODY_RIGHT = "nobody-right"
     NO_CLAIM = "no-claim"
     UNCLEAR = "unclear"
-
-
-class DoubtCause(StrEnum):
-    HOVER = "hover"
-    TILE = "tile"
-    OWNER = "owner"
-    STAY = "stay"
-    HIDDEN = "hidden"
-    SIGHT = "sight"
-    DICE = "dice"
-    RING = "ring"
-
-
-@dataclass(frozen=True)
-class Doubt:
-    cause: DoubtCause
-    players: tuple[str, ...]
-    reason: str
 
 
 @dataclass(frozen=True)
@@ -151,7 +170,7 @@ class Claim:
 @dataclass(frozen=True)
 class Ruling:
     verdict: Verdict
-    reason: str
+    why: Why
     chase: Chase | None
     claims: tuple[Claim, ...] = ()
     """At most one for each player, in order of landing."""
@@ -162,6 +181,20 @@ class Ruling:
     """The players between whom a too-close round lies."""
     doubts: tuple[Doubt, ...] = ()
     """In an unclear round, what made it so. In any other, about who pays: those players keep their tokens."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_format_1(cls, stored: Any) -> Any:
+        if isinstance(stored, dict) and "reason" in stored:
+            return {**stored, "why": {"ground": Ground.QUOTED, "quote": stored["reason"]}}
+        return stored
+
+    @property
+    def reason(self) -> str:
+        """In plain words, with its doubts."""
+        doubts = () if self.why.ground is Ground.QUOTED else self.doubts
+        sentences = (self.why.in_words(self.margin_ms), *(doubt.reason for doubt in doubts))
+        return " ".join(filter(None, dict.fromkeys(sentences)))
 
     @property
     def payers(self) -> tuple[str, ...]:

@@ -19,7 +19,7 @@ from ..rules.played import Played
 from ..rules.rounds import RingTile, Verdict
 from ..rules.score import GOALS, TOKENS_TO_WIN
 from ..rules.seats import MIN_SEAT_GAP_HOURS
-from ..rules.stories import RIGHT_STAY_S, WRONG_STAY_S
+from ..rules.stories import STAY_S, TRACING_S
 from ..rules.words import explain
 from .session import Session
 
@@ -35,7 +35,7 @@ def box() -> dict[str, object]:
         "amoebas": AMOEBAS,
         "tokens_to_win": TOKENS_TO_WIN,
         "goals": list(GOALS),
-        "stays_s": {"right": RIGHT_STAY_S, "wrong": WRONG_STAY_S},
+        "stays_s": {"claim": STAY_S, "tracing": TRACING_S},
         "example": _example(),
         "max_video_bytes": MAX_VIDEO_BYTES,
         "max_handicap_ms": MAX_HANDICAP_MS,

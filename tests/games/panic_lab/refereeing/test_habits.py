@@ -2,7 +2,7 @@
 
 import pytest
 
-from companion.games.panic_lab.rules.rounds import DoubtCause
+from companion.games.panic_lab.rules.reasons import DoubtCause
 from companion.simulation.anatomy import Pose
 from tests.games.panic_lab.filmed import new_game, outcomes, refereed
 

@@ -56,7 +56,7 @@ def test_tokens_and_the_roller_follow_the_rounds():
 def test_an_arm_from_between_two_seats_gets_no_reaction_time_and_no_claim_in_the_json():
     round_ = seen({"Ana": 1, "Bo": 1.2})
     first, second = round_.stops
-    round_ = replace(round_, stops=(first, replace(second, players=("Bo", "Cy"))))
+    round_ = replace(round_, stops=(first, replace(second, players=("Bo", "Cy"), player_chances=(0.6, 0.4))))
     game = replay([*OPENING, Ruled(round_, judge(round_), SIZE)])
     assert game.rounds[0].reactions_s == {"Ana": 1}
     claims = RuledRound(round_, judge(round_), {}).to_json()["claims"]

@@ -6,9 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from companion.errors import InputError
+from companion.games.panic_lab.rules import reasons
 from companion.games.panic_lab.rules.chase import ROLLS, VENT, Roll, Variant, solve
 from companion.games.panic_lab.rules.judging import judge
-from companion.games.panic_lab.rules.rounds import RingTile, Round, Seat, Stop, Unseen, Veil, Verdict
+from companion.games.panic_lab.rules.reasons import Trouble, Witness
+from companion.games.panic_lab.rules.rounds import Overlap, RingTile, Round, Seat, Stop, Unseen, Veil, Verdict
 from companion.games.panic_lab.rules.seats import parse_seats
 
 TILES = Variant.FULL.tiles
@@ -21,11 +23,23 @@ RING = tuple(RingTile(tile, (0, 0), ()) for tile in TILES)
 def stop(players, tiles, at, stay=None, **more):
     tiles = tiles if isinstance(tiles, tuple) else (tiles,)
     still_at, left_by = (99, None) if stay is None else (at + stay, at + stay + FRAME_S)
-    return Stop(tuple(players.split()), tiles, at, at - FRAME_S, still_at, left_by, (0, 0), **more)
+    players = tuple(players.split())
+    even = {"player_chances": _shares(players), "tile_chances": _shares(tiles)}
+    return Stop(players, tiles, at, at - FRAME_S, still_at, left_by, (0, 0), **even | more)
 
 
-def ruled(*stops, handicaps=None, blind=None, unseen=()):
-    return judge(Round(0, 20, RING, ROLL, stops, blind, unseen=unseen), handicaps)
+def _shares(options):
+    return {0: (), 1: (1,), 2: (0.6, 0.4)}[len(options)]
+
+
+def overlap(edges, fit, skin=0, stops=(0, 1)):
+    """What each witness says for the first of the two lying below."""
+    leans = {Witness.EDGES: edges, Witness.FIT: fit, Witness.SKIN: skin}
+    return Overlap(stops, tuple(reasons.Testimony(*each) for each in leans.items()))
+
+
+def ruled(*stops, handicaps=None, upset=None, unseen=(), overlaps=()):
+    return judge(Round(0, 20, RING, ROLL, stops, upset, unseen=unseen, overlaps=overlaps), handicaps)
 
 
 @pytest.mark.parametrize(
@@ -37,9 +51,11 @@ def ruled(*stops, handicaps=None, blind=None, unseen=()):
         ([stop("Ana", ANSWER, 1.07), stop("Bo", ANSWER, 1)], "won", "Bo", ""),
         ([stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 1), stop("Cy", WRONG, 1)], "too-close", None, "Cy"),
         ([stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 1 + FRAME_S)], "too-close", None, ""),
-        ([stop("Ana", ANSWER, 1, on_top=True), stop("Bo", ANSWER, 1)], "won", "Bo", ""),
         ([stop("Ana", WRONG, 1, 0.7)], "nobody-right", None, "Ana"),
-        ([stop("Ana", WRONG, 1, 0.5), stop("Ana", ANSWER, 2)], "won", "Ana", ""),
+        ([stop("Ana", WRONG, 1, 0.2), stop("Ana", ANSWER, 2)], "nobody-right", None, "Ana"),
+        ([stop("Ana", WRONG, 1, 0.5, tracing=1), stop("Ana", ANSWER, 2)], "won", "Ana", ""),
+        ([stop("Ana", ANSWER, 1, 0.5, tracing=1), stop("Bo", ANSWER, 2)], "won", "Bo", ""),
+        ([stop("Ana", WRONG, 1, 0.8, tracing=1), stop("Ana", ANSWER, 2)], "nobody-right", None, "Ana"),
         ([stop("Ana", WRONG, 1, 0.8), stop("Ana", ANSWER, 2), stop("Bo", ANSWER, 3)], "won", "Bo", "Ana"),
         ([stop("Ana", ANSWER, 1), stop("Ana", WRONG, 1.5)], "won", "Ana", ""),
         ([stop("Ana", WRONG, 1, 0.05), stop("Ana", ANSWER, 1.15)], "won", "Ana", ""),
@@ -99,8 +115,40 @@ def test_doubts_are_weighed_with_the_handicaps():
 
 
 def test_a_pile_that_the_frames_cannot_time_gives_no_margin():
-    ruling = ruled(stop("Ana", ANSWER, 1, on_top=True), stop("Bo", ANSWER, 1))
-    assert (ruling.reason, ruling.margin_ms) == ("Bo's hand lay under Ana's.", None)
+    ruling = ruled(stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 1.02), overlaps=(overlap(-2, -1.5),))
+    assert (ruling.reason, ruling.margin_ms) == ("Bo's fingers are under Ana's.", None)
+    assert [(each.witness, each.lean) for each in ruling.why.testimonies[1:3]] == [("edges", 2), ("fit", 1.5)]
+
+
+@pytest.mark.parametrize(
+    ("gap_s", "edges", "fit", "winner"),
+    [
+        (0.07, 1, 1, "Ana"),
+        (0.07, -1, -1, None),
+        (0.07, 1, -1, None),
+        (0, 2, -1, None),
+        (0.5, 0, 0, "Ana"),
+        (0.5, -2, -2, None),
+    ],
+)
+def test_a_pile_has_a_winner_only_if_its_witnesses_agree(gap_s, edges, fit, winner):
+    ruling = ruled(stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 1 + gap_s), overlaps=(overlap(edges, fit),))
+    assert (ruling.winner, ruling.tied) == (winner, () if winner else ("Ana", "Bo"))
+    assert ("under" in ruling.reason) == (winner is not None and edges > 0)
+
+
+def test_handicaps_outrank_the_pile_and_keep_the_round_open():
+    pile = {"overlaps": (overlap(2, 2),), "handicaps": {"Ana": 6000, "Bo": 0}}
+    assert ruled(stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 6.5), **pile).winner == "Bo"
+    assert ruled(stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 7.2), **pile).winner == "Ana"
+
+
+def test_a_hand_that_may_not_have_been_found_makes_the_judge_less_sure():
+    def verdict(down, unfound):
+        unseen = (Unseen((ANSWER,), 0.9, 2, Veil.SMALL, unfound),)
+        return ruled(stop("Ana", ANSWER, 1, down=down), unseen=unseen).verdict
+
+    assert (verdict(0.94, 0), verdict(1, 0.06), verdict(0.94, 0.06)) == ("won", "won", "unclear")
 
 
 @pytest.mark.parametrize(
@@ -113,7 +161,8 @@ def test_a_pile_that_the_frames_cannot_time_gives_no_margin():
         (Veil.SMALL, 3.1, 4.0, "won", "unclear"),
         (Veil.LOST, 0.5, 0.9, "won", "no-claim"),
         (Veil.LOST, 0.5, 2.0, "unclear", "unclear"),
-        (Veil.PALM, 0.5, 3.5, "won", "unclear"),
+        (Veil.PALM, 2.9, 3.5, "unclear", "unclear"),
+        (Veil.BLUR, 0.5, 2.0, "unclear", "unclear"),
     ],
 )
 def test_what_hid_the_answer_matters_only_if_a_claim_could_lie_under_it(
@@ -167,10 +216,10 @@ def test_a_tie_with_a_hand_from_between_two_seats_offers_both():
 
 
 def test_a_blind_camera_moves_no_token():
-    ruling = ruled(stop("Ana", ANSWER, 1), stop("Bo", WRONG, 1), blind="Too dark.")
+    ruling = ruled(stop("Ana", ANSWER, 1), stop("Bo", WRONG, 1), upset=Trouble.TILES_MOVED)
     assert (ruling.verdict, ruling.reason, ruling.winner, ruling.payers) == (
         Verdict.UNCLEAR,
-        "Too dark.",
+        "The tiles were moved during the round.",
         None,
         (),
     )
@@ -186,7 +235,6 @@ def test_a_blind_camera_moves_no_token():
             st.integers(1, 120).map(lambda frame: frame * FRAME_S),
             st.none() | st.floats(0, 2),
             down=st.sampled_from([1, 1, 0.95, 0.5]),
-            on_top=st.booleans(),
         ),
         max_size=6,
         unique_by=lambda stop: stop.landed_at,

@@ -68,7 +68,7 @@ def test_a_whole_game_is_scored_with_no_camera(screen, running):
 def test_a_doubt_about_who_pays_is_one_tap_even_after_the_next_throw(screen, running, rule):
     sit_down(screen, running, PAIR)
     rule(seen({"Bo": 1}))
-    hovering = Stop(("Bo",), (WRONG,), 10.5, 10.47, 20, None, RING[WRONG].at, down=0.5)
+    hovering = Stop(("Bo",), (WRONG,), 10.5, 10.47, 20, None, RING[WRONG].at, (1,), (1,), down=0.5)
     rule(replace(round_ := seen({"Ana": 1}), stops=(hovering, *round_.stops)))
     expect(button(screen, "Bo was on a wrong tile")).to_be_visible()
     look(screen, "doubt")

@@ -7,7 +7,7 @@ from printables.kit import AREA_WIDTH_MM, Kit
 from printables.pen import Pen
 from ...rules import words
 from ...rules.chase import AMOEBAS, VENT, Chase, ChaseMove, Roll, solve
-from ...rules.stories import RIGHT_STAY_S, ROUND_TAIL_S, WRONG_STAY_S
+from ...rules.stories import ROUND_TAIL_S, STAY_S, TRACING_S
 from ..art.amoebas import draw_amoeba
 from . import parts
 from .parts import ACCENT, TEXT_MM
@@ -24,16 +24,16 @@ _TRAIL_MM = _RADIUS_MM - 12
 _MOVES_WITH_A_SENTENCE = (ChaseMove.START, ChaseMove.LEAVE_VENT, ChaseMove.MUTATE, ChaseMove.FIND)
 _RULINGS = {
     "Claim a tile": (
-        f"Come down on it with your fingers flat, or point at it, and stay at least {RIGHT_STAY_S} s. "
+        f"Come down on it with your fingers flat, or point at it, and stay at least {STAY_S} s. "
         f"The round ends {ROUND_TAIL_S} s after the first right hand."
     ),
     "A wrong tile": (
-        f"Stay {WRONG_STAY_S} s on another amoeba or room, or lie there when the round ends, and you "
-        "are out of the round and give a token back."
+        "Your first claim is your only one. On another amoeba or room, you are out of the round "
+        "and give a token back, wherever your hand goes next."
     ),
     "Not a claim": (
-        "Crossing the ring, following it with a finger, touching a lab or a vent, or a hand that was "
-        "down before the dice stopped."
+        f"A hand in the air, a finger that goes on to the next tile within {TRACING_S} s, a lab, a vent, "
+        "or a hand that was down before the dice stopped."
     ),
     "You have the last word": (
         "In a pile, the bottom hand was first. If the camera cannot tell, it says so, and "

@@ -55,7 +55,7 @@ function open() {
         h(
           "p",
           { class: "hint" },
-          `Keep your hand down until the verdict. A touch counts after ${stays.right} s on the right tile, and after ${stays.wrong} s on a wrong one.`,
+          `Keep your hand down until the verdict. A touch of ${stays.claim} s is your one claim, right or wrong. A finger that goes on to the next tile within ${stays.tracing} s claims nothing.`,
         ),
       ),
     ),
