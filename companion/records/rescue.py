@@ -17,8 +17,18 @@ class Rescue:
         self._places = places_for(folder, "unsaved-games.json")
         self.path: Path | None = None
         """Where all that is unsaved lies now."""
+        self._version: int | None = None
 
-    def keep(self, games: Sequence[WholeGame]) -> None:
+    def keep(self, games: Sequence[WholeGame], version: int) -> None:
+        """Makes the file hold just these. `version` changes whenever they do, and saves writing them again."""
+        if not games:
+            if self.path:
+                self.clear()
+        elif not self.path or version != self._version:
+            self._write(games)
+            self._version = version
+
+    def _write(self, games: Sequence[WholeGame]) -> None:
         self.path = None
         for place in self._places:
             with suppress(OSError):

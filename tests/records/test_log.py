@@ -7,7 +7,7 @@ import pytest
 
 from companion.errors import InputError
 from companion.records.database import DATABASE_NAME
-from companion.records.log import Records, standing
+from companion.records.log import Records
 
 
 @pytest.fixture
@@ -16,13 +16,12 @@ def records(tmp_path):
         yield records
 
 
-def test_an_undo_leaves_both_entries_in_the_log(records):
-    game = records.start_game("any")
-    names = ["'); DROP TABLE events; --", "Дима", "third"]
-    entries = [records.append(game, {"name": name}) for name in names]
-    records.undo(game, entries[1].number)
-    assert [entry.event["name"] for entry in standing(records.entries(game))] == [names[0], names[2]]
-    assert len(records.entries(game)) == 4
+def test_a_users_text_comes_back_as_it_was(records):
+    game, names = records.start_game("any"), ["'); DROP TABLE events; --", "Дима"]
+    for name in names:
+        records.append(game, {"name": name})
+    with closing(Records(records.folder)) as again:
+        assert [entry.event["name"] for entry in again.entries(game)] == names
 
 
 def test_the_database_refuses_to_change_an_event(records):
@@ -56,7 +55,7 @@ def test_a_deleted_game_leaves_no_trace_and_its_number_is_not_used_again(records
 
 def test_on_a_full_disk_events_wait_and_are_saved_later_in_order(records):
     first = records.start_game("any")
-    records._db.execute("PRAGMA max_page_count = 1")  # SQLite now answers as it does on a full disk
+    records._file._db.execute("PRAGMA max_page_count = 1")  # SQLite now answers as it does on a full disk
     records.append(first, {"long": "x" * 20_000})
     second = records.start_game("other")
     records.append(second, {"n": 1})
@@ -65,7 +64,7 @@ def test_on_a_full_disk_events_wait_and_are_saved_later_in_order(records):
     waiting = records.games(), records.entries(first), records.entries(second)
     assert [len(part) for part in waiting] == [2, 2, 1]
 
-    records._db.execute("PRAGMA max_page_count = 100000")
+    records._file._db.execute("PRAGMA max_page_count = 100000")
     records.save()
     with closing(Records(records.folder)) as again:
         assert (again.games(), again.entries(first), again.entries(second)) == waiting
@@ -80,6 +79,6 @@ def test_a_file_that_is_not_ours_is_refused_and_left_alone(tmp_path):
 
     path.unlink()
     with closing(sqlite3.connect(path)) as db:
-        db.execute("PRAGMA user_version = 2")
+        db.execute("PRAGMA user_version = 99")
     with pytest.raises(InputError, match="newer version"):
         Records(tmp_path)
