@@ -1,47 +1,34 @@
 """A game in the records: reading it, adding to it, and what can be said of it afterwards."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
 from companion.errors import InputError
 from companion.phrases import count_of
-from companion.records.log import DamagedGame, Records, reading_back
+from companion.records.journal import UNRECORDED as UNRECORDED
+from companion.records.journal import Deed, Journal, Role
+from companion.records.log import Records
 from .. import NAME
+from ..rules import events
 from ..rules.checks import changes_nothing, check
-from ..rules.events import EVENTS, Configured, Decision, Event, Mode, Redone, Seated, Undone
+from ..rules.events import EVENTS, Configured, Decision, Entered, Event, Mode, Ruled, Seated
 from ..rules.game import Game, apply
+from ..rules.played import Played
 
-UNRECORDED = 0  # the number of a game that is only shown. The records count from 1
 
+class LoggedGame(Journal[Game, Event]):
+    """Undo takes back the players' decisions, and never what the camera saw."""
 
-class LoggedGame:
-    """`state` changes only after the event is in the log, so nothing is shown that a kill could lose."""
+    kind = NAME
 
     def __init__(self, records: Records, id_: int | None = None, *, hold: bool = False) -> None:
-        """Without an id it is a new game, which gets one with its first event."""
-        self._records, self.id = records, id_
-        self.state, self.length = Game(), 0
-        self._decided_in: list[int] = []
-        """The entry of each decision that stands."""
-        entries = records.entries(id_, hold=hold) if id_ else ()
-        try:
-            with reading_back(id_):
-                for entry in entries:
-                    self._take(EVENTS.validate_python(entry.event))
-        except InputError:  # it names a round that is not there
-            raise DamagedGame(id_) from None
+        super().__init__(records, id_, Game(), hold=hold)
 
     def add(self, event: Event) -> None:
-        if changes_nothing(self.state, event):
-            return
-        check(self.state, event)
-        with self._records.together():
-            if self.id is None:
-                self.id = self._records.start_game(NAME)
-            if self.id != UNRECORDED:
-                self._records.append(self.id, EVENTS.dump_python(event, mode="json"))
-        self._take(event)
-
-    def undo(self) -> None:
-        """Takes back the players' last decision."""
-        self.add(Undone(self._decided_in[-1] if self._decided_in else 0))
+        if not changes_nothing(self.state, event):
+            check(self.state, event)
+            self.write(event)
 
     def successor(self) -> "LoggedGame":
         """A new game with the same players and settings, not yet started."""
@@ -52,12 +39,51 @@ class LoggedGame:
             game.add(Configured(self.state.variant, self.state.mode, self.state.tokens_to_win))
         return game
 
-    def _take(self, event: Event) -> None:
-        self.state, self.length = apply(self.state, event), self.length + 1
-        if isinstance(event, Undone):
-            self._decided_in.pop()
-        elif isinstance(event, Decision | Redone):
-            self._decided_in.append(self.length)
+    def after(self, state: Game, event: Event) -> Game:
+        return apply(state, event)
+
+    def role(self, event: Event) -> Role:
+        if isinstance(event, Decision):
+            return Role.DECISION
+        return Role.FACT if isinstance(event, Ruled) else Role.SETTING
+
+    def in_place_of(self, undone: Event, later: Sequence[Event]) -> Event | None:
+        """Later rounds keep their numbers, by which their clips are found."""
+        if isinstance(undone, Entered) and any(isinstance(event, Ruled) for event in later):
+            return replace(undone, void=True)
+        return None
+
+    def from_json(self, stored: dict[str, Any]) -> Event:
+        return EVENTS.validate_python(stored)
+
+    def to_json(self, event: Event) -> dict[str, Any]:
+        stored: dict[str, Any] = EVENTS.dump_python(event, mode="json")
+        return stored
+
+
+def undo_labels(log: LoggedGame) -> dict[str, str | None]:
+    """What the two buttons say, or None for one that has nothing to do."""
+    return {
+        "undo": f"Undo {_in_words(log.done[-1])}" if log.done else None,
+        "redo": f"Redo {_in_words(log.undone[-1])}" if log.undone else None,
+    }
+
+
+def _in_words(deed: Deed[Game, Event]) -> str:
+    match deed.event:
+        case events.Adjusted(changes) if len(changes) == 1:
+            ((name, change),) = changes.items()
+            return f"{name} {change:+}"
+        case events.Corrected(number):
+            return f"the correction of round {number}"
+        case events.Overruled(number):
+            return f"the decision of round {number}"
+        case events.Voided(number):
+            return f"the voiding of round {number}"
+        case Entered():
+            return f"round {len(deed.before.rounds) + 1}"
+        case _:
+            return "the scores"
 
 
 def last_game(records: Records) -> LoggedGame | None:
@@ -68,6 +94,8 @@ def last_game(records: Records) -> LoggedGame | None:
             game = LoggedGame(records, record.id)
         except InputError:
             break
+        if game.state.film:
+            continue
         if game.state.started:
             return laid if laid and game.state.champion else game
         laid = laid or (game if game.state.players else None)
@@ -95,12 +123,6 @@ def standing_of(game: Game) -> str:
     return f"After {rounds}: " + ", ".join(f"{name} {tokens}" for name, tokens in game.tokens.items())
 
 
-def everyone(game: Game) -> list[str]:
-    """All who played, with those who have left."""
-    tables = (*(played.players for played in game.rounds), game.players)
-    return list(dict.fromkeys(player.name for players in tables for player in players))
-
-
 def reaction_times(game: Game, name: str) -> list[float]:
     return [played.reactions_s[name] for played in game.rounds if name in played.reactions_s]
 
@@ -118,11 +140,9 @@ def rows(game: Game) -> list[dict[str, object]]:
             {
                 "round": played.number,
                 "roll": str(played.round.roll or ""),
-                "camera_verdict": played.first.ruling.verdict.value,
+                "camera_verdict": None if played.by_hand else played.first.ruling.verdict.value,
                 "camera_winner": played.first.ruling.winner,
-                "changed_by_players": played.void
-                or bool(played.overruled)
-                or played.round != played.first.round,
+                "changed_by_players": _changed(played),
                 "void": played.void,
                 "player": player.name,
                 "won": player.name == played.winner,
@@ -131,7 +151,15 @@ def rows(game: Game) -> list[dict[str, object]]:
                 "handicap_ms": player.handicap_ms,
                 "tokens": tokens.get(player.name, 0),
                 "entered_by_hand": played.by_hand,
+                "target": game.goal(player.name),
+                "never_pays": player.never_pays,
             }
             for player in played.players
         ]
     return table
+
+
+def _changed(played: Played) -> bool:
+    """From what the camera said. Of a round that was entered by hand, it said nothing."""
+    amended = played.void or played.overruled or played.round != played.first.round
+    return bool(amended) and not played.by_hand

@@ -3,14 +3,15 @@
 from collections.abc import Collection, Iterable
 
 from companion.errors import InputError
+from companion.phrases import count_of
 from . import events
 from .chase import MAX_PLAYERS
 from .events import Corrected, Event, Mode, Overruled, Player, Seated
 from .game import Game, apply
-from .score import GOALS
+from .score import GOALS, TARGETS
 from .seats import MIN_SEAT_GAP_HOURS, hours_apart
 
-MAX_HANDICAP_MS = 1200  # the round ends 1.5 s after the first right hand, and a claim takes 0.2 s
+MAX_HANDICAP_MS = 10_000
 
 
 def changes_nothing(game: Game, event: Event) -> bool:
@@ -18,6 +19,8 @@ def changes_nothing(game: Game, event: Event) -> bool:
     match event:
         case Seated(player, was):
             return game.player(was or player.name) == player
+        case events.Renamed(was, name):
+            return was == name
         case events.Configured(variant, mode, tokens_to_win):
             return (variant, mode, tokens_to_win) == (game.variant, game.mode, game.tokens_to_win)
         case events.Adjusted(changes):
@@ -33,6 +36,8 @@ def check(game: Game, event: Event) -> None:
     match event:
         case Seated(player, was):
             _check_seat(game, player, was)
+        case events.Renamed():
+            _check_rename(game, event)
         case events.Left() if game.started and len(game.players) == 1:
             raise InputError("The last player cannot leave. Start a new game instead.")
         case events.Configured():
@@ -49,10 +54,6 @@ def check(game: Game, event: Event) -> None:
             _check_changes(game, changes)
         case events.Revealed(number) | events.Voided(number) | Corrected(number):
             game.played(number)
-        case events.Undone() if not game.done:
-            raise InputError("There is nothing to undo.")
-        case events.Redone() if not game.undone:
-            raise InputError("There is nothing to redo.")
 
 
 def _check_settings(game: Game, wanted: events.Configured) -> None:
@@ -61,8 +62,26 @@ def _check_settings(game: Game, wanted: events.Configured) -> None:
         raise InputError("Start a new game to change that.")
     if wanted.tokens_to_win not in GOALS:
         raise InputError(f"A game takes {GOALS[0]} to {GOALS[-1]} tokens to win.")
-    if wanted.tokens_to_win < game.tokens_to_win and (leader := apply(game, wanted).champion):
-        raise InputError(f"{leader} has had {wanted.tokens_to_win} tokens already. Choose more.")
+    if wanted.tokens_to_win < game.tokens_to_win:
+        _check_still_open(apply(game, wanted))
+
+
+def _check_still_open(game: Game) -> None:
+    if leader := game.champion:
+        raise InputError(f"{leader} has had {count_of(game.goal(leader), 'token')} already. Choose more.")
+
+
+def _check_rename(game: Game, event: events.Renamed) -> None:
+    """Two names can become one if they never sat at the table together."""
+    was, name = event.was, event.name
+    if was not in game.everyone:
+        raise InputError(f"{was[:40]} is not in that game.")
+    for players in (game.players, *(played.players for played in game.rounds)):
+        others = {player.name.casefold() for player in players if player.name != was}
+        if name.casefold() in others and len(others) < len(players):
+            raise InputError(f"{was} and {name} have sat at one table, so they are two players.")
+    if apply(game, event).champion != (name if game.champion == was else game.champion):
+        raise InputError(f"With their tokens added up, {was} and {name} would change who won a game.")
 
 
 def _check_word(players: Iterable[Player], winner: str | None, payers: Collection[str]) -> None:
@@ -84,10 +103,10 @@ def _check_changes(game: Game, changes: dict[str, int]) -> None:
         raise InputError(f"{stranger[:40]} is not at the table.")
     after = {name: game.tokens[name] + change for name, change in changes.items()}
     for name, count in after.items():
-        if not 0 <= count <= game.tokens_to_win:
-            raise InputError(f"{name} can have from 0 to {game.tokens_to_win} tokens.")
-    if sum(count == game.tokens_to_win for count in after.values()) > 1:
-        raise InputError(f"Only one player can have {game.tokens_to_win} tokens.")
+        if not 0 <= count <= game.goal(name):
+            raise InputError(f"{name} can have from 0 to {game.goal(name)} tokens.")
+    if sum(count == game.goal(name) for name, count in after.items()) > 1:
+        raise InputError("Only one player can have all the tokens that they need.")
 
 
 def _check_start(game: Game) -> None:
@@ -105,10 +124,14 @@ def _check_seat(game: Game, player: Player, was: str | None) -> None:
         raise InputError(f"The table is full: {MAX_PLAYERS} can play.")
     if others and game.started and game.mode is Mode.PRACTICE:
         raise InputError("Practice is for one player. Start a new game to play together.")
-    if was not in (None, player.name) and game.rounds:
-        raise InputError("Names stay as they are until the next game.")
+    if was not in (None, player.name):
+        raise InputError("Change the name by itself.")
     if not 0 <= player.handicap_ms <= MAX_HANDICAP_MS:
-        raise InputError(f"A handicap is from 0 to {MAX_HANDICAP_MS} ms.")
+        raise InputError(f"A handicap is from 0 to {MAX_HANDICAP_MS // 1000} seconds.")
+    if player.target not in (None, *TARGETS):
+        raise InputError(f"A player can need {TARGETS[0]} to {TARGETS[-1]} tokens to win.")
+    if not game.champion:
+        _check_still_open(apply(game, Seated(player, was)))
     for other in others:
         if other.name.casefold() == player.name.casefold():
             raise InputError(f"{other.name} is playing already. Choose another name.")

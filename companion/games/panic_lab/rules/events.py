@@ -25,6 +25,9 @@ class Player:
     handicap_ms: int = 0
     card: int | None = None
     """The number of the card that they joined with."""
+    target: int | None = None
+    """The tokens that they need to win, if not the game's."""
+    never_pays: bool = False
 
     @property
     def seat(self) -> Seat:
@@ -38,6 +41,15 @@ class Seated:
     player: Player
     was: str | None = None
     type: Literal["seated"] = "seated"
+
+
+@dataclass(frozen=True)
+class Renamed:
+    """All through the game: in its rounds, its rulings and its tokens."""
+
+    was: str
+    name: str
+    type: Literal["renamed"] = "renamed"
 
 
 @dataclass(frozen=True)
@@ -60,6 +72,14 @@ class Configured:
     mode: Mode
     tokens_to_win: int = TOKENS_TO_WIN
     type: Literal["configured"] = "configured"
+
+
+@dataclass(frozen=True)
+class Filmed:
+    """The game comes from a video."""
+
+    warning: str | None = None
+    type: Literal["filmed"] = "filmed"
 
 
 @dataclass(frozen=True)
@@ -117,6 +137,7 @@ class Entered:
 
     winner: str | None
     payers: tuple[str, ...] = ()
+    void: bool = False
     type: Literal["entered"] = "entered"
 
 
@@ -128,22 +149,8 @@ class Adjusted:
     type: Literal["adjusted"] = "adjusted"
 
 
-@dataclass(frozen=True)
-class Undone:
-    """Takes back the last decision that stands."""
-
-    entry: int
-    """That decision's place in the log."""
-    type: Literal["undo"] = "undo"
-
-
-@dataclass(frozen=True)
-class Redone:
-    type: Literal["redo"] = "redo"
-
-
 Decision = Corrected | Overruled | Voided | Entered | Adjusted
 """The players' word. Each can be undone."""
-Event = Seated | Left | Turned | Configured | Started | Ruled | Revealed | Decision | Undone | Redone
+Event = Seated | Renamed | Left | Turned | Configured | Filmed | Started | Ruled | Revealed | Decision
 
 EVENTS: TypeAdapter[Event] = TypeAdapter(Annotated[Event, Field(discriminator="type")])

@@ -1,27 +1,18 @@
 """A game of Panic Lab as a pure state: its events, one after the other, through the rules."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import chain
 
 from companion.errors import InputError
 from . import events
 from .chase import MAX_PLAYERS, Variant
-from .events import Adjusted, Decision, Event, Mode, Player, Ruled, Seated
+from .events import Adjusted, Event, Mode, Player, Ruled, Seated
 from .played import Played
+from .renaming import renamed
 from .score import TOKENS_TO_WIN, after_changes, after_round, champion
-
-
-@dataclass(frozen=True)
-class Deed:
-    """A decision, with what it takes to undo and redo it without replaying the game."""
-
-    decision: Decision
-    number: int
-    """Of the round that it is about, or that it came after."""
-    before: Played | None = None
-    after: Played | None = None
 
 
 @dataclass(frozen=True)
@@ -32,13 +23,13 @@ class Game:
     first_roller: str | None = None
     rounds: tuple[Played, ...] = ()
     tokens_to_win: int = TOKENS_TO_WIN
+    targets: Mapping[str, int] = field(default_factory=dict)
+    """Of those who have a goal of their own. One that is chosen after the win is for the next game."""
     adjustments: tuple[tuple[Adjusted, ...], ...] = ((),)
     """Those made before the first round, and after each."""
     ledger: tuple[Mapping[str, int], ...] = ({},)
     """The tokens before the first round and after each, with the adjustments made then."""
-    done: tuple[Deed, ...] = ()
-    undone: tuple[Deed, ...] = ()
-    """What can be redone. A new round or decision empties it."""
+    film: events.Filmed | None = None
 
     @property
     def started(self) -> bool:
@@ -46,7 +37,7 @@ class Game:
 
     @property
     def under_way(self) -> bool:
-        return bool(self.rounds or self.done)
+        return bool(self.rounds or self.adjustments[0])
 
     @property
     def tokens(self) -> dict[str, int]:
@@ -55,13 +46,19 @@ class Game:
     def tokens_after(self, rounds: int) -> dict[str, int]:
         return {**{player.name: 0 for player in self.players}, **self.ledger[rounds]}
 
+    def goal(self, name: str) -> int:
+        return self.targets.get(name, self.tokens_to_win)
+
+    def champion_with(self, tokens: Mapping[str, int]) -> str | None:
+        return champion(tokens, self.tokens_to_win, self.targets)
+
     @property
     def champion(self) -> str | None:
-        return champion(self.ledger[-1], self.tokens_to_win)
+        return self.champion_with(self.ledger[-1])
 
     def came_too_late(self, played: Played) -> bool:
         """The game had been won before it, as a later decision showed."""
-        return champion(self.ledger[played.number - 1], self.tokens_to_win) is not None
+        return self.champion_with(self.ledger[played.number - 1]) is not None
 
     @property
     def last_counted(self) -> Played | None:
@@ -72,6 +69,13 @@ class Game:
         names = [player.name for player in self.players]
         winners = (played.winner for played in reversed(self.rounds) if not played.hidden)
         return next((name for name in chain(winners, [self.first_roller], names) if name in names), None)
+
+    @property
+    def everyone(self) -> list[str]:
+        """All who have a part in it, with those who have left."""
+        tables = (*(played.players for played in self.rounds), self.players)
+        seated = (player.name for players in tables for player in players)
+        return list(dict.fromkeys(chain(seated, self.ledger[-1])))
 
     def player(self, name: str) -> Player | None:
         return next((player for player in self.players if player.name.casefold() == name.casefold()), None)
@@ -85,10 +89,8 @@ class Game:
         """Their cuff is their card's number, or the lowest free one. Who comes back keeps their tokens."""
         worn = {player.cuff for player in self.players}
         cuff = next(cuff for cuff in (card, *range(1, MAX_PLAYERS + 2)) if cuff and cuff not in worn)
-        known = (player.name for played in self.rounds for player in played.players)
-        return Player(
-            next((k for k in known if k.casefold() == name.casefold()), name), oclock, cuff, card=card
-        )
+        name = next((known for known in self.everyone if known.casefold() == name.casefold()), name)
+        return Player(name, oclock, cuff, card=card)
 
 
 def replay(log: Iterable[Event]) -> Game:
@@ -100,7 +102,9 @@ def apply(game: Game, event: Event) -> Game:
     match event:
         case Seated(player, was):
             players = [player if other.name == was else other for other in game.players]
-            return replace(game, players=tuple(players if was else [*players, player]))
+            return _with_target(replace(game, players=tuple(players if was else [*players, player])), player)
+        case events.Renamed(was, name):
+            return _renamed(game, was, name)
         case events.Left(name):
             return replace(game, players=tuple(player for player in game.players if player.name != name))
         case events.Turned(hours):
@@ -111,50 +115,49 @@ def apply(game: Game, event: Event) -> Game:
             return replace(game, players=tuple(turned))
         case events.Configured(variant, mode, tokens_to_win):
             return _scored(replace(game, variant=variant, mode=mode, tokens_to_win=tokens_to_win), 0)
+        case events.Filmed():
+            return replace(game, film=event)
         case events.Started(roller):
             return replace(game, first_roller=roller)
         case Ruled(round_, ruling):
             number, quiet = len(game.rounds) + 1, game.mode is Mode.QUIET
             played = Played(number, event, game.players, game.mode, round_, ruling, hidden=quiet)
-            return _with_round(replace(game, undone=()), played)
-        case events.Revealed(number):
-            return _with_round(game, game.played(number).amended(event))
-        case events.Undone():
-            return _undo(game)
-        case events.Redone():
-            return _do(replace(game, undone=game.undone[:-1]), game.undone[-1])
+            return _with_round(game, played)
+        case events.Entered():
+            return _with_round(game, Played.entered(len(game.rounds) + 1, game.players, event))
+        case Adjusted():
+            adjustments = (*game.adjustments[:-1], (*game.adjustments[-1], event))
+            return _scored(replace(game, adjustments=adjustments), len(game.rounds))
         case _:
-            return _do(replace(game, undone=()), _deed(game, event))
+            return _with_round(game, game.played(event.number).amended(event))
 
 
-def _deed(game: Game, decision: Decision) -> Deed:
-    last = len(game.rounds)
-    if isinstance(decision, Adjusted):
-        return Deed(decision, last)
-    if isinstance(decision, events.Entered):
-        return Deed(decision, last + 1, None, Played.entered(last + 1, game.players, decision))
-    before = game.played(decision.number)
-    return Deed(decision, decision.number, before, before.amended(decision))
+def _with_target(game: Game, player: Player) -> Game:
+    if game.champion or game.targets.get(player.name) == player.target:
+        return game
+    others = {name: target for name, target in game.targets.items() if name != player.name}
+    return _scored(replace(game, targets=others | ({player.name: player.target} if player.target else {})), 0)
 
 
-def _do(game: Game, deed: Deed) -> Game:
-    game = replace(game, done=(*game.done, deed))
-    if isinstance(deed.decision, Adjusted):
-        return _with_adjustments(game, deed.number, (*game.adjustments[deed.number], deed.decision))
-    assert deed.after
-    return _with_round(game, deed.after)
+def _renamed(game: Game, was: str, name: str) -> Game:
+    def now(player: str) -> str:
+        return name if player == was else player
 
+    def moved(adjusted: Adjusted) -> Adjusted:
+        changes: Counter[str] = Counter()
+        for player, change in adjusted.changes.items():
+            changes[now(player)] += change
+        return Adjusted(dict(changes))
 
-def _undo(game: Game) -> Game:
-    deed = game.done[-1]
-    game = replace(game, done=game.done[:-1], undone=(*game.undone, deed))
-    if isinstance(deed.decision, Adjusted):
-        return _with_adjustments(game, deed.number, game.adjustments[deed.number][:-1])
-    if deed.before:
-        return _with_round(game, deed.before)
-    if deed.number < len(game.rounds):  # later rounds keep their numbers, by which their clips are found
-        return _with_round(game, replace(game.played(deed.number), void=True))
-    return replace(game, rounds=game.rounds[:-1], adjustments=game.adjustments[:-1], ledger=game.ledger[:-1])
+    game = replace(
+        game,
+        players=renamed(game.players, was, name),
+        first_roller=game.first_roller and now(game.first_roller),
+        rounds=renamed(game.rounds, was, name),
+        targets={now(player): target for player, target in game.targets.items()},
+        adjustments=tuple(tuple(map(moved, made)) for made in game.adjustments),
+    )
+    return _scored(game, 0)
 
 
 def _with_round(game: Game, played: Played) -> Game:
@@ -163,21 +166,16 @@ def _with_round(game: Game, played: Played) -> Game:
     return _scored(replace(game, rounds=rounds, adjustments=adjustments), played.number)
 
 
-def _with_adjustments(game: Game, number: int, made: tuple[Adjusted, ...]) -> Game:
-    adjustments = (*game.adjustments[:number], made, *game.adjustments[number + 1 :])
-    return _scored(replace(game, adjustments=adjustments), number)
-
-
 def _scored(game: Game, since: int) -> Game:
     """Quiet rounds move no token, since the players keep that score themselves. After a win, none is gained."""
-    goal, ledger = game.tokens_to_win, list(game.ledger[:since])
+    ledger = list(game.ledger[:since])
     for number in range(since, len(game.rounds) + 1):
         tokens = ledger[-1] if ledger else {}
-        if number and (played := game.played(number)).mode is Mode.REFEREE and not champion(tokens, goal):
-            tokens = after_round(tokens, played.winner, played.payers)
+        if number and (played := game.played(number)).mode is Mode.REFEREE and not game.champion_with(tokens):
+            tokens = after_round(tokens, played.winner, (n for n in played.payers if n not in played.excused))
         for adjusted in game.adjustments[number]:
             for name, change in sorted(adjusted.changes.items(), key=lambda pair: pair[1]):
-                room = 0 if champion(tokens, goal) else goal - tokens.get(name, 0)
+                room = 0 if game.champion_with(tokens) else game.goal(name) - tokens.get(name, 0)
                 tokens = after_changes(tokens, {name: min(change, room)})
         ledger.append(tokens)
     return replace(game, ledger=tuple(ledger))

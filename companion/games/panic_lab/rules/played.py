@@ -30,15 +30,14 @@ class Played:
     overruled: Overruled | None = None
     void: bool = False
     hidden: bool = False
+    by_hand: bool = False
+    """The players entered it, and the camera saw nothing."""
 
     @classmethod
     def entered(cls, number: int, players: tuple[Player, ...], event: Entered) -> "Played":
         word = Overruled(number, event.winner, event.payers)
-        return cls(number, _UNSEEN, players, Mode.REFEREE, _UNSEEN.round, _UNSEEN.ruling, word)
-
-    @property
-    def by_hand(self) -> bool:
-        return self.first is _UNSEEN
+        played = cls(number, _UNSEEN, players, Mode.REFEREE, _UNSEEN.round, _UNSEEN.ruling, word)
+        return replace(played, void=event.void, by_hand=True)
 
     @property
     def winner(self) -> str | None:
@@ -47,6 +46,11 @@ class Played:
     @property
     def payers(self) -> tuple[str, ...]:
         return () if self.void else (self.overruled or self.ruling).payers
+
+    @property
+    def excused(self) -> tuple[str, ...]:
+        """Those of `payers` who never pay."""
+        return tuple(each.name for each in self.players if each.never_pays and each.name in self.payers)
 
     @property
     def undecided(self) -> bool:
@@ -60,7 +64,8 @@ class Played:
         if self.void or self.ruling.verdict is Verdict.UNCLEAR:
             return ()
         doubted = dict.fromkeys(name for doubt in self.ruling.doubts for name in doubt.players)
-        return tuple(name for name in doubted if name not in (self.winner, *self.payers))
+        settled = (self.winner, *self.payers, *(each.name for each in self.players if each.never_pays))
+        return tuple(name for name in doubted if name not in settled)
 
     @property
     def winning_time_s(self) -> float | None:

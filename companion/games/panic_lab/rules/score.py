@@ -4,10 +4,15 @@ from collections.abc import Iterable, Mapping
 
 TOKENS_TO_WIN = 5
 GOALS = range(3, 11)  # what the players may choose instead
+TARGETS = range(1, 11)  # what one player may be given instead
 
 
-def champion(tokens: Mapping[str, int], goal: int = TOKENS_TO_WIN) -> str | None:
-    return next((player for player, count in tokens.items() if count >= goal), None)
+def champion(
+    tokens: Mapping[str, int], goal: int = TOKENS_TO_WIN, targets: Mapping[str, int] | None = None
+) -> str | None:
+    """Those in `targets` have a goal of their own."""
+    own = targets or {}
+    return next((player for player, count in tokens.items() if count >= own.get(player, goal)), None)
 
 
 def after_round(tokens: Mapping[str, int], winner: str | None, payers: Iterable[str]) -> dict[str, int]:

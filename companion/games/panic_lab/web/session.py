@@ -12,11 +12,13 @@ from .. import NAME
 from ..records.bests import Bests
 from ..records.history import UNRECORDED, LoggedGame, last_game
 from ..refereeing.referee import Rolled
-from ..rules.events import Left, Mode, Player, Revealed, Ruled, Seated, Started
+from ..rules.checks import check
+from ..rules.events import Left, Mode, Player, Renamed, Revealed, Ruled, Seated, Started
 from ..rules.game import Game
 from ..rules.judging import judge
 from ..rules.names import tidy_name, visible_text
 from ..rules.played import handicaps
+from ..rules.reseating import reseating
 from ..rules.rounds import Round
 
 
@@ -26,10 +28,12 @@ class Session:
         self.log = LoggedGame(records)
         self.offer = last_game(records)
         """The last game before this start, until the players take it up or begin another."""
-        self.bests = Bests(records)
+        self.results = self.bests = Bests(records)
         self.sitting = 0
         """Changes with the game on the table, but not at a rematch. An open round is then dropped."""
         self.hunt: Rolled | None = None
+        self.examining = False
+        """The referee is still looking at a round's frames."""
         self.shown: int | None = None
         """The round on the screen, or None while the players hunt."""
         self.announced = 0
@@ -45,6 +49,13 @@ class Session:
     @property
     def version(self) -> str:
         return f"{self.log.id}-{self.log.length}"
+
+    @property
+    def moment(self) -> object:
+        """Changes whenever the view of the session does."""
+        offer = self.offer and (self.offer.id, self.offer.length)
+        screen = (self.sitting, self.hunt, self.examining, self.shown, self.announced)
+        return self.version, screen, offer, self.bests.changes
 
     def log_of(self, game: int) -> LoggedGame:
         """Any game, without putting it on the table. There is never a second copy of one."""
@@ -124,8 +135,24 @@ class Session:
     def change(self, was: str, name: str, oclock: float, handicap_ms: int) -> None:
         player = self._player(was)
         name = name if name == player.name else tidy_name(name)  # a stored name stays as it is
-        changed = replace(player, name=name, oclock=oclock, handicap_ms=handicap_ms)
-        self.log.add(Seated(changed, player.name))
+        changed = replace(player, oclock=oclock, handicap_ms=handicap_ms)
+        check(self.game, Seated(changed, player.name))
+        with self._records.together():
+            self.log.add(Renamed(player.name, name))
+            self.log.add(Seated(replace(changed, name=name), name))
+
+    def seat_all(self, hours: Mapping[str, float]) -> None:
+        """Seats or moves them all at once. Anybody else who is in the way moves to the nearest free place."""
+        moves = reseating(self.game, {tidy_name(name): hour for name, hour in hours.items()})
+        with self._records.together():
+            for move in moves:
+                self.log.write(move)
+
+    def rename_in(self, game: int, was: str, name: str) -> None:
+        """In that game alone, as when a film's player was given the wrong name."""
+        log = self.log_of(game)
+        log.add(Renamed(was, tidy_name(name)))
+        self.bests.note(log)
 
     def leave(self, name: str) -> None:
         if player := self.game.player(name):

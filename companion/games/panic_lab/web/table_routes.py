@@ -15,7 +15,7 @@ from companion.errors import InputError
 from companion.web.game_page import GamePage
 from ..rules.chase import Variant
 from ..rules.checks import check
-from ..rules.events import Adjusted, Configured, Entered, Mode, Overruled, Redone
+from ..rules.events import Adjusted, Configured, Entered, Mode, Overruled
 from .demo import Demo
 from .live_referee import LiveReferee
 from .session import Session
@@ -90,7 +90,10 @@ def add_table_routes(page: GamePage, session: Session, watch: LiveReferee, demo:
     def show_us(version: Version = None) -> None:
         """Also a dispute: ends the open round, if there is one, and shows the last."""
         with watch.lock, changing(version):
+            hunting, before = bool(session.hunt), len(session.game.rounds)
             watch.close_round()
+            if hunting and len(session.game.rounds) == before:
+                return
             if not session.game.rounds:
                 raise InputError("The camera has seen no throw yet. Roll the dice inside the ring.")
             if session.shown is None:
@@ -101,17 +104,20 @@ def add_table_routes(page: GamePage, session: Session, watch: LiveReferee, demo:
         version: Annotated[str, Body()],
         winner: Annotated[str | None, Body()] = None,
         payers: Annotated[tuple[str, ...], Body()] = (),
+        this_throw: Annotated[bool, Body()] = False,
     ) -> None:
-        """If the camera has a round open, this is that round, and it must not be counted a second time."""
+        """A round that the camera missed leaves the open one alone. `this_throw` is the open one, counted once."""
         with watch.lock, changing(version):
             entered, before = Entered(winner, tuple(dict.fromkeys(payers))), len(session.game.rounds)
             check(session.game, entered)
-            watch.close_round()
-            if len(session.game.rounds) > before:
-                session.log.add(Overruled(before + 1, entered.winner, entered.payers))
-            else:
-                session.log.add(entered)
-                session.show(before + 1)
+            if this_throw and (hunt := session.hunt):
+                watch.close_round()
+                for played in session.game.rounds[before:]:
+                    if played.round.rolled_at == hunt.rolled_at:
+                        session.log.add(Overruled(played.number, entered.winner, entered.payers))
+                        return
+            session.log.add(entered)
+            session.show(len(session.game.rounds))
 
     @router.post("/tokens")
     def adjust(version: Annotated[str, Body()], changes: Annotated[dict[str, int], Body()]) -> None:
@@ -126,4 +132,4 @@ def add_table_routes(page: GamePage, session: Session, watch: LiveReferee, demo:
     @router.post("/redo")
     def redo(version: Annotated[str, Body(embed=True)]) -> None:
         with changing(version):
-            session.log.add(Redone())
+            session.log.redo()

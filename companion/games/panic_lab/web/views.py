@@ -1,29 +1,28 @@
 """What the page is told. Nothing here gives an answer away before its round is decided."""
 
 import cmath
-from collections.abc import Sequence
 from dataclasses import asdict
 
-from companion.records.clips import Clip
 from companion.web.game_page import Chart, Summary
 from companion.web.guard import MAX_VIDEO_BYTES
 from .. import NAME
 from ..kit.guide import example
-from ..records.history import LoggedGame, everyone, reaction_times, standing_of, winning_times
-from ..rules.chase import AMOEBAS, DIRECTIONS, LABS, TILES, TRAITS, Chase, Roll, solve
+from ..records.history import LoggedGame, reaction_times, standing_of, undo_labels, winning_times
+from ..rules.chase import AMOEBAS, DIRECTIONS, LABS, TILES, TRAITS, solve
 from ..rules.checks import MAX_HANDICAP_MS
-from ..rules.events import Adjusted, Corrected, Entered, Mode, Overruled, Voided
-from ..rules.game import Deed, Game
+from ..rules.events import Mode
+from ..rules.game import Game
 from ..rules.names import MAX_NAME_LETTERS
-from ..rules.played import Played
-from ..rules.rounds import RingTile, Verdict
+from ..rules.rounds import RingTile
 from ..rules.score import GOALS, TOKENS_TO_WIN
 from ..rules.seats import MIN_SEAT_GAP_HOURS
 from ..rules.stories import STAY_S, TRACING_S
-from ..rules.words import explain
+from .round_views import clip_view as clip_view
+from .round_views import evidence as evidence
+from .round_views import outcome
+from .round_views import table_view as table_view
 from .session import Session
 
-CLOSE_RACE_MS = 300  # players at the table cannot agree on who was first by less
 ROUNDS_LISTED = 60  # a quiet game has no end, and each change sends the whole list
 
 
@@ -68,92 +67,27 @@ def session_view(session: Session) -> dict[str, object]:
         "started": game.started,
         "variant": game.variant,
         "mode": game.mode,
-        "players": [{**asdict(player), "tokens": tokens[player.name]} for player in game.players],
+        "players": [
+            {**asdict(player), "tokens": tokens[player.name], "goal": game.goal(player.name)}
+            for player in game.players
+        ],
         "roller": game.roller,
         "champion": game.champion,
         "rounds": [outcome(game, played) for played in game.rounds[-ROUNDS_LISTED:]],
         "hunt": session.hunt and {"rolled_at": session.hunt.rolled_at, "roll": session.hunt.roll},
         "shown": last and session.shown == last.number and evidence(game, last),
+        "examining": session.examining,
         "announced": session.announced,
-        "undo": f"Undo {_in_words(game.done[-1])}" if game.done else None,
-        "redo": f"Redo {_in_words(game.undone[-1])}" if game.undone else None,
+        **undo_labels(session.log),
         "practice": game.mode is Mode.PRACTICE
         and game.started
         and _practice(game, session.bests.earlier(session.log)),
     }
 
 
-def outcome(game: Game, played: Played) -> dict[str, object]:
-    if played.hidden:
-        return {"number": played.number, "hidden": True}
-    ruling, before = played.ruling, game.ledger[played.number - 1]
-    close = ruling.verdict is Verdict.TOO_CLOSE or 0 < (ruling.margin_ms or 0) < CLOSE_RACE_MS
-    return {
-        "number": played.number,
-        "verdict": ruling.verdict,
-        "reason": ruling.reason,
-        "margin_ms": None if played.overruled or played.void else ruling.margin_ms,
-        "winner": played.winner,
-        "payers": played.payers,
-        "spared": [name for name in played.payers if played.mode is Mode.REFEREE and not before.get(name)],
-        "tied": ruling.tied,
-        "doubts": () if played.overruled or played.void else ruling.doubts,
-        "undecided": played.undecided,
-        "overruled": bool(played.overruled),
-        "corrected": played.round is not played.first.round,
-        "void": played.void,
-        "reactions": played.reactions_s,
-        "maybe_payers": played.maybe_payers,
-        "mode": played.mode,
-        "by_hand": played.by_hand,
-        "too_late": game.came_too_late(played),
-        "close": close,
-        "claimed": bool(ruling.claims),
-    }
-
-
-def evidence(game: Game, played: Played) -> dict[str, object]:
-    """A round in full. A hand is a stop, with `right` null unless it was a claim."""
-    round_, claims = played.round, {claim.stop: claim.right for claim in played.ruling.claims}
-    winning = [claim.stop for claim in played.ruling.claims if claim.player == played.winner]
-    hands = [
-        {
-            "player": stop.whose,
-            "right": claims.get(stop),
-            "tile": round_.ring[stop.tiles[0]].tile,
-            "landed_at": stop.landed_at,
-            "left_by": stop.left_by,
-            "at": stop.at,
-            "outline": stop.outline,
-            "fingers": stop.fingers,
-            "path": stop.path,
-            "wins": bool(claims.get(stop)) and stop in winning,
-        }
-        for stop in sorted(round_.stops, key=lambda stop: stop.landed_at)
-        if stop in claims or stop.over_a_tile
-    ]
-    return {
-        **outcome(game, played),
-        **table_view(round_.ring, round_.roll, played.ruling.chase),
-        "first_reason": played.first.ruling.reason,
-        "players": played.players,
-        "size": played.first.size,
-        "rolled_at": round_.rolled_at,
-        "hands": hands,
-    }
-
-
-def table_view(ring: Sequence[RingTile], roll: Roll | None, chase: Chase | None) -> dict[str, object]:
-    return {"ring": ring, "roll": roll, "chase": chase and {**chase.to_json(), "words": explain(chase)}}
-
-
-def clip_view(clip: Clip | None) -> dict[str, object] | None:
-    return {"start": clip.start, "times": clip.times} if clip else None
-
-
 def summary(log: LoggedGame) -> Summary:
     game = log.state
-    names = everyone(game)
+    names = game.everyone
     wins = {name: [sum(played.winner == name for played in game.rounds)] for name in names}
     errors = {name: [sum(name in played.payers for played in game.rounds)] for name in names}
     charts = [
@@ -180,20 +114,3 @@ def _practice(game: Game, earlier_best_s: float | None) -> dict[str, object]:
         "this_game_s": min(own, default=None),
         "record": found_last and all(times[-1] < other for other in times[:-1]),
     }
-
-
-def _in_words(deed: Deed) -> str:
-    match deed.decision:
-        case Adjusted(changes) if len(changes) == 1:
-            ((name, change),) = changes.items()
-            return f"{name} {change:+}"
-        case Adjusted():
-            return "the scores"
-        case Entered():
-            return f"round {deed.number}"
-        case Corrected():
-            return f"the correction of round {deed.number}"
-        case Overruled():
-            return f"the decision of round {deed.number}"
-        case Voided():
-            return f"the voiding of round {deed.number}"

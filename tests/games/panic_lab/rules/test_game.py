@@ -18,6 +18,7 @@ from companion.games.panic_lab.rules.events import (
     Mode,
     Overruled,
     Player,
+    Renamed,
     Revealed,
     Ruled,
     Seated,
@@ -107,8 +108,8 @@ def test_who_comes_back_keeps_their_tokens():
     [
         (Seated(replace(CY, oclock=9.2)), "Ana sits there"),
         (Seated(replace(CY, name="ana")), "Ana is playing already"),
-        (Seated(replace(ANA, name="Anna"), "Ana"), "Names stay"),
-        (Seated(replace(ANA, handicap_ms=5000), "Ana"), "A handicap is from"),
+        (Renamed("Ana", "bo"), "two players"),
+        (Seated(replace(ANA, handicap_ms=10_001), "Ana"), "A handicap is from"),
         (Configured(Variant.FULL, Mode.PRACTICE), "new game"),
         (Started("Ana"), "started already"),
         (Overruled(1, "Cy", ()), "Cy did not play"),
