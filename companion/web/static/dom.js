@@ -1,6 +1,6 @@
 // Builds the page from elements and text nodes, never from markup, so that a player's name stays text.
 
-import { guard } from "/taps.js";
+import "/taps.js";
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
@@ -54,8 +54,9 @@ export function toast(message) {
   setTimeout(() => note.remove(), 6000);
 }
 
-/** Opens a modal dialog, which is removed when it closes. */
+/** Opens a modal dialog, which is removed when it closes. It takes the place of an open one with the same title. */
 export function dialog(title, ...children) {
+  for (const open of document.querySelectorAll("dialog[open]")) if (open.getAttribute("aria-label") === title) open.close();
   const close = h("button", { class: "quiet", onclick: () => box.close() }, "Close");
   const box = h(
     "dialog",
@@ -74,6 +75,5 @@ export function askFirst(question, answer, act) {
     box.close();
     act();
   };
-  const box = dialog(question, h("button", { class: "danger confirm", onclick: confirm }, answer));
-  guard();
+  const box = dialog(question, h("button", { class: "danger", onclick: confirm }, answer));
 }

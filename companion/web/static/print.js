@@ -108,11 +108,13 @@ async function refresh() {
   download.href = `/${game.name}/kit.pdf?${asked}`;
   await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
   if (request !== latestRequest) return;
-  /** @type {{pages?: number, previews?: string[], error?: string}} */
-  const kit = await fetch(`/${game.name}/kit.json?${asked}`)
-    .then((response) => response.json())
-    .catch(() => ({ error: "The companion does not answer. Is it still running?" }));
-  if (request === latestRequest) showKit(kit.error ?? `${kit.pages} page${kit.pages === 1 ? "" : "s"}`, kit.previews);
+  /** @type {typeof showKit} */
+  const showIfLatest = (words, previews) => {
+    if (request === latestRequest) showKit(words, previews);
+  };
+  /** @type {{pages: number, previews: string[]} | null} */
+  const kit = await get(`/${game.name}/kit.json?${asked}`, showIfLatest);
+  if (kit) showIfLatest(`${kit.pages} page${kit.pages === 1 ? "" : "s"}`, kit.previews);
 }
 
 form.addEventListener("submit", (event) => event.preventDefault());

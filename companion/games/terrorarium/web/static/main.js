@@ -3,7 +3,7 @@
 import { cameraButton } from "/camera.js";
 import { askFirst, byId, h, show, toast } from "/dom.js";
 import { follow, get, post } from "/server.js";
-import { guard, once } from "/taps.js";
+import { guard } from "/taps.js";
 import { board, inWords } from "./board.js";
 import { choreList } from "./chores.js";
 import { choosers, controls, offersOnBoard } from "./controls.js";
@@ -18,7 +18,14 @@ let game = null;
 let tableMatches = false;
 let picks = { chosen: null, hint: null, dice: [] };
 
-const tap = (what) => post("api/play", { version: game.version, ...what });
+let changedFrom = null; // the version of the game that this screen last asked to change
+
+function change(command, what) {
+  changedFrom = game.version;
+  return post(`api/${command}`, { version: game.version, ...what });
+}
+
+const tap = (what) => change("play", what);
 
 function pickDice(dice) {
   if (dice.length >= singleDice(game.rolls).length) return tap({ dice });
@@ -27,10 +34,10 @@ function pickDice(dice) {
 }
 
 const hands = {
-  play: once((move) => tap({ move })),
-  tell: once((move, result) => tap({ move, result })),
-  rollForUs: once(() => tap({ app_rolls: "one" })),
-  pad: { enter: once((...values) => pickDice([...picks.dice, ...values])), send: (dice) => tap({ dice }), clear: () => pickDice([]) },
+  play: (move) => tap({ move }),
+  tell: (move, result) => tap({ move, result }),
+  rollForUs: () => tap({ app_rolls: "one" }),
+  pad: { enter: (...values) => pickDice([...picks.dice, ...values]), send: (dice) => tap({ dice }), clear: () => pickDice([]) },
   leave: () => post("api/leave"),
   choose(chosen) {
     picks = { ...picks, chosen, hint: null };
@@ -62,7 +69,7 @@ function tools(playing) {
   return [
     helpChoice(playing.help),
     cameraButton(),
-    tool("Undo", once(() => post("api/undo", { version: game.version })), !playing.can_undo),
+    tool("Undo", () => change("undo"), !playing.can_undo),
     tool("Story", showStory),
     tool("Rules", showRules),
     tool("Leave", () => askFirst("Leave this game? It is saved.", "Leave the game", hands.leave)),
@@ -97,7 +104,7 @@ follow(({ game: { lobby: waiting, play, following, help }, camera }) => {
     const able = choosers(play).map(({ id }) => id);
     const goesOn = play.phase === "trade" && game?.phase === "trade" && able.includes(picks.chosen);
     picks = { chosen: goesOn ? picks.chosen : able[0], hint: null, dice: [] };
-    if (game) guard();
+    if (game && game.version !== changedFrom) guard();
   }
   const opened = play && !game;
   game = play;
