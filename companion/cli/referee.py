@@ -1,6 +1,7 @@
 """`companion referee`."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -8,6 +9,15 @@ import typer
 
 from companion.cli.options import AsJson, HandModels, LensFile
 from companion.errors import InputError
+
+_SPEEDS = (0.01, 100)  # phones slow down by 32 at most
+
+
+def _speed(typed: str) -> float:
+    with suppress(ValueError):
+        if _SPEEDS[0] <= (speed := float(typed.replace(",", "."))) <= _SPEEDS[1]:
+            return speed
+    raise typer.BadParameter(f"{typed!r} is not a number from {_SPEEDS[0]} to {_SPEEDS[1]}.")
 
 
 def referee(
@@ -25,6 +35,14 @@ def referee(
         Path | None,
         typer.Option(metavar="DIR", help="Save a picture of each stage of seeing hands, 5 a second."),
     ] = None,
+    speed: Annotated[
+        float | None,
+        typer.Option(
+            metavar="FACTOR",
+            parser=_speed,
+            help="How fast the film plays, if it was slowed or sped up: 0.25 for a quarter.",
+        ),
+    ] = None,
     lens_file: LensFile = None,
     hand_models: HandModels = None,
     as_json: AsJson = False,
@@ -41,7 +59,7 @@ def referee(
     from companion.media.videos import Video
 
     seated = parse_seats(seats or ())
-    source = Video(video)
+    source = Video(video, speed)
     match = referee_video(source, seated, lens_for(lens_file, source.size), out, stages)
     if as_json:
         print(json.dumps({**match.to_json(), **({"warning": source.warning} if source.warning else {})}))

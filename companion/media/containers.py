@@ -1,63 +1,54 @@
-"""Whether a video file is as long as its headers say. FFmpeg reads a short one without a word."""
+"""What a video file's packets say before any is decoded: which track is the film, and whether all of it is there."""
 
-from pathlib import Path
-from typing import BinaryIO
+from collections import Counter
+from contextlib import suppress
+from itertools import islice
 
-_MP4_FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
-_MATROSKA = b"\x1a\x45\xdf\xa3"
-_AVI_UNKNOWN_LENGTH = 0xFFFFFFFF
+import av
+from av.container import InputContainer
+from av.stream import Disposition
 
-
-def is_cut_off(path: Path) -> bool:
-    """False for a format that states no length."""
-    size = path.stat().st_size
-    with path.open("rb") as file:
-        head = file.read(12)
-        if head[4:8] in _MP4_FIRST_BOXES:
-            return _mp4_is_cut_off(file, size)
-        if head.startswith(_MATROSKA):
-            return _matroska_length(file) > size
-        return head[8:12] == b"AVI " and _avi_length(file) > size
+_PACKETS_COUNTED = 120  # a few seconds, in which a still picture comes once
+_MOVING_SHARE = 0.2  # of the busiest track's packets; a slide show has fewer
+_STATE_THEIR_LENGTH = {"mov", "matroska", "avi"}
+_SLACK_S = 0.2  # guessed: a last packet need not say how long it lasts
 
 
-def _mp4_is_cut_off(file: BinaryIO, size: int) -> bool:
-    end, has_index = 0, False
-    while end < size:
-        file.seek(end)
-        header = file.read(16)
-        length, kind = int.from_bytes(header[:4]), header[4:8]
-        if length == 1:
-            length = int.from_bytes(header[8:])
-        has_index |= kind == b"moov"
-        if length < 8:  # the box runs to the end of the file
-            break
-        end += length
-        if end > size and kind in (b"moov", b"moof", b"mdat"):  # phones append trailers that are not boxes
-            return True
-    return not has_index
+def film_track(container: InputContainer) -> int | None:
+    """The index of the video track that moves, and not cover art or a small preview. It uses up packets."""
+    tracks = [
+        track
+        for track in container.streams.video
+        if track.codec_context and not track.disposition & Disposition.attached_pic
+    ]
+    packets = Counter[int]()
+    if len(tracks) > 1:
+        with suppress(av.FFmpegError):  # damage is reported when the frames are decoded
+            packets.update(each.stream.index for each in islice(container.demux(tracks), _PACKETS_COUNTED))
+
+    def merit(track: av.VideoStream) -> tuple[bool, bool, int]:
+        moves = packets[track.index] > max(2, _MOVING_SHARE * max(packets.values(), default=0))
+        return moves, bool(track.disposition & Disposition.default), track.width * track.height
+
+    return max(tracks, key=merit).index if tracks else None
 
 
-def _matroska_length(file: BinaryIO) -> int:
-    """The file is two elements, a header and a segment: each a 4-byte name, a length and its content."""
-    end = 0
-    for _ in range(2):
-        file.seek(end + 4)
-        field = file.read(8).ljust(8, b"\0")
-        width = min(9 - field[0].bit_length(), 8)
-        unknown = (1 << 7 * width) - 1
-        length = int.from_bytes(field[:width]) & unknown
-        if length == unknown:  # as browsers record
-            return 0
-        end += 4 + width + length
-    return end
-
-
-def _avi_length(file: BinaryIO) -> int:
-    end = 0
-    while True:
-        file.seek(end)
-        header = file.read(8)
-        length = int.from_bytes(header[4:], "little")
-        if not header.startswith(b"RIFF") or length == _AVI_UNKNOWN_LENGTH:
-            return end
-        end += 8 + length
+def is_cut_off(container: InputContainer, track: av.VideoStream) -> bool:
+    """Whether the packets end before the header says. FFmpeg reads such a file without a word. It seeks."""
+    if not (container.duration and _STATE_THEIR_LENGTH & set(container.format.name.split(","))):
+        return False
+    stated_s, reached_s = container.duration / av.time_base, 0.0
+    if (
+        container.format.name == "avi" and track.time_base
+    ):  # FFmpeg shortens an AVI's duration to fit the file
+        stated_s = float(track.frames * track.time_base)
+    try:
+        container.seek(round(stated_s / float(track.time_base or 1)), stream=track)
+        last_is_torn = False
+        for packet in container.demux():
+            if packet.size:
+                last_is_torn, ticks = packet.is_corrupt, max(packet.pts or 0, packet.dts or 0)
+                reached_s = max(reached_s, float((ticks + (packet.duration or 0)) * (packet.time_base or 0)))
+    except (av.FFmpegError, OverflowError):
+        return True
+    return last_is_torn or reached_s < stated_s - _SLACK_S

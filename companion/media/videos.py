@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Self, cast
+from typing import Any, BinaryIO, Self, cast
 
 import av
 import cv2
@@ -16,9 +16,10 @@ from av.container import InputContainer
 from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from companion.errors import InputError, opening
-from companion.media.containers import is_cut_off
+from companion.media.containers import film_track, is_cut_off
 from companion.media.frame import Frame, Pixels
 from companion.media.pictures import upright
+from companion.media.tones import HDR_TRANSFERS, tone_mapped
 
 MAX_SIDE_PX = 8192
 MAX_FRAME_PIXELS = MAX_SIDE_PX * 4320  # cinema 8K
@@ -33,6 +34,10 @@ _USUAL_RATE = 30
 _SHORTEST_STEP_S = Fraction(1, 500)  # no camera is so quick; a muxer puts one tick between times that stick
 _STUCK_FRAMES = 5  # a few frames lack times at the end of many sound files
 _SLOWED_FROM_RATE = 100  # Android films slow motion at 120 frames a second or more, and stores it at 30
+_SPED_UP_FROM = (
+    3  # a time-lapse shows fewer than 10 frames of each true second, and a landing can fall between
+)
+_MP4_FIRST_BOXES = (b"ftyp", b"moov", b"mdat", b"wide", b"free")
 _PYAV = int(av.__version__.split(".")[0])
 # Before PyAV 19, a tag that is not UTF-8 stops the file from opening. That release dropped the argument.
 _ANY_TAGS: dict[str, Any] = {"metadata_errors": "replace"} if _PYAV < 19 else {}
@@ -61,11 +66,18 @@ class Video:
     warning: str | None
     """Why frames or their times are missing. Damage in mid-file is known only once `frames` has passed it."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, speed: float | None = None) -> None:
+        """`speed` is how fast the file plays what was filmed, if it does not say: 0.25 for slow motion."""
         self.path = path
         self.warning = None
-        if _inspect(path):
-            self.warning = f"{path} is cut off, so its end is missing."
+        self._is_mp4 = _first_bytes(path)[4:8] in _MP4_FIRST_BOXES
+        with self._open() as container:
+            track = film_track(container)
+            if track is None:
+                raise InputError(f"{path} has no video in it that can be read.")
+            self._track = track
+            if is_cut_off(container, self._stream(container)):
+                self.warning = f"{path} is cut off, so its end is missing."
         with self._open() as container:
             stream = self._stream(container)
             self._refuse_if_too_large(stream.codec_context.width, stream.codec_context.height)
@@ -75,7 +87,12 @@ class Video:
             self._stored_size = _with_square_pixels(first, float(stream.sample_aspect_ratio or 1))
             self._refuse_if_too_large(*self._stored_size)
             self._orientation = _orientation(first)
-            self._slowed = _slowed_by(container, stream)
+            self._transfer = stream.codec_context.color_trc
+            self._slowed = 1 / speed if speed else _slowed_by(container, stream)
+            if self._slowed * _SPED_UP_FROM < 1 or _is_marked_as_time_lapse(container, stream):
+                raise InputError(
+                    f"{path} is a time-lapse, which leaves out most of what happened. Film it normally."
+                )
             self.duration = container.duration / av.time_base / self._slowed if container.duration else None
         width, height = self._stored_size
         self.size = (height, width) if self._orientation >= 5 else (width, height)
@@ -96,6 +113,8 @@ class Video:
             decoder.thread_count = min(os.cpu_count() or 1, _MAX_DECODER_THREADS)
             for picture, time in self._timed(container):
                 pixels = _as_bgr(picture, self._stored_size, converter)
+                if self._transfer in HDR_TRANSFERS:
+                    pixels = tone_mapped(pixels, self._transfer)
                 yield Frame(upright(pixels, self._orientation), time / self._slowed)
 
     def _timed(self, container: InputContainer) -> Iterator[tuple[av.VideoFrame, float]]:
@@ -163,7 +182,7 @@ class Video:
             )
             return container
         except av.FFmpegError:
-            if self.warning:
+            if self._is_mp4:
                 raise InputError(
                     f"{self.path} is cut off and has lost its index, which holds the frames' times. "
                     "Copy it from the camera again."
@@ -171,10 +190,7 @@ class Video:
             raise InputError(f"{self.path} is not an MP4, MOV, WebM, MKV or AVI video.") from None
 
     def _stream(self, container: InputContainer) -> av.VideoStream:
-        for stream in container.streams.video:
-            if stream.codec_context and not stream.disposition & av.stream.Disposition.attached_pic:
-                return stream
-        raise InputError(self.warning or f"{self.path} has no video in it that can be read.")
+        return cast(av.VideoStream, container.streams[self._track])
 
     def _refuse_if_too_large(self, width: int, height: int) -> None:
         if max(width, height) > MAX_SIDE_PX or width * height > MAX_FRAME_PIXELS:
@@ -187,12 +203,15 @@ class VideoWriter:
     _TICK = Fraction(1, 90_000)
 
     def __init__(
-        self, path: Path, size: tuple[int, int], *, crf: int = 23, preset: str = "ultrafast"
+        self, path: Path | BinaryIO, size: tuple[int, int], *, crf: int = 23, preset: str = "ultrafast"
     ) -> None:
         """`size` is width and height, and frames are scaled to it. `crf` and `preset` are x264's."""
-        path.parent.mkdir(parents=True, exist_ok=True)
         # With the index in front, a browser can start at once and a cut-off copy can still be read.
-        self._container = av.open(f"file:{path}", "w", "mp4", container_options={"movflags": "faststart"})
+        if isinstance(path, Path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._container = av.open(f"file:{path}", "w", "mp4", container_options={"movflags": "faststart"})
+        else:  # FFmpeg moves an index only in a named file, so room is left for that of a short clip
+            self._container = av.open(path, "w", "mp4", container_options={"moov_size": "32768"})
         options = {"crf": str(crf), "preset": preset, "g": str(_USUAL_RATE), "bf": "0"}
         self._stream = self._container.add_stream("libx264", _USUAL_RATE, options, time_base=self._TICK)
         self._size = size
@@ -252,14 +271,15 @@ def _as_bgr(picture: av.VideoFrame, size: tuple[int, int], converter: VideoRefor
     )
 
 
-def _inspect(path: Path) -> bool:
-    """Whether the file is cut off. Refuses one that cannot be opened at all."""
+def _first_bytes(path: Path) -> bytes:
+    """Refuses a file that cannot be opened at all."""
     with opening(path):
         if path.is_dir():
             raise InputError(f"{path} is a folder. Name a video in it.")
         if not path.stat().st_size:
             raise InputError(f"{path} is empty.")
-        return is_cut_off(path)
+        with path.open("rb") as file:
+            return file.read(8)
 
 
 def _with_square_pixels(picture: av.VideoFrame, pixel_aspect: float) -> tuple[int, int]:
@@ -290,5 +310,10 @@ def _slowed_by(container: InputContainer, stream: av.VideoStream) -> float:
     except ValueError:
         return 1
     stored_at = round(_rate(stream))
-    is_slowed = 0 < stored_at <= _USUAL_RATE and _SLOWED_FROM_RATE <= filmed_at < 10_000
-    return filmed_at / stored_at if is_slowed else 1
+    is_slowed = stored_at <= _USUAL_RATE and _SLOWED_FROM_RATE <= filmed_at < 10_000
+    is_sped_up = 0 < filmed_at * _SPED_UP_FROM < min(stored_at, _USUAL_RATE)
+    return filmed_at / stored_at if stored_at and (is_slowed or is_sped_up) else 1
+
+
+def _is_marked_as_time_lapse(container: InputContainer, stream: av.VideoStream) -> bool:
+    return (container.metadata | stream.metadata).get("com.apple.photos.captureMode") == "Time-lapse"

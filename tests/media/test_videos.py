@@ -126,6 +126,81 @@ def test_slow_motion_is_timed_as_it_was_filmed(tmp_path, stored_at, filmed_at):
     assert Video(path).duration == pytest.approx(12 / filmed_at, abs=0.005)
 
 
+def test_slow_motion_that_does_not_say_so_takes_a_given_speed(tmp_path):
+    times = [frame.time for frame in Video(film(tmp_path / "a.mp4"), speed=0.25).frames()]
+    assert times == pytest.approx(np.divide(STEADY, 4))
+
+
+@pytest.mark.parametrize(
+    "tags", [{"com.android.capture.fps": "2.000000"}, {"com.apple.photos.captureMode": "Time-lapse"}]
+)
+def test_a_time_lapse_that_says_so_is_refused(tmp_path, tags):
+    with pytest.raises(InputError, match="is a time-lapse"):
+        Video(film(tmp_path / "a.mp4", muxer={"movflags": "use_metadata_tags"}, tags=tags))
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mov"])
+@pytest.mark.parametrize(
+    ("other_size", "other_frames"), [((192, 128), 1), ((48, 32), 12)], ids=["cover", "preview"]
+)
+def test_the_film_is_found_among_other_tracks(tmp_path, name, other_size, other_frames):
+    with av.open(str(tmp_path / name), "w") as container:
+        tracks = [
+            container.add_stream("mjpeg", 25, width=width, height=height, pix_fmt="yuvj420p")
+            for width, height in (other_size, (96, 64))
+        ]
+        for track in tracks:
+            track.disposition = av.stream.Disposition.default
+        for number in range(12):
+            for track, pixels in list(zip(tracks, (255 - BGR, BGR), strict=True))[number >= other_frames :]:
+                picture = av.VideoFrame.from_ndarray(pixels, "bgr24")
+                picture.pts, picture.time_base = number, Fraction(1, 25)
+                container.mux(track.encode(picture))
+    assert_plays(tmp_path / name, STEADY)
+
+
+@pytest.mark.parametrize("name", ["a.mkv", "a.mp4", "a.avi"])
+def test_sound_that_outlasts_the_picture_is_no_sign_of_a_cut(tmp_path, name):
+    with av.open(str(tmp_path / name), "w") as container:
+        track = container.add_stream("mpeg4", 25, width=96, height=64)
+        sound = container.add_stream("aac", 8000, layout="mono")
+        for _ in STEADY:
+            container.mux(track.encode(av.VideoFrame.from_ndarray(BGR, "bgr24")))
+        silence = av.AudioFrame.from_ndarray(np.zeros((1, 16_000), np.float32), "fltp", "mono")
+        silence.sample_rate, silence.pts = 8000, 0
+        container.mux([*sound.encode(silence), *sound.encode(), *track.encode()])
+    assert Video(tmp_path / name).warning is None
+
+
+def as_hlg(light):
+    scene = (light * 0.203) ** (1 / 1.2)
+    return np.where(scene < 1 / 12, np.sqrt(3 * scene), 0.1788 * np.log(np.abs(12 * scene - 0.2847)) + 0.5599)
+
+
+def as_pq(light):
+    root = (light * 0.0203) ** 0.1593
+    return ((0.8359 + 18.8516 * root) / (1 + 18.6875 * root)) ** 78.84
+
+
+@pytest.mark.parametrize(("transfer", "coded"), [(18, as_hlg), (16, as_pq)], ids=["hlg", "pq"])
+def test_an_hdr_film_has_the_colours_of_an_ordinary_one(tmp_path, transfer, coded):
+    to_bt2020 = np.array([[0.8956, 0.0880, 0.0164], [0.0114, 0.9195, 0.0691], [0.0433, 0.3293, 0.6274]])
+    blue, green, red = np.moveaxis(coded((BGR / 255) ** 2.4 @ to_bt2020.T), 2, 0)
+    luma = 0.2627 * red + 0.678 * green + 0.0593 * blue
+    chroma = [512 + 896 * plane[::2, ::2] for plane in ((blue - luma) / 1.8814, (red - luma) / 1.4746)]
+    picture = av.VideoFrame(96, 64, "yuv420p10le")
+    for plane, levels in zip(picture.planes, [64 + 876 * luma, *chroma], strict=True):
+        np.frombuffer(plane, np.uint16).reshape(len(levels), -1)[:, : levels.shape[1]] = levels.round()
+    with av.open(str(tmp_path / "a.mov"), "w") as container:
+        track = container.add_stream("libx264", 25, {"qp": "0"}, width=96, height=64, pix_fmt="yuv420p10le")
+        encoder = track.codec_context
+        encoder.color_trc, encoder.color_primaries, encoder.colorspace = transfer, 9, 9
+        container.mux([*track.encode(picture), *track.encode()])
+    (frame,) = Video(tmp_path / "a.mov").frames()
+    assert np.abs(frame.pixels.astype(int) - BGR)[16::32, 16::32].max() < 20
+    assert np.abs(frame.pixels.astype(int) - BGR).mean() < 8
+
+
 def test_a_title_that_is_not_utf8_is_no_obstacle(tmp_path):
     path = film(tmp_path / "a.mp4", tags={"title": "Zoe's table"})
     path.write_bytes(path.read_bytes().replace(b"Zoe's", "Zoë's".encode("latin-1")))
