@@ -75,6 +75,8 @@ class GamePage(Watcher):
     def __init__(self, table: Table) -> None:
         self.table = table
         self.router = APIRouter()
+        self.root_router = APIRouter()
+        """Served under /api, beside the routes that all games share."""
         self.lock = threading.RLock()
         """Held by the server around `view`, `resume` and `forget`."""
 
@@ -100,6 +102,11 @@ class GamePage(Watcher):
     def at_stake(self) -> int | None:
         """The unfinished game that `resume` would take off the table."""
         return None
+
+    @property
+    def running(self) -> int | None:
+        """The unfinished game on the table."""
+        return self.at_stake
 
     def notices(self) -> Sequence[str]:
         """What keeps this game from working as it should."""

@@ -64,6 +64,11 @@ class PanicLabPage(GamePage):
         return log.id if log.state.under_way and not log.state.champion else None
 
     @property
+    def running(self) -> int | None:
+        log = self.session.set_aside or self.session.log
+        return log.id if log.state.started and not log.state.champion else None
+
+    @property
     def playing(self) -> bool:
         return self.session.game.started
 
