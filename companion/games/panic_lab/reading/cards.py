@@ -1,6 +1,9 @@
 """Player cards that are shown to the camera."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+
+from numpy.typing import ArrayLike
 
 from companion.media.frame import Pixels, Point
 from companion.vision.imaging.pyramid import Pyramid
@@ -20,8 +23,9 @@ class PlayerCard:
     at: Point
 
 
-def read_player_cards(pixels: Pixels) -> list[PlayerCard]:
-    tags = [(parse_tag(code.text), code.at) for code in decode_codes(Pyramid(pixels)[0])]
+def read_player_cards(pixels: Pixels, taken: Sequence[ArrayLike] = ()) -> list[PlayerCard]:
+    """It is quicker if told the outlines that are `taken` by tiles and dice."""
+    tags = [(parse_tag(code.text), code.at) for code in decode_codes(Pyramid(pixels)[0], taken)]
     return [
         PlayerCard(_NUMBERS[tag.piece], tag.label, at)
         for tag, at in tags
