@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import cast
 
 import cv2
@@ -39,6 +39,22 @@ class Level(StrEnum):
     POOR = "poor"
 
 
+class Concern(IntEnum):
+    """What a piece of advice is about. The lower, the sooner it should be given."""
+
+    HIDES_PIECES = 0
+    """A fault of the picture. Told only that a die is not in view, people go looking for the die."""
+    LAYOUT = 1
+    POOR_VIEW = 2
+    FAIR_VIEW = 3
+
+
+@dataclass(frozen=True)
+class Advice:
+    concern: Concern
+    text: str
+
+
 @dataclass(frozen=True)
 class Finding:
     name: str
@@ -48,6 +64,18 @@ class Finding:
     summary: str
     advice: str
     """What to do. Empty when the level is good."""
+
+    @property
+    def concern(self) -> Concern:
+        is_poor = self.level is Level.POOR
+        hides = {"glare": True, "focus": is_poor, "light": is_poor, "tile_size": is_poor and self.value > 0}
+        return (
+            Concern.HIDES_PIECES
+            if hides.get(self.name)
+            else Concern.POOR_VIEW
+            if is_poor
+            else Concern.FAIR_VIEW
+        )
 
 
 @dataclass(frozen=True)
@@ -60,21 +88,22 @@ class CameraCheck:
         return all(finding.level is not Level.POOR for finding in self.findings)
 
     @property
-    def advice(self) -> list[str]:
-        """The most pressing first."""
-        ordered = sorted(self.findings, key=lambda finding: finding.level is not Level.POOR)
-        return list(dict.fromkeys(finding.advice for finding in ordered if finding.advice))
+    def typed_advice(self) -> list[Advice]:
+        """The most pressing first, and nothing twice."""
+        ordered = sorted(self.findings, key=lambda finding: finding.concern)
+        concerns = {finding.advice: finding.concern for finding in reversed(ordered)}
+        return [
+            Advice(concerns[text], text) for text in dict.fromkeys(each.advice for each in ordered) if text
+        ]
 
     @property
-    def faults(self) -> list[str]:
-        """The advice on what can hide a tile or a die. Glare does so wherever it falls."""
-        return [
-            finding.advice
-            for finding in self.findings
-            if (finding.name == "glare" and finding.advice)
-            or (finding.name in ("focus", "light") and finding.level is Level.POOR)
-            or (finding.name == "tile_size" and 0 < finding.value <= _TILE_PX[1])
-        ]
+    def advice(self) -> list[str]:
+        return [each.text for each in self.typed_advice]
+
+    @property
+    def fault(self) -> str:
+        """The advice on what most likely hides a tile or a die. Empty if nothing does."""
+        return next((each.text for each in self.typed_advice if each.concern is Concern.HIDES_PIECES), "")
 
     def to_json(self) -> dict[str, object]:
         return {"ok": self.ok, "findings": [asdict(each) for each in self.findings], "advice": self.advice}

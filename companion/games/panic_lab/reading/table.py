@@ -38,7 +38,14 @@ class Cause(StrEnum):
 @dataclass(frozen=True)
 class Refusal:
     cause: Cause
-    reason: str
+    trouble: str
+    """What is lacking on the table."""
+    fault: str = ""
+    """What is wrong with the picture, and may be why."""
+
+    @property
+    def reason(self) -> str:
+        return f"{self.fault} {self.trouble}".strip()
 
     def to_json(self) -> dict[str, object]:
         return {"status": "refused", "cause": self.cause.value, "reason": self.reason}
@@ -121,9 +128,8 @@ def read_table(
 
 
 def _fault_first(refusal: Refusal, pyramid: Pyramid, tiles: Sequence[Face]) -> Refusal:
-    """Told only that a die "is not in view" in a blurred picture, people go looking for the die."""
     frames = [tile.corners for tile in tiles] if len(tiles) >= MIN_TILES_FOR_PLANE else []
-    return replace(refusal, reason=" ".join([*check_camera(pyramid[0], frames).faults[:1], refusal.reason]))
+    return replace(refusal, fault=check_camera(pyramid[0], frames).fault)
 
 
 def _with_hands(reading: TableReading, pixels: Pixels, tiles: Tiles) -> TableReading:
@@ -228,7 +234,8 @@ def _no_ring(tiles_seen: int) -> Refusal:
     advice = "Point the camera at the whole ring, from above, and so near that the ring fills the picture."
     if tiles_seen:
         return Refusal(Cause.TILES, f"Only {count_of(tiles_seen, 'tile')} could be read. {advice}")
-    return Refusal(Cause.NO_GAME, f"No Panic Lab tiles are in view. {advice}")
+    bought = "A bought copy of the game is not read: print the companion's own kit."
+    return Refusal(Cause.NO_GAME, f"No Panic Lab tiles are in view. {advice} {bought}")
 
 
 def _what_is_wrong(tiles: Tiles, size: tuple[int, int]) -> str:

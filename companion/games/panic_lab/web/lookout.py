@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from calibration.check import Advice, Concern
 from calibration.lens import Lens
 from companion.media.frame import Frame, Point
 from companion.media.pulse import Pulse
@@ -46,8 +47,12 @@ def survey(
     frame_times, jolts_px = pulse.read()
     check = check_table(frame.pixels, reading, frame_times, lens, jolts_px, dice_expected=False)
     trouble = _ring_trouble(reading, variant)
-    more = [advice for advice in check.advice if corners and advice not in " ".join(trouble)]
-    advice = sorted([*trouble, *more], key=lambda text: not text.startswith(tuple(check.faults)))
+    # With no tiles in view, the ring's trouble says all that the check does, but for what may hide them.
+    of_view = [each for each in check.typed_advice if corners or each.concern is Concern.HIDES_PIECES]
+    ranked = sorted(
+        [*of_view, *(Advice(Concern.LAYOUT, text) for text in trouble)], key=lambda each: each.concern
+    )
+    advice = [each.text for each in ranked]
     dice = [die.corners.round().tolist() for die in reading.dice]
     facts = [finding.summary for finding in check.findings]
     return Outlook(reading.ring, dice, reading.centre, advice, facts, check.ok and not trouble)
@@ -55,7 +60,7 @@ def survey(
 
 def _ring_trouble(reading: TableReading, variant: Variant) -> list[str]:
     if not reading.whole and reading.refusal and reading.refusal.cause is not Cause.DICE:
-        return [reading.refusal.reason]
+        return [reading.refusal.trouble]
     if reading.warning:
         return [reading.warning]
     for laid in Variant:
@@ -79,9 +84,10 @@ class CardSpotter:
             return []
         centre = np.array(outlook.centre)
         radius = min(np.linalg.norm(place.at - centre) for place in outlook.ring)
-        cards = [
-            c for c in read_player_cards(frame.pixels) if np.linalg.norm(c.at - centre) > _RING_SHARE * radius
-        ]
+        shown = read_player_cards(
+            frame.pixels, [*(at.corners for at in outlook.ring if at.tile), *outlook.dice]
+        )
+        cards = [card for card in shown if np.linalg.norm(card.at - centre) > _RING_SHARE * radius]
         hours = {card.number: round(oclock(card.at - centre), 1) or 12 for card in cards}
         fresh = [
             c
