@@ -20,7 +20,8 @@ from companion.cli import (
     simulate,
     solve,
 )
-from companion.errors import InputError
+from companion.errors import INSTALL_THE_RUNTIME, InputError
+from companion.media.cameras.address import holds_password
 from printables.errors import PrintError
 
 app = typer.Typer(
@@ -52,9 +53,28 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show a name must not stop us.
             stream.reconfigure(errors="backslashreplace")
+    _refuse_a_stray_password(sys.argv[1:])
     try:
         app(prog_name="companion")
     except (InputError, PrintError, CalibrationError) as error:
         sys.exit(str(error))
     except OSError as error:
         sys.exit(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+    except ImportError as error:
+        if not str(error).startswith("DLL load failed"):
+            raise
+        sys.exit(f"Windows cannot load {error.name or 'a library'}. {INSTALL_THE_RUNTIME}")
+
+
+def _refuse_a_stray_password(arguments: list[str]) -> None:
+    """Anywhere but in a camera's place it would pass for a file or a wrong call, and the refusal would quote it."""
+    words = [word for each in arguments for word in (each.split("=", 1) if each.startswith("--") else [each])]
+    for place, word in enumerate(words):
+        before = [each for each in words[:place] if each not in ("--json", "--")]
+        in_place = before[-1:] == ["--source"] or before == ["check"] or before[:-1] == ["check", "--lens"]
+        if holds_password(word) and not in_place and not os.path.exists(word):  # noqa: PTH110 (it never raises)
+            print(
+                "A camera's address goes after `companion play --source` or `companion check`.",
+                file=sys.stderr,
+            )
+            sys.exit(2)

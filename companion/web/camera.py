@@ -1,19 +1,24 @@
 """The camera's routes: its picture, the choice of source, and a phone's frames."""
 
+import threading
 from typing import Annotated
 
 import cv2
 from fastapi import APIRouter, Body, HTTPException, Query, Request, Response
 
+from companion.errors import InputError
 from companion.media.cameras.choice import camera_named, remember_camera
 from companion.media.cameras.listing import list_webcams
 from companion.media.cameras.phone import Codec, Phone, Shot, shots_in
+from companion.media.cameras.source import CameraLost, Source
+from companion.media.cameras.stream import Stream
 from companion.media.cameras.webcam import Webcam
 from companion.media.frame import Pixels
 from companion.web.table import Table
 
 PREVIEW_PX = 960
 _PREVIEW_QUALITY = 75
+_TRIAL_S = 20  # guessed: a camera may take 10 s to its next key frame
 _Sender = Annotated[str, Query(max_length=64)]
 
 
@@ -24,13 +29,33 @@ def preview_jpeg(pixels: Pixels) -> bytes:
     return cv2.imencode(".jpg", small, (cv2.IMWRITE_JPEG_QUALITY, _PREVIEW_QUALITY))[1].tobytes()
 
 
+def _try(camera: Webcam | Stream) -> None:
+    if isinstance(camera, Webcam):  # it is not opened, since only one can be at a time
+        if camera.name is None:
+            raise InputError(
+                f"There is no webcam {camera.number}. An address looks like 192.168.1.23:8080/video."
+            )
+        return
+    too_long = threading.Event()
+    clock = threading.Timer(_TRIAL_S, too_long.set)
+    clock.start()
+    try:
+        camera.check(too_long)
+    except CameraLost as error:
+        raise InputError(str(error)) from None
+    finally:
+        clock.cancel()
+
+
 def camera_routes(table: Table) -> APIRouter:
     router, feed = APIRouter(), table.feed
     phones: dict[str, Phone] = {}
+    chosen: Source | None = None
 
     @router.get("")
     def status() -> dict[str, object]:
-        return {**table.camera(), "frames_seen": table.frames_seen}
+        address = feed.source.address.safe_to_keep if isinstance(feed.source, Stream) else None
+        return {**table.camera(), "address": address, "frames_seen": table.frames_seen}
 
     @router.get("/picture.jpg")
     def picture() -> Response:
@@ -46,9 +71,13 @@ def camera_routes(table: Table) -> APIRouter:
 
     @router.post("")
     def choose(source: Annotated[str, Body(embed=True, max_length=2000)]) -> None:
-        camera = camera_named(source)
-        feed.use(camera, lambda: remember_camera(table.records.folder, camera))
-        table.changed()
+        """A camera is tried first, so that a slip of the keys never costs the one that works."""
+        nonlocal chosen
+        chosen = camera = camera_named(source)
+        _try(camera)
+        if chosen is camera:  # nothing else was chosen during the trial
+            feed.use(camera, lambda: remember_camera(table.records.folder, camera))
+            table.changed()
 
     def phone_of(sender: str) -> Phone:
         """A new sender takes over as the camera."""

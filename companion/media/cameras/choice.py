@@ -1,37 +1,31 @@
 """From what a user typed to a source, and the memory of their last choice."""
 
+import os
 import re
 from contextlib import suppress
 from pathlib import Path
 
 from companion.errors import InputError
+from companion.media.cameras.address import is_address
 from companion.media.cameras.recording import Recording
 from companion.media.cameras.source import Source
 from companion.media.cameras.stream import Stream
 from companion.media.cameras.webcam import Webcam
 
-_MEMORY = "camera.txt"  # an address, or a webcam's number with its name on a second line
+_MEMORY = "camera.txt"  # an address with no password, or a webcam's number with its name on a second line
 _NUMBER = re.compile(r"(?:/dev/video)?([0-9]{1,3})")
-# Four numbers, a name on the home network, or any name with a port. A file's name is none of these.
-_BARE_ADDRESS = re.compile(
-    r"(?:[^/@\s]+@)?(?:\d+(?:\.\d+){3}|localhost|[\w-]+\.local|[\w.-]+(?=:\d))(?::(?P<port>\d+))?(?:[/?].*)?"
-)
-_RTSP_PORTS = ("554", "8554")
 
 
-def camera_named(typed: str) -> Source:
+def camera_named(typed: str) -> Webcam | Stream:
     """A webcam's number or a stream's address. The page may choose these, but no file."""
-    typed = typed.strip()
-    if number := _NUMBER.fullmatch(typed):
-        return Webcam(int(number[1]))
-    if bare := _BARE_ADDRESS.fullmatch(typed):
-        return Stream(f"{'rtsp' if bare['port'] in _RTSP_PORTS else 'http'}://{typed}")
-    return Stream(typed)
+    number = _NUMBER.fullmatch(typed.strip())
+    return Webcam(int(number[1])) if number else Stream(typed)
 
 
 def source_named(typed: str) -> Source:
     """As `--source` takes it: a camera, or a video file."""
-    if "://" in typed or _NUMBER.fullmatch(typed.strip()) or _BARE_ADDRESS.fullmatch(typed.strip()):
+    is_file = os.path.isfile(typed)  # noqa: PTH113 (`Path.is_file` can raise, and its error shows the password)
+    if _NUMBER.fullmatch(typed.strip()) or (is_address(typed) and not is_file):
         return camera_named(typed)
     return Recording.of(Path(typed))
 
@@ -41,7 +35,7 @@ def remember_camera(folder: Path, camera: Source) -> None:
         if isinstance(camera, Webcam):
             (folder / _MEMORY).write_text(f"{camera.number}\n{camera.name or ''}", encoding="utf-8")
         elif isinstance(camera, Stream):
-            (folder / _MEMORY).write_text(camera.address, encoding="utf-8")
+            (folder / _MEMORY).write_text(camera.address.safe_to_keep, encoding="utf-8")
 
 
 def usual_camera(folder: Path) -> Source:

@@ -1,39 +1,37 @@
 """A camera app's address: MJPEG or MPEG-TS over HTTP, or RTSP."""
 
-import ssl
 import threading
 import time
-import urllib.request
-from collections.abc import Generator
-from contextlib import suppress
-from http import HTTPStatus
-from http.client import HTTPException, HTTPResponse
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from itertools import chain, takewhile
 from typing import cast
-from urllib.error import HTTPError
-from urllib.parse import unquote, urlsplit
 
 import av
 from av.video.reformatter import VideoReformatter
 
-from companion.errors import InputError
+from companion.media.cameras.address import Address
 from companion.media.cameras.mjpeg import Inbox, jpegs_in
 from companion.media.cameras.source import SILENCE_S, CameraLost, Source
 from companion.media.frame import Frame, Pixels
 
-SCHEMES = ("http", "https", "rtsp", "rtsps")
 _OPEN_S = 6.0
-_CHUNK_BYTES = 1 << 16
 _MPEG_TS_START = b"\x47"
-_OPTIONS = {
-    "protocol_whitelist": "http,https,tcp,tls,rtp,udp",  # so that a stream cannot name a file of ours
-    "format_whitelist": "rtsp,mpegts",
-    "rtsp_transport": "tcp",  # over Wi-Fi, UDP loses packets and the picture smears
-    "http_proxy": "",  # the phone is in the room, whatever the environment says
+_LIVE = {
     "fflags": "nobuffer",  # frames that were read while probing are stale
     "analyzeduration": "500000",
     "fpsprobesize": "0",
 }
-_NO_LOGIN = "{} wants a login. Put NAME:PASSWORD@ before its address."
+_RTSP = {
+    "protocol_whitelist": "tcp,tls,rtp,udp",  # so that a stream cannot name a file of ours
+    "format_whitelist": "rtsp",
+    "rtsp_transport": "tcp",  # over Wi-Fi, UDP loses packets and the picture smears
+}
+_NO_LOGIN = "{} wants a login. Put NAME:PASSWORD@ before its address. A password is never stored."
+_WRONG_LOGIN = "{} does not accept that name and password."
+_ONLY_MD5 = (
+    " If they are right, set its RTSP digest to MD5, or use its HTTP address."  # FFmpeg knows no other
+)
 _NO_VIDEO = "{} sends no video at that address. In many apps it ends in /video."
 _NO_ANSWER = "{} does not answer. Is its app running, on the same Wi-Fi?"
 
@@ -41,70 +39,77 @@ _NO_ANSWER = "{} does not answer. Is its app running, on the same Wi-Fi?"
 class Stream(Source):
     kind = "stream"
 
-    def __init__(self, address: str) -> None:
-        try:
-            parts = urlsplit(address)
-            usable = parts.scheme in SCHEMES and parts.hostname and parts.port != 0
-        except ValueError:
-            usable = False
-        if not usable:
-            raise InputError("That is not a camera's address. One looks like 192.168.1.23:8080/video.")
-        self._parts, self.address = parts, parts.geturl()
-        self.label = parts.netloc.rpartition("@")[2]  # without a password
+    def __init__(self, typed: str) -> None:
+        self.address = Address.parse(typed)
+        self.label = self.address.host
 
     def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
-        if self._parts.scheme.startswith("http"):
-            reply, start = self._request()
-            if start != _MPEG_TS_START:
-                yield from _timed_on_arrival(reply, stop)
-                return
-            reply.close()
-        yield from self._timed_by_sender()
-
-    def _request(self) -> tuple[HTTPResponse, bytes]:
-        """The reply, and its first byte."""
-        parts, logins = self._parts, urllib.request.HTTPPasswordMgrWithDefaultRealm()
-        address = parts._replace(netloc=self.label).geturl()
-        if parts.username:
-            logins.add_password(None, address, unquote(parts.username), unquote(parts.password or ""))
-        self_signed = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)  # nobody certifies a camera in a living room
-        self_signed.check_hostname, self_signed.verify_mode = False, ssl.CERT_NONE
-        opener = urllib.request.build_opener(
-            urllib.request.ProxyHandler({}),
-            urllib.request.HTTPSHandler(context=self_signed),
-            urllib.request.HTTPBasicAuthHandler(logins),
-            urllib.request.HTTPDigestAuthHandler(logins),
-        )
+        if self.address.scheme.startswith("rtsp"):
+            yield from self._timed_by_sender(self._open_rtsp(), stop)
+            return
+        chunks = self._download()
+        first = next(chunks, b"")
+        if not first.startswith(_MPEG_TS_START):
+            yield from _timed_on_arrival(first, chunks, stop)
+            return
         try:
-            reply = opener.open(address, timeout=_OPEN_S)
-            if reply.headers.get_content_type() != "text/html":
-                return reply, reply.peek(1)[:1]
-            reply.close()
-            trouble = _NO_VIDEO
-        except HTTPError as error:
-            trouble = (
-                _NO_LOGIN if error.code in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN) else _NO_VIDEO
-            )
-        except OSError:
-            trouble = _NO_ANSWER
-        except (HTTPException, ValueError):
-            trouble = _NO_VIDEO
-        raise CameraLost(trouble.format(self.label))
-
-    def _timed_by_sender(self) -> Generator[Frame, None, None]:
-        try:
-            container = av.open(self.address, options=_OPTIONS, timeout=(_OPEN_S, SILENCE_S))
-        except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
-            raise CameraLost(_NO_LOGIN.format(self.label)) from None
-        except (av.HTTPNotFoundError, ValueError):
-            raise CameraLost(_NO_VIDEO.format(self.label)) from None
+            container = av.open(_Pipe(chain([first], chunks)), "r", "mpegts", _LIVE)
+            yield from self._timed_by_sender(container, stop)
         except av.FFmpegError:
-            raise CameraLost(_NO_ANSWER.format(self.label)) from None
+            raise self._lost(_NO_VIDEO) from None
+        finally:
+            chunks.close()
+
+    def check(self, stop: threading.Event) -> None:
+        """Raises `CameraLost` unless it sends video. One frame is not enough: that may be the app's snapshot."""
+        with closing(self.frames(stop)) as frames:
+            if not (next(frames, None) and next(frames, None)):
+                raise self._lost(_NO_VIDEO)
+
+    def _download(self) -> Generator[bytes, None, None]:
+        """The reply's bytes as they come."""
+        import requests  # slow to import, and few tables need it
+
+        from companion.media.cameras.fetching import arriving, get
+
+        try:
+            reply = get(self.address, _OPEN_S)
+        except (requests.ConnectionError, requests.Timeout):
+            raise self._lost(_NO_ANSWER) from None
+        except (
+            requests.RequestException,
+            ValueError,
+            KeyError,
+        ):  # the last two: a garbled demand for a login
+            raise self._lost(_NO_VIDEO) from None
+        with reply:
+            if reply.status_code in (requests.codes.unauthorized, requests.codes.forbidden):
+                raise self._lost(_WRONG_LOGIN if self.address.login else _NO_LOGIN)
+            if not reply.ok or reply.headers.get("content-type", "").lower().startswith("text/html"):
+                raise self._lost(_NO_VIDEO)
+            yield from arriving(reply)
+
+    def _open_rtsp(self) -> av.container.InputContainer:
+        try:
+            return av.open(self.address.with_login, options=_LIVE | _RTSP, timeout=(_OPEN_S, SILENCE_S))
+        except (av.HTTPUnauthorizedError, av.HTTPForbiddenError):
+            raise self._lost(_WRONG_LOGIN + _ONLY_MD5 if self.address.login else _NO_LOGIN) from None
+        except (av.HTTPNotFoundError, ValueError):
+            raise self._lost(_NO_VIDEO) from None
+        except av.FFmpegError:  # its text has the password
+            raise self._lost(_NO_ANSWER) from None
+
+    def _timed_by_sender(
+        self, container: av.container.InputContainer, stop: threading.Event
+    ) -> Iterator[Frame]:
         converter, newest = VideoReformatter(), None
         with container, suppress(av.FFmpegError):
             if not container.streams.video:
-                raise CameraLost(_NO_VIDEO.format(self.label))
-            for picture in container.decode(video=0):
+                raise self._lost(_NO_VIDEO)
+            packets = takewhile(lambda _: not stop.is_set(), container.demux(video=0))
+            for picture in cast(
+                Iterator[av.VideoFrame], chain.from_iterable(each.decode() for each in packets)
+            ):
                 if picture.pts is None or picture.is_corrupt:
                     continue
                 if newest is not None and picture.time < newest - SILENCE_S:
@@ -113,14 +118,31 @@ class Stream(Source):
                 pixels = converter.reformat(picture, format="bgr24").to_ndarray()
                 yield Frame(cast(Pixels, pixels), picture.time)
 
+    def _lost(self, why: str) -> CameraLost:
+        return CameraLost(why.format(self.label))
 
-def _timed_on_arrival(reply: HTTPResponse, stop: threading.Event) -> Generator[Frame, None, None]:
+
+class _Pipe:
+    """Chunks as a file for FFmpeg. Unlike a buffered one, it hands over what has come and waits for no more."""
+
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._chunks, self._rest = chunks, b""
+
+    def read(self, size: int) -> bytes:
+        chunk = self._rest or next(self._chunks, b"")
+        self._rest = chunk[size:]
+        return chunk[:size]
+
+
+def _timed_on_arrival(
+    first: bytes, chunks: Generator[bytes, None, None], stop: threading.Event
+) -> Iterator[Frame]:
     """MJPEG has no times. A thread that does nothing else stamps each frame."""
     inbox, done = Inbox(), threading.Event()
 
     def receive() -> None:
-        with reply, suppress(OSError, HTTPException):
-            for jpeg in jpegs_in(iter(lambda: b"" if done.is_set() else reply.read1(_CHUNK_BYTES), b"")):
+        with closing(chunks):
+            for jpeg in jpegs_in(takewhile(lambda _: not done.is_set(), chain([first], chunks))):
                 inbox.put(jpeg, time.perf_counter())
 
     threading.Thread(target=receive, name="stream", daemon=True).start()

@@ -59,10 +59,13 @@ async function chooseCamera() {
   const use = async (source) => (await post("/api/camera", { source: String(source) })) && box.close();
   const webcams = h("div", { class: "row" }, "Looking…");
   const phone = h("div", { class: "stack" });
-  const address = h("input", { "aria-label": "The app's address", placeholder: "192.168.1.23:8080/video", size: 32 });
-  const onsubmit = (event) => {
+  const address = h("input", { "aria-label": "The app's address", placeholder: "192.168.1.23:8080/video", size: 32, autocomplete: "off" });
+  const connect = h("button", {}, "Connect");
+  const onsubmit = async (event) => {
     event.preventDefault();
-    use(address.value);
+    Object.assign(connect, { disabled: true, textContent: "Trying it…" });
+    await use(address.value);
+    Object.assign(connect, { disabled: false, textContent: "Connect" });
   };
   const box = dialog(
     "Choose a camera",
@@ -71,9 +74,11 @@ async function chooseCamera() {
     h("h3", {}, "A phone, with no app"),
     phone,
     h("h3", {}, "A camera app's address"),
-    h("form", { class: "row", onsubmit }, address, h("button", {}, "Connect")),
+    h("form", { class: "row", onsubmit }, address, connect),
   );
   showPhoneCode(phone, await get("/api/lan"));
+  const last = (await get("/api/camera"))?.address;
+  address.value ||= last ?? "";
   const button = ({ number, name, in_use }) => h("button", { "aria-pressed": String(in_use), onclick: () => use(number) }, name);
   show(webcams, await get("/api/camera/webcams"), (found) => (found?.length ? found.map(button) : "None is plugged in."));
 }

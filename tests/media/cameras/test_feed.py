@@ -88,7 +88,8 @@ def test_sources_as_people_type_them(tmp_path):
     ],
 )
 def test_an_address_needs_no_scheme(typed, address):
-    assert camera_named(typed).address == source_named(typed.strip()).address == address
+    assert camera_named(typed).address == source_named(typed.strip()).address
+    assert camera_named(typed).address.with_login == address
 
 
 @pytest.mark.parametrize("stored", ["2", "\ufeff2\r\n"])
