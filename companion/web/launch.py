@@ -2,7 +2,6 @@
 
 import signal
 import sys
-import time
 import webbrowser
 from collections.abc import Sequence
 from contextlib import suppress
@@ -13,6 +12,7 @@ from wakepy import keep
 
 from calibration.lens import Lens
 from companion.media.cameras.choice import source_named, usual_camera
+from companion.media.cameras.listing import idle
 from companion.media.cameras.webcam import Webcam, ask_permission
 from companion.media.lenses import NO_LENS
 from companion.records.lock import AlreadyRunning
@@ -30,6 +30,7 @@ def run(
     lan: bool,
     lens_file: Path | None,
     browser: bool,
+    keep_pictures: bool = True,
 ) -> None:
     source = usual_camera(folder) if typed_source is None else source_named(typed_source)
     if isinstance(source, Webcam):
@@ -41,7 +42,15 @@ def run(
     try:
         with (
             suppress(KeyboardInterrupt),
-            serving(games, folder, source, port, lan_addresses=addresses, lens_file=lens_file) as running,
+            serving(
+                games,
+                folder,
+                source,
+                port,
+                lan_addresses=addresses,
+                lens_file=lens_file,
+                keep_pictures=keep_pictures,
+            ) as running,
         ):
             _stay(running, browser=browser)
     except AlreadyRunning as other:
@@ -58,4 +67,4 @@ def _stay(running: Running, *, browser: bool) -> None:
         Thread(target=webbrowser.open, args=(running.url,), daemon=True).start()
     with keep.presenting(on_fail="pass"):  # where that fails, the page's own wake lock remains
         while True:
-            time.sleep(1)  # on Windows, Ctrl+C ends a sleep but not a wait
+            idle(0.5)

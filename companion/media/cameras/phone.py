@@ -88,7 +88,9 @@ class Phone(Source):
                 yield Frame(decoder.as_pixels(picture), shot.taken_at)
         with self._arrival:
             self._passed_on = self._newest = -math.inf  # its clock may start again
-        raise CameraLost("The phone has stopped sending. Unlock it, and keep the camera page in front.")
+        raise CameraLost(
+            "The phone has stopped sending. Unlock it, keep the camera page in front, and allow the camera if it asks."
+        )
 
     def _next(self) -> tuple[Shot, bool] | None:
         """The oldest shot, and whether some before it were dropped. None after a silence."""

@@ -10,12 +10,14 @@ from typing import cast
 import cv2
 
 from companion.media.cameras import listing
-from companion.media.cameras.source import CameraLost, Source
+from companion.media.cameras.source import SILENCE_S, CameraLost, Source
 from companion.media.frame import Frame, Pixels
 
 LINUX_DEVICES = Path("/dev")
 _BLACK_LEVEL, _BLACK_S = 2, 2.0  # a camera that is starting up is black for less time than this
 _FAILED_READS_TO_GIVE_UP = 3  # one frame in a while arrives broken over USB
+# OpenCV keeps all DirectShow cameras in one table with no lock, so a late close stops a camera that has just opened.
+_ONE_OPEN = threading.Lock()
 
 _MJPG = (cv2.CAP_PROP_FOURCC, cv2.VideoWriter.fourcc(*"MJPG"))  # uncompressed, USB 2 carries 1080p at 5 fps
 _SIZE = ((cv2.CAP_PROP_FRAME_WIDTH, 1920), (cv2.CAP_PROP_FRAME_HEIGHT, 1080))  # drivers give their nearest
@@ -41,6 +43,15 @@ class Webcam(Source):
         self.label = self.name or f"Camera {number}"
 
     def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
+        if not _ONE_OPEN.acquire(timeout=SILENCE_S):
+            raise CameraLost(f"{self.label} opens once the last camera has closed. If that hangs, unplug it.")
+        try:
+            if not stop.is_set():
+                yield from self._open_and_read(stop)
+        finally:
+            _ONE_OPEN.release()
+
+    def _open_and_read(self, stop: threading.Event) -> Generator[Frame, None, None]:
         self._find_by_name()
         if listing.SYSTEM == "linux":
             self._check_device()

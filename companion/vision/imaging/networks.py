@@ -1,15 +1,18 @@
 """Runs networks: our own ONNX files, and TensorFlow Lite files."""
 
+import sys
 import threading
 from collections.abc import Callable
 from functools import cache
-from importlib import resources
+from importlib import import_module, resources
 from importlib.util import find_spec
 from pathlib import Path
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from companion.errors import INSTALL_THE_RUNTIME
 
 Tensor = NDArray[np.float32]
 Runner = Callable[[Tensor], list[Tensor]]
@@ -38,8 +41,21 @@ def run_tflite(path: Path, pictures: Tensor) -> list[Tensor]:
 
 @cache
 def _runner(path: Path) -> Runner:
+    return (litert_runner if _litert_loads() else opencv_runner)(path.read_bytes())
+
+
+@cache
+def _litert_loads() -> bool:
     """LiteRT takes a quarter of OpenCV's time, but has no wheel for Intel Macs or the newest Python."""
-    return (litert_runner if find_spec("ai_edge_litert") else opencv_runner)(path.read_bytes())
+    if not find_spec("ai_edge_litert"):
+        return False
+    try:
+        import_module("ai_edge_litert.interpreter")
+    except (ImportError, OSError) as error:
+        advice = f" {INSTALL_THE_RUNTIME}" if "DLL" in str(error) else ""
+        print(f"LiteRT does not load ({error}), so hands are found more slowly.{advice}", file=sys.stderr)
+        return False
+    return True
 
 
 def opencv_runner(model: bytes) -> Runner:

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+import threading
 import time
 from types import SimpleNamespace
 
@@ -13,6 +14,7 @@ from companion.media.cameras import listing, webcam
 from companion.media.cameras.choice import remember_camera, usual_camera
 from companion.media.cameras.listing import list_webcams
 from companion.media.cameras.webcam import Webcam
+from companion.web import launch
 from tests.waiting import eventually
 
 MJPG = cv2.VideoWriter.fourcc(*"MJPG")
@@ -156,3 +158,57 @@ def test_a_camera_that_another_program_holds_on_windows_is_not_live(rig, plug, m
     assert rig.seen == []
     Capture.level = 90
     eventually(lambda: rig.feed.status.state == "live")
+
+
+def test_a_webcam_opens_only_once_the_last_has_closed(rig, plug, monkeypatch):
+    """DirectShow's captures share one table of devices, so a late release would stop the new one."""
+    log, closing = [], threading.Event()
+
+    class SlowToClose(Capture):
+        def __init__(self, number, back_end):
+            super().__init__(number, back_end)
+            log.append("open")
+
+        def release(self):
+            closing.wait()
+            log.append("close")
+
+    monkeypatch.setattr(listing, "SYSTEM", "win32")
+    monkeypatch.setattr(cv2, "VideoCapture", SlowToClose)
+    monkeypatch.setattr(webcam, "SILENCE_S", 0.05)
+    plug({0: "Lid"})
+    rig.feed.use(Webcam(0))
+    eventually(lambda: rig.seen)
+    try:
+        rig.feed.use(Webcam(0))
+        eventually(lambda: len(log) > 1 or "last camera has closed" in rig.feed.status.message)
+    finally:
+        closing.set()
+    eventually(lambda: rig.feed.status.state == "live")
+    assert log == ["open", "close", "open"]
+
+
+def test_a_mac_lists_a_webcam_that_is_plugged_in_later(plug, monkeypatch, tmp_path):
+    """AVFoundation hears of it on the main queue, which only the main thread's run loop drains."""
+
+    def run_until(_):
+        assert threading.current_thread() is threading.main_thread()
+        plug({0: "Lid", 2: "Lamp"})
+        raise KeyboardInterrupt
+
+    def sleep(_):
+        assert not slept, "it only sleeps"
+        slept.append(True)
+
+    loop, slept = SimpleNamespace(runUntilDate_=run_until), []
+    foundation = SimpleNamespace(
+        NSRunLoop=SimpleNamespace(currentRunLoop=lambda: loop),
+        NSDate=SimpleNamespace(dateWithTimeIntervalSinceNow_=float),
+    )
+    monkeypatch.setitem(sys.modules, "Foundation", foundation)
+    monkeypatch.setattr(listing, "SYSTEM", "darwin")
+    monkeypatch.setattr(listing, "time", SimpleNamespace(sleep=sleep))
+    monkeypatch.setattr(launch.signal, "signal", lambda *_: None)
+    plug({0: "Lid"})
+    launch.run([], tmp_path / "data", "0", 0, lan=False, lens_file=None, browser=False)
+    assert list_webcams() == {0: "Lid", 2: "Lamp"}

@@ -86,6 +86,15 @@ def test_a_named_folder_is_used_as_it_is_and_checked(nowhere, monkeypatch, tmp_p
     assert not (tmp_path / "cache").exists()
 
 
+@pytest.mark.parametrize("named", [False, True])
+def test_the_advice_has_each_files_whole_address(nowhere, monkeypatch, tmp_path, named):
+    monkeypatch.setenv(FOLDER_VARIABLE, str(tmp_path) if named else "")
+    with pytest.raises(NoHandModels) as refusal:
+        models_folder()
+    for model in MODELS:
+        assert f"{model_files.STORE}{model.name}?generation={model.generation}" in str(refusal.value).split()
+
+
 def test_without_them_tiles_are_read_and_the_demo_says_how_to_get_them(
     nowhere, pieces, monkeypatch, tmp_path, capsys
 ):
