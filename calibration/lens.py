@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -48,7 +49,7 @@ class Lens:
             if not lens.is_sound:
                 raise ValueError("its numbers describe no real lens")
         except ValueError as error:
-            raise CalibrationError(f"{path} is damaged: {error}. Run `companion calibrate` again.") from None
+            raise _damaged(path, str(error)) from None
         return lens
 
     def save(self, path: Path) -> None:
@@ -136,19 +137,31 @@ def _same_shape(one: Size, other: Size) -> bool:
     return math.isclose(one[0] * other[1], one[1] * other[0], rel_tol=_SAME_SHAPE)
 
 
+def _damaged(path: Path, fault: str) -> CalibrationError:
+    return CalibrationError(
+        f"The lens file {path} is damaged: {fault}. Run `companion calibrate` again, or pass `--lens none`."
+    )
+
+
 def _read_fields(path: Path) -> dict[str, object]:
     try:
         with path.open("rb") as file:
-            fields = json.loads(file.read(_MAX_FILE_BYTES))  # from bytes, it finds the encoding and any BOM
+            content = file.read(_MAX_FILE_BYTES)
     except OSError as error:
-        raise CalibrationError(f"{path} cannot be opened: {error.strerror}.") from None
+        raise CalibrationError(f"The lens file {path} cannot be opened: {error.strerror}.") from None
+    if not content.strip(b"\0 \r\n"):  # a power cut leaves zeros
+        raise _damaged(path, "it is empty")
+    try:
+        fields = json.loads(content)  # from bytes, it finds the encoding and any BOM
     except json.JSONDecodeError as error:
         if error.doc.lstrip().startswith("{"):
-            raise CalibrationError(f"{path} is damaged at {_fault_in_words(error)}.") from None
+            raise _damaged(path, _fault_in_words(error)) from None
         fields = None
     except (ValueError, RecursionError):
         fields = None
     if not isinstance(fields, dict) or type(fields.get("format")) is not int or fields["format"] < 1:
+        if b"focal_px" in content:
+            raise _damaged(path, "part of it cannot be read")
         raise CalibrationError(f"{path} is not a lens file. `companion calibrate` makes one.")
     if fields["format"] > LENS_FORMAT:
         raise CalibrationError(f"{path} comes from a newer companion. Update this one, or calibrate again.")
@@ -156,14 +169,17 @@ def _read_fields(path: Path) -> dict[str, object]:
 
 
 def _fault_in_words(error: json.JSONDecodeError) -> str:
-    """Before Python 3.13, a stray comma is reported as the lack of whatever should have followed it."""
-    before = error.doc[: error.pos + 1 if error.doc[error.pos :].startswith(",") else error.pos].rstrip()
-    if before.endswith(",") and error.doc[error.pos :].startswith((",", "}", "]")):
-        return f"line {len(before.splitlines())}: there is a stray comma"
-    return f"line {error.lineno}: {error.msg[0].lower()}{error.msg[1:]}"
+    """The parser's own words name what it expected next, which is seldom what is wrong."""
+    if "}" not in error.doc:
+        return "it is cut short"
+    if comma := re.search(r",\s*[,}\]]", error.doc):
+        return f"line {len(error.doc[: comma.start() + 1].splitlines())} has a stray comma"
+    return f"line {error.lineno} cannot be read"
 
 
 def _number(value: object, name: str) -> float:
+    if value is None:
+        raise ValueError(f"{name} is missing")
     if isinstance(value, bool) or not isinstance(value, int | float) or not abs(value) < 1e9:
         raise ValueError(f"{name} is not a number of a likely size")
     return float(value)

@@ -57,7 +57,7 @@ def test_a_format_1_file_still_opens():
     ("change", "cause"),
     [
         ({"format": 2}, "newer companion"),
-        ({"format": None}, "not a lens file"),
+        ({"format": None}, "part of it cannot be read"),
         ({"size": [640.5, 360]}, "size is not"),
         ({"focal_px": float("nan")}, "focal_px is not"),
         ({"centre": [1]}, "centre is not"),
@@ -74,14 +74,19 @@ def test_a_bad_file_is_refused_with_its_fault(tmp_path, change, cause):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('{\n"format": 1,\n\n}', "line 2: there is a stray comma"),
-        ('{\n"format": 1,\n"radial": [0, 0,]}', "line 3: there is a stray comma"),
-        ('{\n"format": 1\n"radial": []}', "line 3: expecting ','"),
+        ('{\n"format": 1,\n\n}', "line 2 has a stray comma"),
+        ('{\n"format": 1,\n"radial": [0, 0,]}', "line 3 has a stray comma"),
+        ('{\n"format": 1\n"radial": []}', "line 3 cannot be read"),
+        ("", "it is empty"),
+        ("\0" * 90, "it is empty"),
+        (json.dumps(FIELDS)[:30], "it is cut short"),
+        (json.dumps(FIELDS)[5:], "part of it cannot be read"),
+        (json.dumps(FIELDS).replace("focal_px", "focal"), "focal_px is missing"),
     ],
 )
-def test_a_slip_of_the_keys_is_refused_with_its_line(tmp_path, text, cause):
+def test_a_damaged_file_is_called_so_with_its_fault_and_a_way_on(tmp_path, text, cause):
     (tmp_path / "lens.json").write_text(text)
-    with pytest.raises(CalibrationError, match=cause):
+    with pytest.raises(CalibrationError, match=f"The lens file .* is damaged: {cause}.*--lens none"):
         Lens.load(tmp_path / "lens.json")
 
 
