@@ -9,7 +9,7 @@ from starlette.types import ASGIApp
 
 from companion.errors import InputError
 from companion.web.guard import Guard
-from companion.web.lan import Lan, certificate, secret_key
+from companion.web.lan import Lan, SecretKey, certificate
 from companion.web.listeners import answering, can_listen_on, listen, port_of
 
 
@@ -31,12 +31,12 @@ class PhoneGate:
             self._shut()
             plain, secure = (listen(stack, addresses, [self._home_port + step, 0]) for step in (1, 2))
             try:
-                key, pem = secret_key(self._folder), certificate(self._folder, addresses)
+                key, pem = SecretKey(self._folder), certificate(self._folder, addresses)
             except OSError as error:
                 raise InputError(
                     f"The phone's key cannot be saved in {self._folder}: {error.strerror}."
                 ) from None
-            guarded = Guard(app, addresses, key)
+            guarded = Guard(app, addresses, key.current)
             stack.enter_context(answering(guarded, plain))
             stack.enter_context(answering(guarded, secure, pem))
             self.lan, self._listeners = Lan(addresses, key, port_of(plain), port_of(secure)), stack.pop_all()

@@ -1,7 +1,7 @@
 """Who may talk to the server. One guard stands before each listener, for HTTP and WebSockets alike."""
 
 import secrets
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 from starlette.datastructures import MutableHeaders
 from starlette.exceptions import HTTPException
@@ -31,9 +31,9 @@ _HEADERS = {
 
 
 class Guard:
-    """`hosts` are the names that this listener answers to. With a `key`, every request must bring it."""
+    """`hosts` are the names that this listener answers to. With `key`, every request must bring its result."""
 
-    def __init__(self, app: ASGIApp, hosts: Collection[str], key: str | None = None) -> None:
+    def __init__(self, app: ASGIApp, hosts: Collection[str], key: Callable[[], str] | None = None) -> None:
         self._app, self._hosts, self._key = app, hosts, key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -55,8 +55,11 @@ class Guard:
                 headers = MutableHeaders(scope=message)
                 headers.update(_HEADERS)
                 headers.setdefault("cache-control", "no-cache")
-                if self._is_key(connection.query_params.get("key")):
-                    headers.append("set-cookie", f"{_KEY_COOKIE}={self._key}; Path=/; HttpOnly; SameSite=Lax")
+                if self._is_key(key := connection.query_params.get("key")):
+                    headers.append("set-cookie", f"{_KEY_COOKIE}={key}; Path=/; HttpOnly; SameSite=Lax")
+            elif message["type"] == "websocket.send" and not self._has_key(connection):
+                await send({"type": "websocket.close", "code": 1008})
+                raise ConnectionResetError("The key has ended.")  # ASGI's way to say that the line is closed
             await send(message)
 
         refusal = self._refusal(connection)
@@ -85,12 +88,15 @@ class Guard:
             from_elsewhere and headers.get("sec-fetch-dest") != "document"
         ):
             return "Only the companion's own page may ask for this."
-        offered = (connection.query_params.get("key"), connection.cookies.get(_KEY_COOKIE))
-        if self._key is not None and not any(map(self._is_key, offered)):
+        if not self._has_key(connection):
             return "This code is old, or is missing. On the laptop, press Camera, and scan the code that it shows."
         return None
+
+    def _has_key(self, connection: HTTPConnection) -> bool:
+        offered = (connection.query_params.get("key"), connection.cookies.get(_KEY_COOKIE))
+        return self._key is None or any(map(self._is_key, offered))
 
     def _is_key(self, offered: str | None) -> bool:
         if offered is None or self._key is None:
             return False
-        return secrets.compare_digest(offered.encode(), self._key.encode())
+        return secrets.compare_digest(offered.encode(), self._key().encode())

@@ -1,8 +1,11 @@
 """What a phone needs to reach the page: our addresses, a secret key and a certificate."""
 
 import secrets
+import ssl
+import threading
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from ipaddress import ip_address
@@ -15,7 +18,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-KEY_LIFE_S = 12 * 3600  # a restart in one evening need not take the phone down from its lamp
+KEY_LIFE_S = 12 * 3600
+_EVENING_S = 4 * 3600  # guessed; a stored key with less life than this would end in the middle of a game
 _KEY_BYTES = 16
 _CERTIFICATE_LIFE = timedelta(days=365)  # Safari refuses one that lasts much longer
 _VIRTUAL_ADAPTERS = ("docker", "br-", "virbr", "veth", "vmnet", "vbox", "virtual", "tun")
@@ -24,9 +28,13 @@ _VIRTUAL_ADAPTERS = ("docker", "br-", "virbr", "veth", "vmnet", "vbox", "virtual
 @dataclass(frozen=True)
 class Lan:
     addresses: Sequence[str]
-    key: str
+    secret: "SecretKey"
     port: int
     secure_port: int
+
+    @property
+    def key(self) -> str:
+        return self.secret.current()
 
     def to_json(self) -> dict[str, object]:
         links = [f"http://{address}:{self.port}/phone.html?key={self.key}" for address in self.addresses]
@@ -48,15 +56,33 @@ def home_addresses() -> list[str]:
     return list(dict.fromkeys(str(ip) for _, ip in sorted(usable, key=lambda pair: (pair[0], -int(pair[1])))))
 
 
-def secret_key(folder: Path) -> str:
-    path = folder / "lan-key.txt"
-    if path.is_file() and time.time() - path.stat().st_mtime < KEY_LIFE_S:
-        key = path.read_text("ascii", "replace")
-        if len(key) == 2 * _KEY_BYTES and key.isalnum():
-            return key
-    key = secrets.token_hex(_KEY_BYTES)
-    _write_private(path, key.encode())
-    return key
+class SecretKey:
+    """What a phone must bring. It is stored, so that a restart need not take the phone down from its lamp."""
+
+    def __init__(self, folder: Path) -> None:
+        """Raises `OSError` if it cannot be stored."""
+        self._path, self._lock = folder / "lan-key.txt", threading.Lock()
+        self._key, self._made_at = "", 0.0
+        with suppress(OSError, ValueError):
+            self._key, self._made_at = self._path.read_text("ascii"), self._path.stat().st_mtime
+        is_whole = len(self._key) == 2 * _KEY_BYTES and self._key.isalnum()
+        if not is_whole or self._age_s > KEY_LIFE_S - _EVENING_S:
+            self._renew()
+
+    def current(self) -> str:
+        """The clock is read at each use, since a timer stands still while a laptop sleeps."""
+        with self._lock, suppress(OSError):  # a new key that cannot be stored still replaces the old one
+            if self._age_s > KEY_LIFE_S:
+                self._renew()
+        return self._key
+
+    @property
+    def _age_s(self) -> float:
+        return abs(time.time() - self._made_at)  # the clock may have been set back
+
+    def _renew(self) -> None:
+        self._key, self._made_at = secrets.token_hex(_KEY_BYTES), time.time()
+        _write_private(self._path, self._key.encode())
 
 
 def certificate(folder: Path, addresses: Sequence[str]) -> Path:
@@ -69,6 +95,7 @@ def certificate(folder: Path, addresses: Sequence[str]) -> Path:
 
 def _fits(path: Path, addresses: Sequence[str]) -> bool:
     try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(path, password="")  # its own key is with it
         found = x509.load_pem_x509_certificate(path.read_bytes())
         names = found.extensions.get_extension_for_class(x509.SubjectAlternativeName).value
     except (OSError, ValueError, x509.ExtensionNotFound):

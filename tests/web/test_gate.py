@@ -2,12 +2,22 @@
 
 import asyncio
 import socket
+import time
+from contextlib import suppress
+from itertools import islice
+from types import SimpleNamespace
 
 import httpx
 import pytest
+from playwright.sync_api import expect
+from websockets.exceptions import ConnectionClosed
+from websockets.sync.client import connect
 
+from companion.media.cameras import listing
 from companion.web import lan, listeners
 from scripts.live_rig import CameraApp, Remote
+from tests.browser import look
+from tests.games.panic_lab.web.screen import press
 from tests.media.cameras.test_stream import ten_a_second
 from tests.waiting import eventually
 
@@ -58,12 +68,83 @@ def test_the_server_avoids_the_systems_usual_loop(monkeypatch):
     assert isinstance(loops[0], asyncio.SelectorEventLoop)
 
 
-def test_a_mistyped_address_does_not_replace_the_one_that_worked(serve):
+def test_the_key_is_renewed_after_twelve_hours_while_the_gate_stays_open(serve, monkeypatch):
+    running = serve(lan_addresses=["127.0.0.1"])
+    remote, (old,) = Remote(running.url), running.lan.to_json()["links"]
+
+    def hours_later(hours):
+        monkeypatch.setattr(lan, "time", SimpleNamespace(time=lambda: time.time() + hours * 3600))
+
+    with connect(old.replace("http", "ws").replace("phone.html", "panic-lab/state"), proxy=None) as states:
+        states.recv(60)
+        hours_later(11.9)
+        assert get(old).status_code == 200
+        hours_later(12.1)
+        assert get(old).status_code == 403
+        remote.post("players", name="Ana", oclock=3).raise_for_status()
+        assert not [state for state in until_closed(states) if "Ana" in state]
+    (new,) = remote.get("api/lan")["links"]
+    assert get(new).status_code == 200
+    assert new.endswith((running.table.records.folder / "lan-key.txt").read_text())
+
+
+def until_closed(states):
+    with suppress(ConnectionClosed):
+        while True:
+            yield states.recv(60)
+
+
+@pytest.mark.parametrize("key", ["none", "another's"])
+def test_a_certificate_without_its_key_is_made_again(serve, tmp_path, key):
+    def halves(folder):
+        folder.mkdir()
+        private, mark, public = (
+            lan.certificate(folder, ["127.0.0.1"]).read_text().partition("-----BEGIN CERT")
+        )
+        return private, mark + public
+
+    private = "" if key == "none" else halves(tmp_path / "other")[0]
+    (tmp_path / "data" / "lan-certificate.pem").write_text(private + halves(tmp_path / "data")[1])
+    opened = serve(lan_addresses=["127.0.0.1"]).lan
+    assert get(f"https://127.0.0.1:{opened.secure_port}/?key={opened.key}", verify=False).status_code == 200
+
+
+def test_a_mistyped_address_never_replaces_a_camera_that_works(serve, monkeypatch):
+    monkeypatch.setattr(listing, "list_webcams", dict)
     running = serve()
-    remote, memory = Remote(running.url), running.table.records.folder / "camera.txt"
+    remote, feed = Remote(running.url), running.table.feed
+    with (
+        CameraApp(ten_a_second) as app,
+        CameraApp(lambda: islice(ten_a_second(), 1)) as snapshot,
+        socket.socket() as deaf,
+    ):
+        deaf.bind(("127.0.0.1", 0))
+        remote.post("/api/camera", source=app.url.removeprefix("http://")).raise_for_status()
+        working = eventually(lambda: feed.current and feed.source)
+        for typed, cause in (
+            (app.url + "s", "sends no video"),
+            (snapshot.url, "sends no video"),
+            (f"127.0.0.1:{deaf.getsockname()[1]}/video", "does not answer"),
+            ("127,0,0,1", "not a camera's address"),
+            ("127", "no webcam 127"),
+        ):
+            assert cause in remote.post("/api/camera", source=typed).json()["error"]
+            assert feed.source is working
+    assert (running.table.records.folder / "camera.txt").read_text() == app.url
+
+
+def test_the_page_keeps_a_mistyped_address_to_be_mended(page, serve):
+    running = serve()
     with CameraApp(ten_a_second) as app:
-        remote.post("/api/camera", source=app.url.removeprefix("http://"))
-        eventually(lambda: running.table.feed.status.state == "live")
-        remote.post("/api/camera", source=app.url + "s")
-        eventually(lambda: running.table.feed.status.state == "lost")
-    assert memory.read_text() == app.url
+        page.goto(running.url + "panic-lab/")
+        press(page, "Camera")
+        page.get_by_label("The app's address").fill(app.url + "s")
+        press(page, "Connect")
+        expect(page.locator("dialog")).to_contain_text("ends in /video")
+        look(page, "mistyped-address")
+        page.get_by_label("The app's address").press("End")
+        page.keyboard.press("Backspace")
+        page.keyboard.press("Enter")
+        expect(page.locator("dialog")).to_have_count(0)
+        press(page, "Camera")
+        expect(page.get_by_label("The app's address")).to_have_value(app.url)

@@ -2,6 +2,7 @@ import json
 import os
 import socket
 import ssl
+import time
 from types import SimpleNamespace
 
 import cv2
@@ -149,10 +150,13 @@ def test_a_port_in_use_is_one_line(client, tmp_path):
 
 
 def test_the_key_lasts_an_evening_and_the_certificate_while_it_fits(tmp_path):
-    key, pem = lan.secret_key(tmp_path), lan.certificate(tmp_path, ["127.0.0.1"]).read_bytes()
-    assert (lan.secret_key(tmp_path), lan.certificate(tmp_path, ["127.0.0.1"]).read_bytes()) == (key, pem)
-    os.utime(tmp_path / "lan-key.txt", (0, 0))
-    assert lan.secret_key(tmp_path) != key
+    key, pem = lan.SecretKey(tmp_path).current(), lan.certificate(tmp_path, ["127.0.0.1"]).read_bytes()
+    assert (lan.SecretKey(tmp_path).current(), lan.certificate(tmp_path, ["127.0.0.1"]).read_bytes()) == (
+        key,
+        pem,
+    )
+    os.utime(tmp_path / "lan-key.txt", (0, time.time() - 11 * 3600))  # it would end during tonight's game
+    assert lan.SecretKey(tmp_path).current() != key
     assert lan.certificate(tmp_path, ["127.0.0.2"]).read_bytes() != pem
 
 
