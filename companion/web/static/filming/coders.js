@@ -16,25 +16,41 @@ const VIDEO_CODECS = [
 ];
 const LIVE = { latencyMode: /** @type {const} */ ("realtime"), framerate: 30 };
 const MOST_QUEUED = 3; // frames; with more, the next is skipped, so that the phone never falls behind
+const FIRST_OUTPUT_MS = 8000; // guessed; an encoder that is silent for so long has failed
 const JPEG_QUALITY = 0.6;
 
+/** @type {Set<string>} */
+const dropped = new Set();
+// The system takes the encoder from a locked phone, which is no fault of the encoder's.
+document.addEventListener("visibilitychange", () => dropped.clear());
+
 /**
+ * The best coder that has not failed. Some encoders take 1920×1080, and not the same picture upright.
+ * @param {{width: number, height: number, bitrate: number}} format
  * @param {(shot: Shot) => void} output
- * @param {() => void} failed the system has taken the encoder away, as it does from a locked phone
+ * @param {() => void} failed
  * @returns {Promise<Coder>}
  */
-export async function openCoder(output, failed) {
+export async function openCoder(format, output, failed) {
   for (const { name, config } of window.VideoEncoder ? VIDEO_CODECS : []) {
-    const { supported } = await VideoEncoder.isConfigSupported({ ...config, ...LIVE, width: 1920, height: 1080 });
-    if (supported) return videoCoder(name, { ...config, ...LIVE }, output, failed);
+    if (dropped.has(name)) continue;
+    const answer = await VideoEncoder.isConfigSupported({ ...config, ...LIVE, ...format }).catch(() => null);
+    if (!answer?.supported) continue;
+    return videoCoder(name, { ...config, ...LIVE }, output, () => {
+      dropped.add(name);
+      failed();
+    });
   }
   return jpegCoder(output);
 }
 
 /** @type {(codec: string, config: {codec: string}, output: (shot: Shot) => void, failed: () => void) => Coder} */
 function videoCoder(codec, config, output, failed) {
+  /** @type {number | undefined} */
+  let firstOutputDue;
   const encoder = new VideoEncoder({
     output(chunk) {
+      clearTimeout(firstOutputDue);
       const bytes = new Uint8Array(chunk.byteLength);
       chunk.copyTo(bytes);
       output({ takenAt: chunk.timestamp / 1e6, key: chunk.type === "key", data: new Blob([bytes]) });
@@ -52,8 +68,12 @@ function videoCoder(codec, config, output, failed) {
       const frame = new VideoFrame(canvas, { timestamp: Math.round(1e6 * takenAt) });
       encoder.encode(frame, { keyFrame });
       frame.close();
+      firstOutputDue ??= setTimeout(failed, FIRST_OUTPUT_MS);
     },
-    close: () => encoder.state !== "closed" && encoder.close(),
+    close() {
+      clearTimeout(firstOutputDue);
+      if (encoder.state !== "closed") encoder.close();
+    },
   };
 }
 

@@ -4,20 +4,19 @@
 const CHOSEN = "lens";
 const SHARP = { width: { ideal: 1920 }, height: { ideal: 1080 }, frameRate: { ideal: 30 } };
 
-/** @param {MediaDeviceInfo} lens */
-function facesAway(lens) {
-  const facing = /** @type {InputDeviceInfo} */ (lens).getCapabilities?.().facingMode;
-  return facing?.length ? facing.includes("environment") : /back|rear/i.test(lens.label);
-}
+// Android's browsers make these names themselves, in English whatever the phone's language.
+const ANDROID_BACK = /^camera2? (\d+), facing back/i;
 
 /**
- * Android numbers its lenses, and the main one comes first. On an iPhone it has the shortest name in any language.
+ * Android numbers its lenses, and the main one comes first. Other names are translated, and tell nothing.
+ * There the browser's own choice stands: Safari opens the main lens, alone or as the 1× of a group.
  * @param {MediaDeviceInfo[]} lenses
+ * @returns {MediaDeviceInfo | undefined}
  */
-export function mainLens(lenses) {
+function mainLens(lenses) {
   /** @param {MediaDeviceInfo} lens */
-  const rank = ({ label }) => Number(label.match(/^camera2? (\d+)/i)?.[1] ?? label.length);
-  return lenses.filter(facesAway).sort((one, other) => rank(one) - rank(other))[0];
+  const number = ({ label }) => Number(label.match(ANDROID_BACK)?.[1]);
+  return lenses.filter(({ label }) => ANDROID_BACK.test(label)).sort((one, other) => number(one) - number(other))[0];
 }
 
 /** @param {string} label */

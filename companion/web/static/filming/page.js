@@ -8,6 +8,8 @@ import { startTake } from "./take.js";
 
 const SENDER = "sender"; // in the tab's storage for as long as this phone is meant to film
 const REOPEN_MS = 1000;
+const ASKING = "Waiting for the camera. Allow it if the phone asks.";
+const ASKING_MS = 2000; // guessed; a camera that is already allowed opens sooner
 const SILENT_SECONDS = 3; // a stall is over sooner
 /** @type {Record<string, string>} */
 const REFUSALS = {
@@ -45,7 +47,9 @@ async function film() {
   for (const track of video.srcObject instanceof MediaStream ? video.srcObject.getTracks() : []) track.stop();
   const sender = sessionStorage.getItem(SENDER);
   if (!sender || document.hidden) return;
-  const { stream, labels } = await openLens();
+  // An iPhone asks again after a reload, or a minute with the camera off.
+  const asking = setTimeout(() => status.replaceChildren(ASKING), ASKING_MS);
+  const { stream, labels } = await openLens().finally(() => clearTimeout(asking));
   const [track] = stream.getVideoTracks();
   const broken = () => setTimeout(restart, REOPEN_MS);
   track.onended = broken;
@@ -80,5 +84,5 @@ lens.onchange = () => {
 video.onresize = () => video.parentElement?.style.setProperty("--shape", String(video.videoWidth / video.videoHeight));
 document.addEventListener("visibilitychange", restart);
 toggle.disabled = false; // on a slow Wi-Fi, the button shows before this script has come
-stayAwake();
+stayAwake((needsTap) => document.getElementById("tap")?.toggleAttribute("hidden", !needsTap));
 restart();

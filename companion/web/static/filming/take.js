@@ -21,9 +21,14 @@ const KEY_EVERY_S = 3; // a companion that was started again waits for a key fra
  * @param {Listener} listener
  */
 export async function startTake(video, sender, listener) {
-  const coder = await openCoder((shot) => link.send(shot), listener.broken);
-  const link = new Link(`/api/camera/film?sender=${sender}&codec=${coder.codec}`, listener.refused);
   const pace = new Pace();
+  const size = () => {
+    const scale = Math.min(1, pace.longSidePx / Math.max(video.videoWidth, video.videoHeight));
+    const [width, height] = [video.videoWidth, video.videoHeight].map((side) => 2 * Math.round((scale * side) / 2));
+    return { width, height };
+  };
+  const coder = await openCoder({ ...size(), bitrate: pace.bitrate }, (shot) => link.send(shot), listener.broken);
+  const link = new Link(`/api/camera/film?sender=${sender}&codec=${coder.codec}`, listener.refused);
   // Drawing on a canvas turns the picture upright, which an encoder would leave to a tag.
   const canvas = new OffscreenCanvas(2, 2);
   let [taken, skipped, keyAt] = [0, 0, -Infinity];
@@ -36,8 +41,7 @@ export async function startTake(video, sender, listener) {
       skipped += 1;
       return;
     }
-    const scale = Math.min(1, pace.longSidePx / Math.max(video.videoWidth, video.videoHeight));
-    const [width, height] = [video.videoWidth, video.videoHeight].map((side) => 2 * Math.round((scale * side) / 2));
+    const { width, height } = size();
     const resized = canvas.width !== width || canvas.height !== height;
     if (resized) Object.assign(canvas, { width, height });
     canvas.getContext("2d", { alpha: false })?.drawImage(video, 0, 0, width, height);
