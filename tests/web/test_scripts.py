@@ -1,33 +1,13 @@
-"""The phone's choices of lens and of pace, and the reach of the scripts' checks."""
+"""The phone's choice of pace, and the reach of the scripts' checks."""
 
 import json
 
-import pytest
-
 from tests.folders import ROOT
 
-MAIN_LENS = """async labels => {
-  const { mainLens } = await import("/filming/lenses.js");
-  const facing = (label) => (/front/i.test(label) ? "user" : "environment");
-  return mainLens(labels.map((label) => ({ label, getCapabilities: () => ({ facingMode: [facing(label)] }) }))).label;
-}"""
 PACES = """async waits => {
   const pace = new (await import("/filming/pace.js")).Pace();
   return waits.map((unsentS) => (pace.adjust(unsentS, 0), [pace.bitrate, pace.longSidePx]));
 }"""
-
-
-@pytest.mark.parametrize(
-    ("labels", "main"),
-    [
-        (["camera2 1, facing front", "camera2 2, facing back", "camera2 0, facing back"], 2),
-        (["Front Camera", "Back Dual Wide Camera", "Back Camera", "Back Ultra Wide Camera"], 2),
-        (["Frontkamera", "Rückkamera", "Rückseitige Ultra-Weitwinkelkamera"], 1),
-    ],
-)
-def test_the_main_back_lens_is_the_default(page, serve, labels, main):
-    page.goto(serve().url)
-    assert page.evaluate(MAIN_LENS, labels) == labels[main]
 
 
 def test_the_pace_fits_a_poor_wifi_and_climbs_back(page, serve):

@@ -1,5 +1,7 @@
 """A phone's two paths, from the QR code on the laptop's page. Chromium plays a file as its camera."""
 
+import base64
+
 import cv2
 import numpy as np
 import pytest
@@ -10,10 +12,28 @@ from playwright.sync_api import expect
 from companion.games.panic_lab.simulated.table import lay_table
 from companion.simulation.camera import Camera
 from companion.web import lan
-from tests.games.panic_lab.web.screen import press
+from scripts.live_rig import as_jpegs
+from tests.games.panic_lab.filmed import new_game
+from tests.games.panic_lab.web.screen import expect_call, expect_tokens, press, sit_down
 from tests.waiting import eventually
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
+# The page's own coder and link, with each frame at its time in the film, so that a busy machine drops none.
+SEND = """async film => {
+  const [{ openCoder }, { Link }] = await Promise.all([import("/filming/coders.js"), import("/filming/link.js")]);
+  const picture = (jpeg) => createImageBitmap(new Blob([Uint8Array.from(atob(jpeg), (byte) => byte.charCodeAt(0))]));
+  const { width, height } = await picture(film[0][1]);
+  const [canvas, bitrate] = [new OffscreenCanvas(width, height), 3_500_000];
+  let trouble = "";
+  const coder = await openCoder({ width, height, bitrate }, (shot) => link.send(shot), () => (trouble = "the coder"));
+  const link = new Link(`/api/camera/film?sender=phone&codec=${coder.codec}`, (why) => (trouble = why));
+  for (const [time, jpeg] of film) {
+    canvas.getContext("2d").drawImage(await picture(jpeg), 0, 0);
+    while (!trouble && (coder.busy() || link.unsentS > 1)) await new Promise((go) => setTimeout(go, 5));
+    if (trouble) return trouble;
+    coder.code(canvas, time, bitrate, link.needsKey);
+  }
+}"""
 
 
 @pytest.fixture
@@ -58,6 +78,29 @@ def test_a_phone_is_the_live_camera(page, running, launch, pieces, tmp_path):
         context.grant_permissions([])
         press(phone, "Start filming")
         expect(phone.get_by_role("status")).to_contain_text("The camera was not allowed")
+
+
+def test_a_round_gets_its_verdict_from_the_code_on_the_page_to_the_phones_frames(
+    page, running, browser, pieces
+):
+    game = new_game(pieces, seed=5, seats={"Ana": 9, "Bo": 3})
+    table = game.throw("Ana").table
+    game.land("Bo", table.answer, after=1.0)
+    game.wait(1.0)
+    film = [(time, base64.b64encode(jpeg).decode()) for time, jpeg in as_jpegs(game.film.frames())]
+    link = scan_the_code(page, running)
+    sit_down(page, running, game.seats)
+    with browser.new_context(**PHONE, ignore_https_errors=True) as context:
+        phone = context.new_page()
+        phone.goto(link)
+        expect(phone.get_by_role("link", name="Go to the camera")).to_be_visible()
+        context.clear_cookies()  # so that only the key in the link can open the secure port
+        phone.get_by_role("link", name="Go to the camera").click()
+        expect(phone.get_by_role("button", name="Start filming")).to_be_enabled()
+        assert phone.url.startswith(f"https://127.0.0.1:{running.lan.secure_port}/")
+        assert phone.evaluate(SEND, film) is None
+        expect_call(page, "Bo got it!")
+        expect_tokens(page, 0, 1)
 
 
 def test_one_photo_gets_the_answer_without_https(page, running, browser, pieces, tmp_path):
