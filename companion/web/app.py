@@ -12,7 +12,7 @@ from typing import Annotated
 from fastapi import Body, FastAPI, Request, Response, WebSocket, WebSocketDisconnect
 from fastapi.encoders import jsonable_encoder
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, JSONResponse
+from fastapi.responses import FileResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
@@ -25,6 +25,7 @@ from companion.web.gate import PhoneGate
 from companion.web.guard import KEYED
 from companion.web.past import past_routes
 from companion.web.printing import kit_routes
+from companion.web.refusals import refuse
 from companion.web.table import Table
 from printables.errors import PrintError
 from printables.fonts import Font
@@ -42,7 +43,7 @@ def make_app(table: Table, pages: Mapping[str, GamePage], gate: PhoneGate) -> Fa
         mimetypes.add_type(kind, suffix)
     app = FastAPI(openapi_url=None)
     for error in (InputError, PrintError, RequestValidationError, HTTPException, ClientDisconnect):
-        app.add_exception_handler(error, _refuse)
+        app.add_exception_handler(error, refuse)
     app.include_router(camera_routes(table), prefix="/api/camera")
     app.include_router(past_routes(table, pages), prefix="/api/records")
 
@@ -107,6 +108,7 @@ def _add_game(app: FastAPI, game: GamePage) -> None:
         await _push_state(socket, game)
 
     app.include_router(kit_routes(game), prefix=f"/{game.name}")
+    app.include_router(game.root_router, prefix="/api")
     app.include_router(game.router, prefix=f"/{game.name}/api")
     app.mount(f"/{game.name}", StaticFiles(directory=game.static, html=True))
 
@@ -136,12 +138,3 @@ async def _push_state(socket: WebSocket, game: GamePage) -> None:
         pass
     finally:
         gone.cancel()
-
-
-def _refuse(_: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return JSONResponse({"error": error.detail}, error.status_code)
-    if isinstance(error, RequestValidationError):
-        first = error.errors()[0]
-        return JSONResponse({"error": f"{first['loc'][-1]}: {first['msg']}."}, 400)
-    return JSONResponse({"error": str(error).encode(errors="replace").decode()}, 400)  # it may quote bad text

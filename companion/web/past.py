@@ -32,8 +32,8 @@ def past_routes(table: Table, pages: Mapping[str, GamePage]) -> APIRouter:
                 summary = page.summary(record.id)
         except InputError as error:  # it must not hide the others, and can still be deleted
             summary = Summary(str(error), (), finished=True, damaged=True)
-        replaces = page.at_stake not in (None, record.id)
-        return {**asdict(record), "title": page.title, **asdict(summary), "replaces": replaces}
+        place = {"running": page.running == record.id, "replaces": page.at_stake not in (None, record.id)}
+        return {**asdict(record), "title": page.title, **asdict(summary), **place}
 
     def rows_of(game: int) -> Sequence[Mapping[str, object]]:
         with reading_back(game):
@@ -73,9 +73,13 @@ def past_routes(table: Table, pages: Mapping[str, GamePage]) -> APIRouter:
             page.resume(game)
 
     @router.delete("/{game}")
-    def delete(game: int) -> None:
+    def delete(game: int, even_if_running: bool = False) -> None:
         page = page_of(game)
         with page.changing():
+            if page.running == game and not even_if_running:
+                raise InputError(
+                    "That game is on the table now. Finish it, or start another, and then delete it."
+                )
             records.delete(game)
             page.forget(game)
         table.recorder.settle()

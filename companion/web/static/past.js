@@ -33,7 +33,8 @@ function gameCard(record) {
   const confirmRemove = () => askFirst("Delete this game and its replays?", "Delete for ever", remove);
   return h(
     "article",
-    { class: "card stack" },
+    { class: record.running ? "card stack running" : "card stack" },
+    record.running && h("p", {}, h("b", {}, "▶ On the table now")),
     h("p", { class: "hint" }, [`Game ${record.id}`, record.title, when, record.players.join(", ")].filter(Boolean).join(" · ")),
     h("h2", {}, record.headline),
     h("div", { class: "charts" }, record.charts.map(chart)),
@@ -41,12 +42,12 @@ function gameCard(record) {
       "div",
       { class: "row" },
       !record.damaged && [
-        !record.finished && resumeButton(record),
+        record.running ? h("a", { class: "button go", href: `/${record.kind}/` }, "Back to the game") : !record.finished && resumeButton(record),
         record.begun && openButton(record),
         h("a", { class: "button quiet", href: `${address}.csv` }, "Export CSV"),
         h("a", { class: "button quiet", href: `${address}.json` }, "Export JSON"),
       ],
-      h("button", { class: "quiet", onclick: confirmRemove }, "Delete"),
+      !record.running && h("button", { class: "quiet", onclick: confirmRemove }, "Delete"),
     ),
   );
 }
