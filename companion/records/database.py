@@ -2,7 +2,6 @@
 
 import errno
 import sqlite3
-import tempfile
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -10,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from companion.errors import InputError
+from companion.folders import try_writing
 
 DATABASE_NAME = "records.sqlite3"
 MAX_GAME_NUMBER = 2**63 - 1  # SQLite's
@@ -203,8 +203,7 @@ def _cause_of(error: sqlite3.Error, folder: Path) -> str:
     if cause := _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
         return cause
     try:
-        with tempfile.TemporaryFile(dir=folder, buffering=0) as trial:
-            trial.write(b"?")
+        try_writing(folder)
     except OSError as refusal:
         if refusal.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
             return _READ_ONLY

@@ -3,6 +3,7 @@
 Nothing is ever taken out of the log. An undo is an entry of its own, which names the entry that it takes back.
 """
 
+import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -53,6 +54,8 @@ class Journal(ABC, Generic[State, Event]):
         self._records, self.id, self.state = records, id_, opening
         self.length = 0
         """Grows with every entry, undos too."""
+        self.played_at: float | None = None
+        """When the first event was that is no setting, in seconds since 1970."""
         self.done: list[Deed[State, Event]] = []
         self.undone: list[Deed[State, Event]] = []
         """Undo takes the last of `done`, and Redo the last of these."""
@@ -61,7 +64,7 @@ class Journal(ABC, Generic[State, Event]):
         entries = records.entries(id_, hold=hold) if id_ else ()
         with reading_back(id_):
             for entry in entries:
-                self._replay(entry.event)
+                self._replay(entry.event, entry.at)
 
     @abstractmethod
     def after(self, state: State, event: Event) -> State: ...
@@ -83,7 +86,7 @@ class Journal(ABC, Generic[State, Event]):
     def write(self, event: Event) -> None:
         state = self.after(self.state, event)
         self._store(self.to_json(event))
-        self._take(event, state)
+        self._take(event, state, time.time())
 
     def undo(self) -> None:
         if not self.done:
@@ -104,7 +107,7 @@ class Journal(ABC, Generic[State, Event]):
             if self.id != UNRECORDED:
                 self._records.append(self.id, stored)
 
-    def _replay(self, stored: dict[str, Any]) -> None:
+    def _replay(self, stored: dict[str, Any], at: float) -> None:
         if stored.get("type") == "undo":
             self._undo()
         elif stored.get("type") == "redo":
@@ -112,16 +115,17 @@ class Journal(ABC, Generic[State, Event]):
         else:
             event = self.from_json(stored)
             try:
-                self._take(event, self.after(self.state, event))
+                self._take(event, self.after(self.state, event), at)
             except InputError:  # the rules took it when it was stored
                 raise DamagedGame(self.id) from None
 
-    def _take(self, event: Event, state: State) -> None:
+    def _take(self, event: Event, state: State, at: float) -> None:
         self._count(event)
         if (role := self.role(event)) is Role.DECISION:
             self.done.append(Deed(self.length, event, self.state))
         if role is not Role.SETTING:
             self.undone.clear()
+            self.played_at = self.played_at or at
         self.state = state
 
     def _undo(self) -> None:

@@ -1,6 +1,6 @@
 """A game in the records: reading it, adding to it, and what can be said of it afterwards."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,7 +12,7 @@ from companion.records.log import Records
 from .. import NAME
 from ..rules import events
 from ..rules.checks import changes_nothing, check
-from ..rules.events import EVENTS, Configured, Decision, Entered, Event, Mode, Ruled, Seated
+from ..rules.events import EVENTS, Configured, Decision, Entered, Event, Mode, Player, Ruled, Seated
 from ..rules.game import Game, apply
 from ..rules.played import Played
 
@@ -30,11 +30,11 @@ class LoggedGame(Journal[Game, Event]):
             check(self.state, event)
             self.write(event)
 
-    def successor(self) -> "LoggedGame":
-        """A new game with the same players and settings, not yet started."""
+    def successor(self, players: Iterable[Player]) -> "LoggedGame":
+        """A new game with the same settings, not yet started."""
         game = LoggedGame(self._records, UNRECORDED if self.id == UNRECORDED else None)
         with self._records.together():
-            for player in self.state.players:
+            for player in players:
                 game.add(Seated(player))
             game.add(Configured(self.state.variant, self.state.mode, self.state.tokens_to_win))
         return game

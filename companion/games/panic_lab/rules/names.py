@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 from companion.errors import InputError
 
@@ -34,3 +35,9 @@ def tidy_name(typed: str) -> str:
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
         raise InputError("That name has a character that cannot be shown.")
     return name
+
+
+@lru_cache(1024)
+def name_key(name: str) -> str:
+    """The same for all ways of typing one player's name."""
+    return (visible_text(name) or name).casefold()

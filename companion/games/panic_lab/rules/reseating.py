@@ -1,22 +1,24 @@
 """Several players take new seats at once."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from .checks import check
-from .events import Seated
+from .events import Player, Seated
 from .game import Game, apply
 from .seats import MIN_SEAT_GAP_HOURS, hours_apart
 
 _HALF_HOURS = tuple(half / 2 for half in range(1, 25))
 
 
-def reseating(game: Game, hours: Mapping[str, float]) -> list[Seated]:
+def reseating(
+    game: Game, hours: Mapping[str, float], newcomer: Callable[[Game, str, float], Player]
+) -> list[Seated]:
     """The moves are checked as a whole, since two who swap places share a seat for a moment."""
     moves: list[Seated] = []
     for name, oclock in hours.items():
         there = game.player(name)
-        player = replace(there, oclock=oclock) if there else game.newcomer(name, oclock)
+        player = replace(there, oclock=oclock) if there else newcomer(game, name, oclock)
         moves.append(Seated(player, there.name if there else None))
         game = apply(game, moves[-1])
     named = {move.player.name for move in moves}

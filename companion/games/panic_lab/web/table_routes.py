@@ -18,6 +18,7 @@ from ..rules.checks import check
 from ..rules.events import Adjusted, Configured, Entered, Mode, Overruled
 from .demo import Demo
 from .live_referee import LiveReferee
+from .player_routes import add_player_routes
 from .session import Session
 
 Version = Annotated[str | None, Body(embed=True)]
@@ -26,12 +27,16 @@ Version = Annotated[str | None, Body(embed=True)]
 class Seating(BaseModel):
     name: str
     oclock: float = Field(gt=0, le=12)
-    handicap_ms: int = 0
     was: str | None = None
+    """The player to change. Of the fields below, those that are left out stay as they are."""
+    handicap_ms: int = 0
+    target: int | None = None
+    never_pays: bool = False
 
 
 def add_table_routes(page: GamePage, session: Session, watch: LiveReferee, demo: Demo) -> None:
     router = page.router
+    add_player_routes(page, session)
 
     @contextmanager
     def changing(version: str | None) -> Iterator[None]:
@@ -46,7 +51,7 @@ def add_table_routes(page: GamePage, session: Session, watch: LiveReferee, demo:
             if seating.was is None:
                 session.join(seating.name, seating.oclock)
             else:
-                session.change(seating.was, seating.name, seating.oclock, seating.handicap_ms)
+                session.change(**seating.model_dump(exclude_unset=True))
 
     @router.post("/leave")
     def leave(name: Annotated[str, Body(embed=True)]) -> None:

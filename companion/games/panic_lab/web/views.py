@@ -14,7 +14,7 @@ from ..rules.events import Mode
 from ..rules.game import Game
 from ..rules.names import MAX_NAME_LETTERS
 from ..rules.rounds import RingTile
-from ..rules.score import GOALS, TOKENS_TO_WIN
+from ..rules.score import GOALS, TARGETS, TOKENS_TO_WIN
 from ..rules.seats import MIN_SEAT_GAP_HOURS
 from ..rules.stories import STAY_S, TRACING_S
 from .round_views import clip_view as clip_view
@@ -34,6 +34,7 @@ def box() -> dict[str, object]:
         "amoebas": AMOEBAS,
         "tokens_to_win": TOKENS_TO_WIN,
         "goals": list(GOALS),
+        "targets": list(TARGETS),
         "stays_s": {"claim": STAY_S, "tracing": TRACING_S},
         "example": _example(),
         "max_video_bytes": MAX_VIDEO_BYTES,
@@ -71,6 +72,7 @@ def session_view(session: Session) -> dict[str, object]:
             {**asdict(player), "tokens": tokens[player.name], "goal": game.goal(player.name)}
             for player in game.players
         ],
+        "remembered": [each for each in session.roster.players if each.listed and not game.player(each.name)],
         "roller": game.roller,
         "champion": game.champion,
         "rounds": [outcome(game, played) for played in game.rounds[-ROUNDS_LISTED:]],
@@ -81,7 +83,7 @@ def session_view(session: Session) -> dict[str, object]:
         **undo_labels(session.log),
         "practice": game.mode is Mode.PRACTICE
         and game.started
-        and _practice(game, session.bests.earlier(session.log)),
+        and _practice(game, session.results.earlier_best_s(session.log)),
     }
 
 

@@ -212,7 +212,7 @@ def assert_apart_and_whole(names):
 def test_ten_long_names_at_the_table_and_on_the_scoreboard(screen, running, rule):
     sit_down(screen, running, {name: 1.2 * (place + 1) for place, name in enumerate(LONG_NAMES)})
     Remote(running.url).post("players", was=LONG_NAMES[0], name=LONG_NAMES[0], oclock=1.2, handicap_ms=500)
-    expect(screen.locator("#scores li").first).to_contain_text("+500 ms")
+    expect(screen.locator("#scores li").first).to_contain_text("+0.5 s")
     look(screen, "ten")
     assert_apart_and_whole(names := screen.locator("#scores h2 span"))
     assert names.evaluate_all("all => all.every(name => name.scrollWidth <= name.clientWidth)")

@@ -45,7 +45,7 @@ def test_handicaps_leaving_and_a_rematch_that_needs_no_tap(page, running, rule):
     start(page, running.url, {"Mum": 9, "Bo": 3, "Cy": 6})
     press(page, "Players")
     press(page, "Change Mum")
-    page.get_by_label("Handicap in ms").fill("500")
+    page.get_by_label("Handicap in seconds").fill("0.5")
     press(page, "Save")
     press(page, "Change Cy")
     press(page, "Leave the game")

@@ -2,10 +2,9 @@
 // Commands that would do more if they came twice. Each names the version of the game that the player saw.
 
 import { post } from "/server.js";
-import { once } from "/taps.js";
 
 /**
- * @typedef {{name: string, cuff: number, tokens: number, handicap_ms: number}} Player
+ * @typedef {{name: string, cuff: number, tokens: number, goal: number} & import("./terms.js").Terms} Player
  * @typedef {{number: number, close: boolean, claimed: boolean}} Round
  * @typedef {object} Game
  * @property {number} id
@@ -30,7 +29,7 @@ export const gameShown = () => shown;
 export const send = (command) => post(`api/${command}`, { version: shown.version });
 
 /**
- * For a button that is still there, or has another in its place, when the second of two taps comes.
+ * For a button.
  * @param {string} command
  */
-export const sendOnce = (command) => once(() => send(command));
+export const sendOnce = (command) => () => send(command);

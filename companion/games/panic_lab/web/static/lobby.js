@@ -5,8 +5,11 @@ import { kitLinks } from "/parts.js";
 import { post } from "/server.js";
 import { keepApart } from "./apart.js";
 import { gameShown, send } from "./commands.js";
+import { hourInWords } from "./hours.js";
 import { enterScores } from "./last-word.js";
 import { badge, goalChoice, rules } from "./pieces.js";
+import { proposalButton } from "./proposal.js";
+import { termsFields, termsInWords } from "./terms.js";
 
 const HOURS = Array.from({ length: 12 }, (_, hour) => hour + 1);
 const VARIANTS = { full: "Full: all the tiles", "no-rooms": "Easier: no rooms", "no-rooms-or-vents": "Easiest: no rooms or vents" };
@@ -22,10 +25,34 @@ byId("join").onsubmit = (event) => {
   document.querySelector(".seat.free")?.focus();
 };
 
+const remembered = h("div", { id: "remembered", role: "group", "aria-label": "Remembered players" });
+byId("join").prepend(remembered);
+byId("name").oninput = markChosen;
+
+function markChosen() {
+  for (const button of remembered.children) button.setAttribute("aria-pressed", button.value === byId("name").value);
+}
+
+/** The seat is asked for each time: the camera may hang differently tonight, and a wrong seat gives wrong verdicts. */
+function rememberedButton(player) {
+  const onclick = (event) => {
+    byId("name").value = player.name;
+    markChosen();
+    toast(`Now tap ${player.name}'s seat.`);
+    if (!event.detail) document.querySelector(".seat.free")?.focus();
+  };
+  return h("button", { type: "button", value: player.name, onclick }, h("span", {}, player.name), h("small", {}, termsInWords(player)));
+}
+
 async function join(oclock) {
   const field = byId("name");
-  if (!field.value.trim()) toast("Type a name first, then tap the seat.");
-  else if (await post("api/players", { name: field.value, oclock })) field.value = "";
+  const tapped = remembered.querySelector("[aria-pressed=true]");
+  if (!field.value.trim()) toast(`${remembered.firstChild ? "Tap or type" : "Type"} a name first, then tap the seat.`);
+  else if (await post("api/players", { name: field.value, oclock })) {
+    field.value = "";
+    document.querySelector(".toast")?.remove();
+    if (tapped) return; // the focus would open a phone's keyboard
+  }
   field.focus({ preventScroll: Boolean(field.value) });
 }
 
@@ -55,13 +82,13 @@ export function showSeats(element, game, camera, editing) {
 function edit(player, game) {
   const others = game.players.filter((other) => other.name !== player.name);
   const hours = [...new Set([player.oclock, ...freeHours(others, HOURS.flatMap((hour) => [hour - 0.5, hour]))])].sort((a, b) => a - b);
-  const name = h("input", { value: player.name, maxlength: rules.max_name_letters, disabled: game.rounds.length > 0 });
-  const seat = h("select", {}, hours.map((hour) => h("option", { value: hour, selected: hour === player.oclock }, `${hour} o'clock`)));
-  const handicap = h("input", { type: "number", min: 0, max: rules.max_handicap_ms, value: player.handicap_ms });
+  const name = h("input", { value: player.name, maxlength: rules.max_name_letters });
+  const seat = h("select", {}, hours.map((hour) => h("option", { value: hour, selected: hour === player.oclock }, hourInWords(hour))));
+  const terms = termsFields(player, game.tokens_to_win);
   const send = async (url, body) => (await post(url, body)) && box.close();
   const onsubmit = (event) => {
     event.preventDefault();
-    send("api/players", { was: player.name, name: name.value, oclock: Number(seat.value), handicap_ms: Number(handicap.value) });
+    send("api/players", { was: player.name, name: name.value, oclock: Number(seat.value), ...terms.values() });
   };
   const leave = h("button", { type: "button", class: "danger", onclick: () => send("api/leave", { name: player.name }) }, "Leave the game");
   const box = dialog(
@@ -70,18 +97,18 @@ function edit(player, game) {
       "form",
       { class: "stack", onsubmit },
       h("label", {}, "Name", name),
+      h("p", { class: "hint" }, "A new name keeps their tokens and their past games. For somebody else, leave the game."),
       h("label", {}, "Seat", seat, `with cuff ${player.cuff}, if you wear cuffs`),
-      h("label", {}, "Handicap in ms", handicap),
-      h("p", { class: "hint" }, "This hand counts as landing that much later. A grown-up can take 500 ms, so that a child can win."),
+      terms.fields,
       h("div", { class: "row spread" }, h("button", { class: "go" }, "Save"), leave),
     ),
   );
 }
 
 function playerRow(player, game) {
-  const handicap = player.handicap_ms > 0 && h("small", {}, `+${player.handicap_ms} ms`);
+  const terms = termsInWords(player) && h("small", {}, termsInWords(player));
   const cuff = game.players.length >= CUFFS_FROM && h("small", {}, `cuff ${player.cuff}`);
-  const button = h("button", { "aria-label": `Change ${player.name}`, onclick: () => edit(player, game) }, badge(player), h("span", {}, player.name), cuff, handicap, "✎");
+  const button = h("button", { "aria-label": `Change ${player.name}`, onclick: () => edit(player, game) }, badge(player), h("span", {}, player.name), cuff, terms, "✎");
   return h("li", {}, button);
 }
 
@@ -117,7 +144,10 @@ function settings({ variant, mode, started, tokens_to_win }, done) {
 /** `done` closes the lobby during a game. */
 export function showLobby(game, done) {
   const { players, variant, mode, started, tokens_to_win } = game;
-  show(byId("players"), [players, game.rounds.length], () => players.map((player) => playerRow(player, game)));
+  show(remembered, game.remembered, (all) => all.map(rememberedButton));
+  markChosen();
+  const proposal = players.length > 1 && mode !== "practice" && !game.demo;
+  show(byId("players"), [players, tokens_to_win, proposal], () => [players.map((player) => playerRow(player, game)), proposal && h("li", {}, proposalButton())]);
   show(byId("settings"), { variant, mode, started, tokens_to_win }, (chosen) => settings(chosen, done));
 }
 

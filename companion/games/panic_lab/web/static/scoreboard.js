@@ -4,6 +4,7 @@
 import { h, show } from "/dom.js";
 import { follow } from "/server.js";
 import { badge } from "./pieces.js";
+import { delay } from "./terms.js";
 import { headline, seconds } from "./wording.js";
 
 const ONE_COLUMN_UP_TO = 4; // players
@@ -26,21 +27,20 @@ function latest({ started, champion, hunt, shown, roller, mode }) {
  */
 function line(game, player) {
   const best = game.practice?.best_s;
-  const figure =
-    game.mode === "referee" ? [player.tokens, h("small", {}, `/${game.tokens_to_win}`)] : best && seconds(best);
-  const handicap = player.handicap_ms > 0 && h("small", {}, ` +${player.handicap_ms}\u00a0ms`);
+  const figure = game.mode === "referee" ? [player.tokens, h("small", {}, `/${player.goal}`)] : best && seconds(best);
+  const handicap = !game.practice && player.handicap_ms > 0 && h("small", {}, ` ${delay(player.handicap_ms)}`);
   const up = game.started && player.name === (game.champion ?? game.roller);
   const name = h("span", { style: `--letters: ${player.name.length + (handicap ? 5 : 0)}` }, player.name, handicap);
   return h("li", { class: up ? "card up" : "card" }, badge(player), name, h("b", {}, figure));
 }
 
 follow((/** @type {any} */ { game }) => {
-  const { players, roller, champion, started, mode, practice, tokens_to_win } = game;
+  const { players, roller, champion, started, mode, practice } = game;
   const columns = players.length > ONE_COLUMN_UP_TO ? 2 : 1;
   board.style.setProperty("--columns", String(columns));
   board.style.setProperty("--rows", String(Math.max(2, Math.ceil(players.length / columns))));
   show(news, latest(game), (/** @type {string} */ text) => text);
-  show(board, [players, roller, champion, started, mode, practice, tokens_to_win], () =>
+  show(board, [players, roller, champion, started, mode, practice], () =>
     players.map((/** @type {import("./commands.js").Player} */ player) => line(game, player)),
   );
 });

@@ -5,10 +5,11 @@ import { sendOnce } from "./commands.js";
 import { changeTokens } from "./last-word.js";
 import { art, badge } from "./pieces.js";
 import { openReplay } from "./replay.js";
+import { delay } from "./terms.js";
 import { seconds } from "./wording.js";
 
-function tokens(player, goal) {
-  const slots = Array.from({ length: goal }, (_, slot) => (slot < player.tokens ? art("token") : h("i", {})));
+function tokens(player) {
+  const slots = Array.from({ length: player.goal }, (_, slot) => (slot < player.tokens ? art("token") : h("i", {})));
   const count = h("b", { class: "count" }, player.tokens, h("span", { class: "unseen" }, " tokens"));
   const change = h("button", { title: `Give ${player.name} a token, or take one`, onclick: () => changeTokens(player) }, count, h("small", { "aria-hidden": "true" }, "±"));
   return [h("div", { class: "tokens" }, slots), change];
@@ -19,23 +20,24 @@ function bests({ best_s, this_game_s }) {
   return h("div", { class: "bests" }, time("Best this time", this_game_s), time("Best ever", best_s));
 }
 
-export function showScores({ players, roller, champion, mode, practice, tokens_to_win }, visible) {
+export function showScores({ players, roller, champion, mode, practice }, visible) {
   const counted = mode === "referee";
   const card = (player) => {
+    const terms = !practice && [player.handicap_ms > 0 && `Handicap ${delay(player.handicap_ms)}`, player.never_pays && "Never pays"].filter(Boolean).join(" · ");
     const tag = champion ? player.name === champion && "★ Winner" : counted && player.name === roller && "⚄ Rolls";
     return h(
       "li",
       { class: `card ${tag ? "up" : ""}` },
       h("h2", { style: `--letters: ${player.name.length}` }, badge(player), h("span", {}, player.name)),
-      counted && tokens(player, tokens_to_win),
-      player.handicap_ms > 0 && h("p", { class: "handicap" }, `Handicap +${player.handicap_ms} ms`),
+      counted && tokens(player),
+      terms && h("p", { class: "handicap" }, terms),
       practice && bests(practice),
       tag && h("em", {}, tag),
     );
   };
   byId("scores").hidden = !visible;
   byId("scores").dataset.crowd = players.length > 4;
-  show(byId("scores"), [players, roller, champion, mode, practice, tokens_to_win], () => players.map(card));
+  show(byId("scores"), [players, roller, champion, mode, practice], () => players.map(card));
 }
 
 function chip(gameId, round) {
