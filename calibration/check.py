@@ -26,9 +26,11 @@ _FRAME_MM = 56  # any size near a tile's will do, since only proportions are ask
 _ROOM_TILES = 1.4  # with less, only the fingers show of a hand that comes from that side
 _SHARP_PX = 1.1  # no lens does much better: if this is too soft, the tiles are too small
 _PALE_INK = 0.22  # of the paper's brightness, above the ink of the clearest tiles
+_LIT_TONE = 1.2  # times that of the darker tiles: light that pales ink so much adds about 40%
 _WASHED_OUT_GREY = 130  # black ink this bright beside clipped paper is overexposed
 _BRIGHT_PAPER_GREY = 215  # from here on, paper may be clipped
-_BLUR_OF_PICTURE = 0.0026  # of its shorter side: even a ring that fills it is then hard to read
+# Of the picture's shorter side, and in pixels. Measured: sharp photos have less, and no tile is read with more.
+_BLUR_OF_PICTURE = (0.0036, 1.8)
 _MIN_FRAMES = 5
 _FRAMES_TO_DECIDE = 2  # the later hand must be seen still moving in a frame after the first has landed
 
@@ -156,7 +158,7 @@ def _judge_empty_view(grey: NDArray[np.uint8]) -> list[Finding]:
     advice = "Lay out the tiles, point the camera at them, and check that it is in focus."
     brightest = float(np.percentile(grey[::4, ::4], 99))
     blur_px = min(grey.shape) * (measures.blur_share(grey) or 0)
-    is_blurred = blur_px > max(_SHARP_PX, _BLUR_OF_PICTURE * min(grey.shape))
+    is_blurred = blur_px > max(_BLUR_OF_PICTURE[0] * min(grey.shape), _BLUR_OF_PICTURE[1])
     blurred = [_focus(blur_px, Level.POOR)] if is_blurred else []
     none = _finding("tile_size", 0, "px", Level.POOR, "No tiles are in view.", advice)
     return [_light(brightest), *blurred, none]
@@ -191,7 +193,9 @@ def _light(paper: float) -> Finding:
 def _glare(grey: NDArray[np.uint8], tiles: Points, edges: measures.Edges) -> Finding:
     paleness = edges.ink / np.maximum(edges.paper, 1)
     is_washed_out = (edges.ink > _WASHED_OUT_GREY) & (edges.paper > _BRIGHT_PAPER_GREY)
-    places = tiles.mean(axis=1)[is_washed_out | (paleness > np.percentile(paleness, 25) + _PALE_INK)]
+    is_pale = paleness > np.percentile(paleness, 25) + _PALE_INK
+    is_lit = edges.tone > _LIT_TONE * np.percentile(edges.tone, 25)
+    places = tiles.mean(axis=1)[is_washed_out | (is_pale & is_lit)]
     places = np.concatenate([places, measures.burnt_out_spots(grey, tiles)])
     if not len(places):
         return _finding("glare", 0, "places", Level.GOOD, "There is no glare on the tiles.", "")

@@ -17,11 +17,12 @@ _BLURS = np.geomspace(0.001, 0.08, 60)
 _ALONG = np.linspace(0.2, 0.8, 12)
 _CLIPPED = 250
 _PAPER_SIDES = 1.3  # of a frame: as far as a tile's white margin reaches
-_SHARPNESS_SIDE_PX = (
-    540  # a copy with this shorter side has little noise, and still shows a blur that matters
+_SHARPNESS_SIDE_PX = 540  # a copy with this shorter side has little noise, and shows a blur that matters
+_CORNER_WINDOW_PX = 20
+_MIN_CORNER = (
+    0.075  # of the brightest tone. Measured: wood and felt have under 0.075, and a badly shaken ring 0.095
 )
-_TRIAL_BLUR_PX = 2.0
-_MIN_EDGE_SLOPE = 2.0  # grey levels a pixel, after the trial blur: a bare table has no edge so steep
+_DIRECTIONS = np.radians(np.arange(0, 180, 15))
 _SURVEY_TILE_PX = 8  # glare is looked for in a copy of the picture with tiles of this size
 
 
@@ -31,9 +32,14 @@ class Edges:
 
     paper: Points
     ink: Points
-    """Grey levels of the white beside the frame, and of the frame on its palest side."""
+    """Grey levels of the white beside the frame, and of the frame on its darkest side.
+
+    Glare veils a whole tile, where a finger or a shaken camera pales only some of its sides.
+    """
+    tone: Points
+    """The mean grey level across the frame. Blur spreads light about, and only glare adds to it."""
     blur_px: Points
-    """The standard deviation of the Gaussian blur that would make the edge as soft."""
+    """The standard deviation of the Gaussian blur that would make the softer pair of sides as soft."""
 
 
 def narrowest_px(tiles: Points) -> Points:
@@ -61,10 +67,11 @@ def tilt_degrees(tiles: Points) -> float:
 def measure_edges(grey: NDArray[np.uint8], tiles: Points) -> Edges:
     profiles = _profiles(grey, tiles)
     on_tile = profiles[..., _BANDS[0] <= _DEPTHS]
-    misfits = np.linalg.norm(_unexplained() @ profiles.mean(axis=1).T, axis=1)
+    opposite_sides = (profiles[:, :2] + profiles[:, 2:]).reshape(-1, len(_DEPTHS)) / 2
+    blurs = _BLURS[np.linalg.norm(_unexplained() @ opposite_sides.T, axis=1).argmin(axis=0)].reshape(-1, 2)
     sides_px = np.sqrt(np.abs(np.linalg.det(_axes(tiles))))
-    paper, ink = np.median(on_tile.max(axis=2), axis=1), on_tile.min(axis=2).max(axis=1)
-    return Edges(paper, ink, _BLURS[misfits.argmin(axis=0)] * sides_px)
+    paper, ink = np.median(on_tile.max(axis=2), axis=1), on_tile.min(axis=(1, 2))
+    return Edges(paper, ink, profiles.mean(axis=(1, 2)), blurs.max(axis=1) * sides_px)
 
 
 def _profiles(grey: NDArray[np.uint8], tiles: Points) -> Points:
@@ -88,21 +95,25 @@ def _unexplained() -> Points:
 
 
 def blur_share(grey: NDArray[np.uint8]) -> float | None:
-    """The blur of the steepest edges, over the picture's shorter side, or None if it has no edges.
+    """The blur in the worst direction, over the picture's shorter side, or None if nothing in it has corners.
 
-    It needs no tiles: a little more blur flattens a sharp edge far more than a soft one.
+    It needs no tiles. Round a corner, edges run both ways, so a sharp picture is steep in every direction there.
+    Poor focus flattens them all, and a shaken camera those that cross its way.
     """
     scale = min(1.0, _SHARPNESS_SIDE_PX / min(grey.shape))
-    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA).astype(np.float32)
-    if min(small.shape) < 2:
+    if min(grey.shape) < _CORNER_WINDOW_PX:
         return None
-    steepest, flattened = (
-        float(np.percentile(np.hypot(*np.gradient(picture)), 99.8))
-        for picture in (small, cv2.GaussianBlur(small, (0, 0), _TRIAL_BLUR_PX))
-    )
-    if flattened < _MIN_EDGE_SLOPE or steepest <= flattened:
+    small = cv2.resize(grey, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    coarse = cv2.pyrDown(cv2.pyrDown(small)).astype(np.float32)
+    corners = np.sqrt(np.abs(cv2.cornerMinEigenVal(coarse, 5)))
+    if corners.max() <= _MIN_CORNER * float(coarse.max()):
         return None
-    return _TRIAL_BLUR_PX / math.sqrt((steepest / flattened) ** 2 - 1) / int(min(small.shape))
+    near = cv2.resize((corners > corners.max() / 2).astype(np.uint8), small.shape[::-1]) > 0
+    across, down = (cv2.Scharr(small, cv2.CV_32F, *order, scale=1 / 32)[near] for order in ((1, 0), (0, 1)))
+    slopes = np.abs(np.outer(np.cos(_DIRECTIONS), across) + np.outer(np.sin(_DIRECTIONS), down))
+    steepest = float(np.percentile(slopes, 99.7, axis=1).min())
+    contrast = float(np.ptp(np.percentile(small[near], (2, 98))))
+    return contrast / max(steepest, 1e-3) / math.sqrt(math.tau) / int(min(small.shape))
 
 
 def burnt_out_spots(grey: NDArray[np.uint8], tiles: Points) -> Points:

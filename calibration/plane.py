@@ -17,9 +17,15 @@ _USUAL_FOCAL, _FOCAL_SPREAD = 0.85, 0.35  # in picture widths, and as a logarith
 _CENTRE_SPREAD = 0.03  # in picture widths: only a cropped picture is far off centre
 _BEND_SPREAD = 0.08  # of the radial term; webcams reach about 0.15
 _CORNER_ERROR_MM = 0.4  # what a corner of an aligned face is good to
-_SQUEEZES = {1.3: 3 / 4, 1.8: 4 / 3}  # by the picture's shape: 16:9 stored as 4:3, and the other way round
+_USUAL_SHAPES = (16 / 9, 4 / 3, 3 / 2, 1, 3 / 4, 9 / 16)  # width over height, as cameras take pictures
+# These three are logarithms of a squeeze, and are guessed.
+_SQUEEZE_SPREAD = 1.0
+_LEAST_SQUEEZE = 0.07  # less passes for a slight slant, and does no harm
+_SAME_SHAPE = 0.04
 _SQUARES_FOR_SQUEEZE = 10  # fewer cannot tell a squeeze from a slant
 _PLAINLY_BETTER = 8  # in squared errors, which makes one fit some fifty times as likely as the other
+_BEYOND_DOUBT = 30  # more than a zoom lens costs, which is what a slant needs to look like a squeeze
+_LIKE_A_SHELF = 1.4  # a wider stretch is rare, and flattens squares the way that a camera on a shelf does
 _WILD_ERRORS = 10  # times the usual error of a corner; a larger one says no more
 _FIT_STEPS = 12
 _SETTLED_STEP = 5e-3
@@ -94,56 +100,68 @@ def square_misfits(corners: Floats, side: float) -> Floats:
 def fit_plane(squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens | None = None) -> Plane:
     """The plane on which quadrilaterals (n, 4, 2) in a picture of `size` are all squares of `side_mm`."""
     plane, misfit = _fit_plane(squares, side_mm, size, lens)
-    squeeze = _SQUEEZES.get(round(size[0] / size[1], 1), 1)
     width, height = squares.std(1).mean(0)
-    if (
-        lens
-        or len(squares) < _SQUARES_FOR_SQUEEZE
-        or abs(width / height - 1) <= abs(width / height - squeeze)
-    ):
+    looks_plain = abs(np.log(width / height)) < _LEAST_SQUEEZE and misfit < squares.size
+    if lens or len(squares) < _SQUARES_FOR_SQUEEZE or looks_plain:
         return plane
     # A slant flattens squares too, but also makes the far ones smaller, unless the lens is a very long one.
-    wide, wide_misfit = _fit_plane(squares / (squeeze, 1), side_mm, (round(size[0] / squeeze), size[1]), None)
-    return (
-        replace(wide, squeeze=squeeze) if wide_misfit < min(misfit - _PLAINLY_BETTER, 0.9 * misfit) else plane
-    )
+    free, free_misfit = _fit_plane(squares, side_mm, size, None, width / height, free=True)
+    squeezes = [size[0] / size[1] / shape for shape in _USUAL_SHAPES]
+    usual = next((each for each in squeezes if abs(np.log(each / free.squeeze)) < _SAME_SHAPE), None)
+    gain = _PLAINLY_BETTER if usual and usual < _LIKE_A_SHELF else _BEYOND_DOUBT
+    if free_misfit > min(misfit - gain, 0.9 * misfit) or abs(np.log(free.squeeze)) < _LEAST_SQUEEZE:
+        return plane
+    return _fit_plane(squares, side_mm, size, None, usual or free.squeeze)[0]
 
 
 def _fit_plane(
-    squares: Floats, side_mm: float, size: tuple[int, int], lens: Lens | None
+    squares: Floats,
+    side_mm: float,
+    stored: tuple[int, int],
+    lens: Lens | None,
+    squeeze: float = 1,
+    *,
+    free: bool = False,
 ) -> tuple[Plane, float]:
-    """And how badly it fits the squares and what is assumed of cameras."""
+    """And how badly it fits the squares and what is assumed of cameras. If `free`, `squeeze` is a first guess."""
+    squares, size = squares / (squeeze, 1), (stored[0] / squeeze, stored[1])
     width = max(size)
     focal = lens.focal_px if lens else _USUAL_FOCAL * width
     centre = np.array(lens.centre if lens else (size[0] / 2, size[1] / 2))
     squares = lens.undistort_points(squares) if lens else squares
     spreads = np.array([_FOCAL_SPREAD, _CENTRE_SPREAD, _CENTRE_SPREAD, _BEND_SPREAD]) / (100 if lens else 1)
+    spreads = np.append(spreads, [_SQUEEZE_SPREAD] * free)
+    count = 2 + len(spreads)
 
     def misfits(guesses: Floats) -> tuple[Floats, Floats]:
-        """For rows of lean, log focal, centre and bend: the errors, and the sides seen from a height of 1."""
+        """For rows of lean, log focal, centre, bend and log squeeze: errors, and the sides seen from a height of 1."""
         each = guesses[:, None]
         seen = (squares.reshape(-1, 2) - centre - width * each[..., 3:5]) / (focal * np.exp(each[..., 2:3]))
+        if free:
+            seen[..., :1] /= np.exp(each[..., 6:])
         rotations = np.array([_rotation(guess[:2]) for guess in guesses])
-        sides, off = fit_squares(_slopes(seen, each[..., 5:], rotations).reshape(len(guesses), -1, 4, 2))
+        sides, off = fit_squares(_slopes(seen, each[..., 5:6], rotations).reshape(len(guesses), -1, 4, 2))
         typical = sides.mean(1, keepdims=True)
         errors = np.hstack([off.reshape(len(guesses), -1), (sides - typical) * np.sqrt(2)])
         return np.hstack([errors / typical * side_mm / _CORNER_ERROR_MM, guesses[:, 2:] / spreads]), sides
 
-    guess = np.zeros(6)
+    guess = np.zeros(count)
     guess[:2] = _lean_from_sizes(squares, centre, focal)
     for _ in range(_FIT_STEPS):
-        errors, _ = misfits(guess + np.vstack([np.zeros(6), _NUDGE * np.eye(6)]))
+        errors, _ = misfits(guess + np.vstack([np.zeros(count), _NUDGE * np.eye(count)]))
         slopes = (errors[1:] - errors[0]) / _NUDGE
         weights = 1 / (1 + np.square(errors[0] / 3))  # a curled or lifted tile must not tip the table
         weights[-len(spreads) :] = 1
-        step = np.linalg.solve(slopes * weights @ slopes.T + np.eye(6), -(slopes * weights) @ errors[0])
+        step = np.linalg.solve(slopes * weights @ slopes.T + np.eye(count), -(slopes * weights) @ errors[0])
         guess += step * min(1, 0.3 / np.abs(step).max(initial=1e-9))
         if np.abs(step).max() < _SETTLED_STEP:
             break
     errors, sides = misfits(guess[None])
     height = side_mm / float(np.median(sides))
     x, y = centre + width * guess[3:5]
-    plane = Plane((guess[0], guess[1]), height, focal * np.exp(guess[2]), (x, y), guess[5], lens)
+    more = float(np.exp(guess[6:].sum()))
+    lean, focal = (guess[0], guess[1]), focal * np.exp(guess[2])
+    plane = Plane(lean, height, focal, (x / more, y), guess[5], lens, float(squeeze * more))
     return plane, float(np.square(errors).clip(max=_WILD_ERRORS**2).sum())
 
 

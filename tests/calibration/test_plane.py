@@ -21,7 +21,8 @@ def test_a_ring_of_squares_gives_back_the_camera(seed):
 
 
 @pytest.mark.parametrize(
-    ("size", "squeeze"), [((1280, 720), 1), ((960, 720), 1), ((960, 720), 3 / 4), ((1280, 720), 4 / 3)]
+    ("size", "squeeze"),
+    [((1280, 720), 1), ((960, 720), 1), ((960, 720), 3 / 4), ((1280, 720), 4 / 3), ((640, 720), 1 / 2)],
 )
 def test_a_squeeze_is_told_from_a_slant(size, squeeze):
     rng, width = np.random.default_rng(1), size[0] / squeeze
@@ -33,4 +34,4 @@ def test_a_squeeze_is_told_from_a_slant(size, squeeze):
         true = Plane((lean.real, lean.imag), height, focal, (width / 2, 360), squeeze=squeeze)
         points = centres[:, None] + 40 * np.exp(1j * rng.uniform(0, 7, (25, 1))) * 1j ** np.arange(4)
         corners = true.to_picture(np.stack([points.real, points.imag], -1)) + rng.normal(0, 0.2, (25, 4, 2))
-        assert fit_plane(corners, 57, size).squeeze == squeeze
+        assert fit_plane(corners, 57, size).squeeze == pytest.approx(squeeze, rel=0.01 if squeeze != 1 else 0)

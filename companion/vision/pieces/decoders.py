@@ -7,11 +7,11 @@ from functools import cache
 
 import numpy as np
 
+from companion.errors import INSTALL_THE_RUNTIME
 from companion.media.frame import Pixels, Point
 
-NO_DECODER = (
-    "QR tags cannot be read, so player cards do not work. "
-    "Install the Microsoft Visual C++ Redistributable on Windows, or else zbar."
+NO_DECODER = "QR tags cannot be read, so player cards do not work. " + (
+    INSTALL_THE_RUNTIME if sys.platform == "win32" else "Install zbar."
 )
 
 

@@ -15,7 +15,7 @@ _THRESHOLD_WINDOW_PX = 9  # a few times the thickness of a frame at the level se
 _MIN_CONTRAST = 0.1  # of the local brightness: above a sensor's noise, and far below ink on paper
 _SHARE_OF_INK = 0.3  # a frame has at least this share of the picture's strongest contrast
 _MIN_FILL = 0.8  # an outline fills this share of its quadrilateral, and a circle only 0.785
-_MIN_SQUATNESS = 0.4  # the shortest side over the longest: a view from 65°
+_MIN_SQUATNESS = 0.27  # the shortest side over the longest: a wide picture squeezed upright leaves 0.32
 _MAX_RAGGEDNESS = 100  # length² over area: 16 for a square, more where art bites in, far more for texture
 
 

@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Collection, Iterable, Sequence
 
+import cv2
 import numpy as np
 
 from calibration.plane import Floats, Plane, fit_squares
@@ -15,6 +16,7 @@ from companion.vision.pieces.quads import SQUARE, clockwise
 from companion.vision.pieces.search import pale_quads, search_quads
 from ..kit.format import BLANK_DICE_MM, DIE_MM, die_frame_mm
 from ..rules.chase import DICE
+from .bystanders import off_pages
 from .faces import DIE_FACES, dice_catalogue
 from .finding import Tiles, corners_of
 
@@ -36,7 +38,7 @@ def find_dice(
     """The top of every die in and around the ring. It searches for `cubes_mm`, and for the sizes that it comes on."""
     plane, places = tiles.plane, tiles.layout.places
     faces = [face for face in outlined if _is_die(face) and not _lies_on(face, tiles.faces)]
-    found = die_tops(pyramid, plane, faces)
+    found = _in_play(pyramid, tiles, die_tops(pyramid, plane, faces))
     waiting = [
         (search, cube_mm)
         for search, cube_mm in itertools.product(_SEARCHES, readable_cubes(plane, tiles.layout.centre))
@@ -60,7 +62,7 @@ def find_dice(
         quads = _with_more(quads, pyramid, plane, box, taken, cube_mm) if harder else quads
         if more := die_faces(pyramid, quads):
             faces = one_at_each_place([*faces, *more])
-            found = die_tops(pyramid, plane, faces)
+            found = _in_play(pyramid, tiles, die_tops(pyramid, plane, faces))
     return found
 
 
@@ -76,7 +78,7 @@ def find_dice_in(
         quads = search_quads(pyramid, plane, box, die_frame_mm(cube_mm), cube_mm, 24, taken)
         if expected or die_faces(pyramid, quads):
             faces += die_faces(pyramid, _with_more(quads, pyramid, plane, box, taken, cube_mm))
-    return die_tops(pyramid, plane, one_at_each_place(faces))
+    return off_pages(pyramid, die_tops(pyramid, plane, one_at_each_place(faces)))
 
 
 def frame_px(plane: Plane, at: Floats, cube_mm: float) -> float:
@@ -123,6 +125,26 @@ def die_faces(pyramid: Pyramid, quads: Floats) -> list[Face]:
     hopeful = [face for face in match_faces(pyramid, quads, dice_catalogue()) if face.score > _HOPEFUL_SCORE]
     faces = match_faces(pyramid, clockwise(corners_of(hopeful)), dice_catalogue()) if hopeful else []
     return [face for face in one_at_each_place([*hopeful, *faces]) if _is_die(face)]
+
+
+def _in_play(pyramid: Pyramid, tiles: Tiles, dice: Sequence[Face]) -> list[Face]:
+    """A die may roll out of the ring. But out there may also be a page of the kit, or a screen that shows dice."""
+    ring = cv2.convexHull(np.array([tile.at for tile in tiles.faces], np.float32))
+    inside = [die for die in dice if cv2.pointPolygonTest(ring, die.at, False) >= 0]
+    names = {die_of(die) for die in inside}
+
+    def is_pictured(die: Face) -> bool:
+        nearest = min([*tiles.faces, *tiles.bystanders], key=lambda tile: math.dist(tile.at, die.at))
+        is_odd_double = die_of(die) in names and not any(
+            _is_as_large(die, each, tiles.plane) for each in inside
+        )
+        return is_odd_double or nearest in tiles.bystanders
+
+    return [*inside, *off_pages(pyramid, [die for die in dice if die not in inside and not is_pictured(die)])]
+
+
+def _is_as_large(die: Face, other: Face, plane: Plane) -> bool:
+    return cube_of(die, plane) == cube_of(other, plane)
 
 
 def _is_die(face: Face) -> bool:

@@ -15,6 +15,7 @@ from companion.vision.pieces.qr import decode_on_face
 from companion.vision.pieces.search import search_quads
 from ..kit.format import KIT_FORMATS, Size, tile_tag
 from ..rules.chase import TILES, Variant
+from .bystanders import in_play
 from .faces import catalogue, tile_catalogue
 from .ring import RingLayout, lay_out
 
@@ -34,6 +35,8 @@ class Tiles:
     layout: RingLayout
     mirrored: bool
     size: Size
+    bystanders: tuple[Face, ...] = ()
+    """Tiles on a screen or an uncut page."""
 
 
 def outlined_faces(pyramid: Pyramid) -> list[Face]:
@@ -41,7 +44,7 @@ def outlined_faces(pyramid: Pyramid) -> list[Face]:
     usual = outline_level(pyramid)
     faces = find_faces(pyramid, catalogue(), usual, faint=False)
     for level in (usual, usual - 1, usual + 1):
-        tiles = Counter(face.name for face in sure_tiles(faces))
+        tiles = Counter(face.name for face in ring_tiles(faces))
         if any(tiles == Counter(variant.tiles) for variant in Variant):
             break
         if level >= 0 and (level <= usual or tiles.total() < _FEW_TILES):
@@ -53,9 +56,14 @@ def sure_tiles(faces: Sequence[Face]) -> list[Face]:
     return [face for face in faces if face.sure and face.name in TILES]
 
 
+def ring_tiles(faces: Sequence[Face]) -> list[Face]:
+    """The sure tiles, without those on a screen or an uncut page."""
+    return in_play(sure_tiles(faces))
+
+
 def find_tiles(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) -> Tiles | None:
     """The tiles, or None if too few are in view to place the table."""
-    faces = sure_tiles(outlined)
+    faces, seen = ring_tiles(outlined), sure_tiles(outlined)
     if len(faces) < MIN_TILES_FOR_PLANE:
         return None
     size = Size.SMALL if sum(face.drawing == Size.SMALL for face in faces) > len(faces) / 2 else Size.STANDARD
@@ -63,12 +71,18 @@ def find_tiles(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) ->
     for _ in range(3):  # each find places the table better
         if tiles is None or len(tiles.faces) >= len(Variant.FULL.tiles):
             break
-        more = one_at_each_place([*faces, *_search_for_more(pyramid, tiles, faces)])
-        if len(more) == len(faces):
+        seen = one_at_each_place([*seen, *_search_for_more(pyramid, tiles, seen)])
+        if (more := in_play(seen)) == faces:
             break
         faces = more
+        if len(faces) < MIN_TILES_FOR_PLANE:
+            return None
         tiles = arranged(faces, fit_plane(corners_of(faces), size.frame_mm, pyramid.size, lens), size)
-    return tiles and replace(tiles, faces=tuple(_checked_by_tag(pyramid, face) for face in tiles.faces))
+    return tiles and replace(
+        tiles,
+        faces=tuple(_checked_by_tag(pyramid, face) for face in tiles.faces),
+        bystanders=tuple(face for face in seen if face not in faces),
+    )
 
 
 def tiles_in_place(pixels: Pixels, places: Mapping[int, Floats], size: Size) -> dict[int, Face]:

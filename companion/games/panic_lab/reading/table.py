@@ -22,7 +22,7 @@ from ..rules.rounds import RingTile
 from ..rules.seats import oclock
 from ..rules.words import tile_in_words
 from .dice import CUBES_MM, dice_in_reach, find_dice
-from .finding import MIN_TILES_FOR_PLANE, Tiles, arranged, find_tiles, outlined_faces, sure_tiles
+from .finding import MIN_TILES_FOR_PLANE, Tiles, arranged, find_tiles, outlined_faces, ring_tiles
 from .photo_hands import StillHand, hands_on_ring, partly_hidden_tiles
 from .ring import unseen_after
 
@@ -146,7 +146,7 @@ def read_ring(pyramid: Pyramid, outlined: Sequence[Face], lens: Lens | None) -> 
     """The reading as far as the tiles go."""
     tiles = find_tiles(pyramid, outlined, lens)
     if tiles is None:
-        return TableReading(refusal=_fault_first(_no_ring(len(sure_tiles(outlined))), pyramid, ()))
+        return TableReading(refusal=_fault_first(_no_ring(len(ring_tiles(outlined))), pyramid, ()))
     return _reading_of(tiles, pyramid.size)
 
 
