@@ -3,13 +3,12 @@
 import cv2
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image, ImageDraw
 
 from companion.media.frame import Pixels
+from companion.vision.imaging.lettering import Colour as Colour
+from companion.vision.imaging.lettering import lines_of, width_of, write
 from printables.fonts import Font
-from printables.pen import wrap
-
-Colour = tuple[int, int, int]  # blue, green, red
 
 YELLOW, ORANGE, RED, GREEN = (31, 217, 255), (31, 157, 255), (110, 110, 255), (120, 230, 110)
 BLUE, GREY, WHITE, INK = (255, 200, 90), (225, 225, 225), (255, 255, 255), (43, 20, 22)
@@ -75,32 +74,28 @@ class Annotator:
 
     def finished(self, letters_px: int) -> Pixels:
         page = Image.fromarray(self._picture)
-        self._draw_labels(ImageDraw.Draw(page), letters_px)
+        self._draw_labels(page, letters_px)
         return np.array(page)
 
     def with_caption(self, title: str, text: str) -> Pixels:
         """The finished picture, with words on a band below it."""
         height, width = self._picture.shape[:2]
         size = 11 * self._unit + 2
-        lines = [(line, Font.BOLD) for line in wrap(title, width - 2 * size, size, Font.BOLD)]
-        lines += [(line, Font.BODY) for line in wrap(text, width - 2 * size, size)]
+        lines = [(line, Font.BOLD) for line in lines_of(title, width - 2 * size, size, Font.BOLD)]
+        lines += [(line, Font.BODY) for line in lines_of(text, width - 2 * size, size, Font.BODY)]
         page = Image.new("RGB", (width, height + round((1.35 * len(lines) + 0.9) * size)), INK)
         page.paste(Image.fromarray(self._picture))
-        draw = ImageDraw.Draw(page)
         for row, (line, font) in enumerate(lines):
-            draw.text(
-                (size, height + (0.5 + 1.35 * row) * size), line, WHITE, ImageFont.truetype(font.file, size)
-            )
-        self._draw_labels(draw, size)
+            write(page, line, (size, height + (1.1 + 1.35 * row) * size), size, WHITE, font)
+        self._draw_labels(page, size)
         return np.array(page)
 
-    def _draw_labels(self, draw: ImageDraw.ImageDraw, usual_size: int) -> None:
+    def _draw_labels(self, page: Image.Image, usual_size: int) -> None:
         height, width = self._picture.shape[:2]
         taken: list[tuple[float, float, float, float]] = []
         for text, at, colour, large in sorted(self._labels, key=lambda label: not label[3]):
             size = round(1.5 * usual_size) if large else usual_size
-            font = ImageFont.truetype(Font.BOLD.file, size)
-            half = font.getlength(text) / 2 + size / 3
+            half = width_of(text, size) / 2 + size / 3
             x, y = min(max(at[0], half), width - half), min(max(at[1], size), height - size)
             step = 1.7 * size * (1 if y < height / 2 else -1)
             while any(
@@ -109,10 +104,10 @@ class Annotator:
             ):
                 y += round(step)
             taken.append((x, y, half, size))
-            draw.rounded_rectangle(
+            ImageDraw.Draw(page).rounded_rectangle(
                 (x - half, y - 0.75 * size, x + half, y + 0.75 * size), size // 3, colour, INK, 2
             )
-            draw.text((x, y), text, INK, font, "mm")
+            write(page, text, (x - half + size / 3, y), size, INK)
 
     def _pixels(self, places: ArrayLike) -> np.ndarray:
         return np.asarray(np.rint(np.reshape(places, (-1, 2)) * self._scale), np.int32)
