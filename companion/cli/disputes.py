@@ -57,31 +57,35 @@ def save_dispute(
 
 
 def replay_disputes(
-    paths: Annotated[list[Path], typer.Argument(metavar="FOLDER|FILE...", help="Saved disputes.")],
+    paths: Annotated[
+        list[Path], typer.Argument(metavar="FOLDER|FILE...", help="Saved disputes and warm-ups.")
+    ],
     hand_models: HandModels = None,
     as_json: AsJson = False,
 ) -> None:
-    """Referee saved disputes again.
+    """Referee saved disputes and warm-ups again.
 
-    It says which verdicts agree with the players.
+    It says which verdicts agree with the players, and how many calls of a warm-up it gets right.
 
     \b
     Example:
       companion replay-disputes disputes
     """
-    from companion.games.panic_lab.records.disputes import Agreement, dispute_files, retry
+    from companion.games.panic_lab.records.disputes import Agreement, Retrial, dispute_files, retry
+    from companion.games.panic_lab.records.warm_ups import is_warm_up, retry_warm_up
     from companion.vision.hands.model_files import models_folder
 
     models_folder()  # or every file would be refused for the lack of them
     tally = dict.fromkeys([*Agreement, "refused"], 0)
     for path in dispute_files(paths):
         try:
-            retrial = retry(path)
+            retrial = retry_warm_up(path) if is_warm_up(path) else retry(path)
         except InputError as error:
             status, line, fields = "refused", str(error), {"reason": str(error)}
         else:
-            status, line, fields = retrial.agreement, f"{path}: {retrial}", retrial.to_json()
-        tally[status] += 1
+            status = retrial.agreement if isinstance(retrial, Retrial) else "warm-up"
+            line, fields = f"{path}: {retrial}", retrial.to_json()
+        tally[status] = tally.get(status, 0) + 1
         print(
             json.dumps({"file": str(path), "status": status, **fields}) if as_json else f"{status:9} {line}"
         )

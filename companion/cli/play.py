@@ -23,6 +23,9 @@ def play(
     lan: Annotated[bool, typer.Option("--lan", help="Let a phone on your Wi-Fi in from the start.")] = False,
     lens_file: LensFile = None,
     hand_models: HandModels = None,
+    keep_no_pictures: Annotated[
+        bool, typer.Option("--keep-no-pictures", help="Write no video or picture of the room to the disk.")
+    ] = False,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
 ) -> None:
     """Open the camera and the page, and referee until Ctrl+C.
@@ -37,4 +40,13 @@ def play(
     from companion.web.launch import run
 
     pages = [entry.page() for entry in all_games().values()]
-    run(pages, data or default_folder(), source, port, lan=lan, lens_file=lens_file, browser=browser)
+    run(
+        pages,
+        data or default_folder(),
+        source,
+        port,
+        lan=lan,
+        lens_file=lens_file,
+        browser=browser,
+        keep_pictures=not keep_no_pictures,
+    )

@@ -7,7 +7,6 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from fractions import Fraction
 from io import BytesIO
-from pathlib import Path
 from typing import cast
 
 import av
@@ -70,8 +69,7 @@ class Recorder:
 
         def store() -> None:
             if runs := [run for run in self._runs if run.times[-1] >= since]:
-                size = sum(len(run.data) for run in runs)
-                self._clips.store(game, number, size, lambda path: _write_mp4(path, runs))
+                self._clips.keep(game, number, _mp4(runs))
 
         return self._later(store)
 
@@ -123,12 +121,14 @@ def _encoder(width: int, height: int) -> av.VideoCodecContext:
     return encoder
 
 
-def _write_mp4(path: Path, runs: list[_Run]) -> None:
+def _mp4(runs: list[_Run]) -> bytes:
     times = [time for run in runs for time in run.times]
     ticks = [round((time - times[0]) / _TICK) for time in (*times, times[-1] + 1 / 30)]
+    # With the index in front, a browser can start at once. A frame takes under 32 bytes of it.
+    file, index_in_front = BytesIO(), {"moov_size": str(4096 + 32 * len(times))}
     with (
         av.open(BytesIO(b"".join(run.data for run in runs)), "r", "h264", {"probesize": "32"}) as raw,
-        av.open(f"file:{path}", "w", "mp4", container_options={"movflags": "faststart"}) as mp4,
+        av.open(file, "w", "mp4", container_options=index_in_front) as mp4,
     ):
         mp4.metadata.update(clip_metadata(times[0]))
         stream = mp4.add_stream_from_template(raw.streams.video[0])
@@ -137,3 +137,4 @@ def _write_mp4(path: Path, runs: list[_Run]) -> None:
             packet.stream, packet.time_base = stream, _TICK
             packet.pts, packet.dts, packet.duration = tick, tick, following - tick
             mp4.mux(packet)
+    return file.getvalue()

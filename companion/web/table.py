@@ -127,7 +127,7 @@ class Table:
                 fate = "The game goes on, but is lost if the companion stops before that is mended"
             notices.append(f"{trouble}. {fate}.")
         elif self.clips.trouble:
-            notices.append(f"{self.clips.trouble}, so no replays are kept. The game goes on.")
+            notices.append(f"{self.clips.trouble}, so only the last few rounds can be replayed.")
         if not trouble and records.replaced_at and time.monotonic() - records.replaced_at < _FAULT_SHOWN_S:
             notices.append(
                 "Another program replaced the records file. Tonight's games were saved to it again."

@@ -1,9 +1,9 @@
-import errno
 from contextlib import closing
 
 import numpy as np
 import pytest
 
+from companion.errors import InputError
 from companion.media.videos import Video
 from companion.records import clips as clips_module
 from companion.records import recorder as recorder_module
@@ -36,7 +36,8 @@ def test_a_clip_has_each_frame_at_its_true_time(clips, recorder):
     first = len(times) - len(clip.times)
     assert 5 < first <= 20
     assert clip.start + np.array(clip.times) == pytest.approx(times[first:], abs=1e-4)
-    levels = [frame.pixels.mean() for frame in Video(clip.path).frames()]
+    assert clip.mp4.index(b"moov") < clip.mp4.index(b"mdat")
+    levels = [frame.pixels.mean() for frame in Video(clips.path(1, 1)).frames()]
     assert levels == pytest.approx(range(4 * first, 240, 4), abs=2.5)
 
 
@@ -58,31 +59,56 @@ def test_a_long_hunt_keeps_its_throw_and_its_end_within_the_memory(clips, record
     clip = clips.find(1, 1)
     assert clip.start == 1.0
     assert clip.start + clip.times[-1] == pytest.approx(899 / 30)
-    assert clip.path.stat().st_size < 300_000
-    assert len(list(Video(clip.path).frames())) == len(clip.times) < 500
+    assert len(clip.mp4) < 300_000
+    assert len(list(Video(clips.path(1, 1)).frames())) == len(clip.times) < 500
 
 
-def test_the_oldest_clips_make_way(tmp_path):
+def on_disk(clips):
+    return [(each.game, each.number) for each in clips.stored()]
+
+
+def test_at_the_limit_nothing_is_deleted_until_asked_and_never_a_pinned_clip(tmp_path):
     clips = Clips(tmp_path, budget_bytes=3500)
-    for number in range(1, 6):
-        clips.store(1, number, 1000, lambda path: path.write_bytes(bytes(1000)))
-    assert [clips.path(1, number).exists() for number in range(1, 6)] == [False, False, True, True, True]
+    for key in (1, 1), (1, 2), (2, 1), (2, 2):
+        clips.keep(*key, bytes(1000))
+    assert (clips.at_limit, on_disk(clips)) == (True, [(1, 1), (1, 2), (2, 1)])
+    assert clips.read(2, 2) == bytes(1000)
+    with pytest.raises(InputError, match="not stored"):
+        clips.pin(2, 2, on=True)
+    clips.pin(1, 2, on=True)
+    clips.clear({1})
+    assert (clips.at_limit, on_disk(clips)) == (False, [(1, 2), (2, 1), (2, 2)])
+    Clips(tmp_path).clear({1, 2})
+    assert on_disk(clips) == [(1, 2)]
 
 
-def test_a_disk_that_fills_leaves_no_half_clip(clips, tmp_path):
-    def fill_up(path):
-        path.write_bytes(b"half")
-        raise OSError(errno.ENOSPC, "No space left on device")
+def test_what_was_filmed_with_storing_off_is_never_stored(tmp_path, monkeypatch):
+    monkeypatch.setattr(clips_module, "MEMORY_BYTES", 2500)
+    Clips(tmp_path).choose(keep=False, budget_bytes=10**6)
+    clips = Clips(tmp_path)
+    for number in (1, 2, 3):
+        clips.keep(1, number, bytes(1000))
+    assert [clips.has(1, number) for number in (1, 2, 3)] == [False, True, True]
+    clips.choose(keep=True, budget_bytes=10**6)
+    clips.keep(1, 4, bytes(100))
+    assert on_disk(clips) == [(1, 4)]
 
-    clips.store(1, 1, 1000, fill_up)
+
+def test_a_choice_that_cannot_be_read_is_taken_as_no(tmp_path):
+    (tmp_path / "pictures.json").write_text('{"keep": fal')
+    assert not Clips(tmp_path).keeping
+
+
+def test_a_folder_that_takes_no_clip_is_said_and_tried_again(clips, tmp_path):
+    (tmp_path / "clips").write_text("a file in the way")
+    clips.keep(1, 1, b"first")
     assert clips.trouble
-    assert list((tmp_path / "clips").iterdir()) == []
-    clips.store(1, 2, 1000, lambda path: path.write_bytes(b"whole"))
-    assert not clips.trouble
+    (tmp_path / "clips").unlink()
+    clips.keep(1, 2, b"second")
+    assert (clips.trouble, on_disk(clips)) == (None, [(1, 1), (1, 2)])
 
 
 def test_clips_stop_before_the_disk_is_full(clips, monkeypatch):
     monkeypatch.setattr(clips_module, "KEEP_FREE_BYTES", 10**18)
-    clips.store(1, 1, 1000, lambda path: path.write_bytes(b"whole"))
-    assert clips.trouble
-    assert clips.find(1, 1) is None
+    clips.keep(1, 1, b"whole")
+    assert (clips.trouble, on_disk(clips), clips.read(1, 1)) == ("The disk is nearly full", [], b"whole")

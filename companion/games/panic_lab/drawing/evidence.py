@@ -9,6 +9,7 @@ from companion.media.pictures import save_picture
 from ..refereeing.whole_video import RefereedVideo, RuledRound
 from ..rules.rounds import Round
 from ..rules.words import headline
+from .case import Case
 from .finish import PhotoFinish
 from .markup import mark_chase, mark_hands
 
@@ -24,7 +25,7 @@ def save_evidence(frames: Iterable[Frame], width_px: int, match: RefereedVideo, 
     folder.mkdir(parents=True, exist_ok=True)
     wanted = deque(sorted(_moments(match), key=lambda moment: moment[0]))
     finishes = deque(
-        PhotoFinish(folder / FINISH_FILE.format(number), ruled.round, ruled.ruling, {}, width_px)
+        (folder / FINISH_FILE.format(number), PhotoFinish(Case.as_ruled(ruled.round, ruled.ruling, width_px)))
         for number, ruled in enumerate(match.rounds, 1)
         if ruled.ruling.claims
     )
@@ -32,12 +33,17 @@ def save_evidence(frames: Iterable[Frame], width_px: int, match: RefereedVideo, 
         while wanted and wanted[0][0] <= frame.time:
             _, name, ruled, kind = wanted.popleft()
             save_picture(folder / name, _marked(frame, ruled, kind))
-        while finishes and not finishes[0].see(frame):
-            finishes.popleft().close()
+        while finishes and not finishes[0][1].see(frame):
+            _save_finish(*finishes.popleft())
         if not (wanted or finishes):
             break
-    for finish in finishes:
-        finish.close()
+    for path, finish in finishes:
+        _save_finish(path, finish)
+
+
+def _save_finish(path: Path, finish: PhotoFinish) -> None:
+    if mp4 := finish.mp4():
+        path.write_bytes(mp4)
 
 
 def chase_time(round_: Round) -> float:

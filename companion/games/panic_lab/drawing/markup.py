@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from companion.media.frame import Pixels
-from companion.vision.imaging.annotating import BLUE, GREEN, GREY, ORANGE, RED, YELLOW, Annotator
+from companion.vision.imaging.annotating import BLUE, GREEN, GREY, ORANGE, RED, WHITE, YELLOW, Annotator
 from ..reading.table import TableReading
 from ..rules.chase import Chase, ChaseMove
-from ..rules.rounds import Claim, RingTile, Round, Ruling, Stop
+from ..rules.rounds import Claim, RingTile, Round, Ruling, Stop, Verdict
 from ..rules.words import explain
 
 _FIRST_LAP, _LAP_STEP = 0.8, 0.09  # of the way from the centre to the tiles: each lap runs further in
@@ -41,7 +41,7 @@ def mark_chase(pixels: Pixels, round_: Round, ruling: Ruling) -> Pixels:
 def mark_hands(
     pixels: Pixels, time: float, round_: Round, ruling: Ruling, title: str, *, chase: bool = False
 ) -> Pixels:
-    """Marks the answer, and each hand that had landed by `time`, with its fingers and the way that it came."""
+    """Marks the answer, and each hand that had landed by `time`: at its wrist, with the way that it came."""
     marker = Annotator(pixels)
     if ruling.chase and chase:
         _mark_chase(marker, round_.ring, ruling.chase)
@@ -65,17 +65,20 @@ def _mark_hand(marker: Annotator, stop: Stop, claim: Claim | None, round_: Round
     wins = bool(claim and claim.right and claim.player == ruling.winner)
     if claim is None:
         words, colour = f"{stop.whose}: no claim", GREY
+    elif ruling.verdict is Verdict.UNCLEAR:
+        words, colour = f"{stop.whose}: not sure, {after}", WHITE
     elif wins:
         words, colour = f"{claim.player} WINS, {after}", GREEN
     elif claim.right:
         words, colour = f"{stop.whose}: {'later' if ruling.winner else 'right'}, {after}", BLUE
     else:
         words, colour = f"{claim.player}: wrong tile, {after}", RED
-    for point in stop.path:
-        marker.dot(point, colour, 1.5)
-    for finger in stop.fingers or [(*stop.outline, *stop.outline[:1])]:
-        marker.stroke(finger, colour, bold=wins)
     wrist = np.array(stop.fingers[0][0] if stop.fingers else stop.at)
+    hand = np.linalg.norm(wrist - stop.at)
+    for point in stop.path:
+        if np.linalg.norm(np.subtract(point, stop.at)) > hand:
+            marker.dot(point, colour, 1.5)
+    marker.dot(wrist, colour)
     marker.label(words, wrist + 0.6 * (wrist - stop.at), colour, large=wins)
 
 

@@ -1,21 +1,17 @@
 """A disputed round as one file, and whether today's referee agrees with what its players said."""
 
 import tempfile
-import zipfile
-import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from enum import StrEnum
-from io import BytesIO
-from lzma import LZMAError
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from calibration.errors import CalibrationError
 from calibration.lens import Lens
-from companion.errors import InputError, opening
+from companion.errors import InputError
 from companion.media.videos import Video
 from companion.phrases import listed
 from companion.records.clips import Clips
@@ -28,14 +24,12 @@ from ..rules.names import visible_text
 from ..rules.played import Played, handicaps
 from ..rules.reasons import Ground, Why
 from ..rules.rounds import Round, Ruling, Verdict
+from .archives import unzipping, zipped
 from .history import LoggedGame
 
 DISPUTE_FORMAT = 1
-MAX_CLIP_BYTES, MAX_TEXT_BYTES = 200_000_000, 2_000_000
 _TEXT, _CLIP = "dispute.json", "clip.mp4"
 _SAME_THROW_S = 1.0
-# Each way of packing fails with an error of its own, and bzip2's is an OSError.
-_DAMAGE = (zipfile.BadZipFile, zlib.error, LZMAError, OSError, EOFError, RuntimeError, ValueError, KeyError)
 
 
 @dataclass(frozen=True)
@@ -58,11 +52,6 @@ class Dispute:
     clip_start: float
     """The time of the clip's first frame, on the clock of `seen`."""
     format: int = DISPUTE_FORMAT
-
-
-@dataclass(frozen=True)
-class _Versioned:
-    format: int
 
 
 class Agreement(StrEnum):
@@ -133,21 +122,25 @@ def dispute_name(game: LoggedGame, number: int) -> str:
 
 def pack(game: LoggedGame, number: int, clips: Clips, said: Account) -> bytes:
     played = game.state.played(number)
+    if played.by_hand:
+        raise InputError(
+            f"Round {number} was entered by hand, so the camera has no clip or verdict to dispute."
+        )
     check(game.state, Overruled(number, said.winner, said.payers))
     if game.id is None or (clip := clips.find(game.id, number)) is None:
-        raise InputError(f"Round {number} has no replay: the disk was full, or newer ones took its place.")
+        raise InputError(
+            f"Round {number} has no clip: it was cleared, or storing was off, or the disk was full."
+        )
     corrected = None if played.round == played.first.round else played.round
     dispute = Dispute(said, played.players, game.state.variant, played.first, corrected, clip.start)
-    packed = BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        archive.writestr(_TEXT, TypeAdapter(Dispute).dump_json(dispute, indent=1), zipfile.ZIP_DEFLATED)
-        archive.writestr(_CLIP, clip.path.read_bytes())
-    return packed.getvalue()
+    return zipped(_TEXT, TypeAdapter(Dispute).dump_json(dispute, indent=1), {_CLIP: clip.mp4})
 
 
 def retry(path: Path) -> Retrial:
     """Runs the referee over the file's clip."""
-    dispute, mp4 = _unpack(path)
+    with unzipping(path) as archive:
+        dispute = TypeAdapter(Dispute).validate_json(archive.text(_TEXT, DISPUTE_FORMAT))
+        mp4 = archive.clip(_CLIP)
     with tempfile.TemporaryDirectory() as folder:
         (clip := Path(folder) / _CLIP).write_bytes(mp4)
         try:
@@ -165,31 +158,3 @@ def retry(path: Path) -> Retrial:
         dispute.said,
         Ruling(Verdict.UNCLEAR, Why(Ground.QUOTED, quote="The throw was not found in the clip."), None),
     )
-
-
-def _unpack(path: Path) -> tuple[Dispute, bytes]:
-    with opening(path):
-        file = path.open("rb")
-    try:
-        with file, zipfile.ZipFile(file) as archive:
-            text = _member(archive, _TEXT, MAX_TEXT_BYTES).decode("utf-8-sig")
-            if (found := TypeAdapter(_Versioned).validate_json(text).format) > DISPUTE_FORMAT:
-                raise InputError(f"{path} has format {found}, from a newer version of the companion.")
-            return TypeAdapter(Dispute).validate_json(text), _member(archive, _CLIP, MAX_CLIP_BYTES)
-    except InputError:
-        raise
-    except _DAMAGE:
-        raise InputError(f"{path} is not a saved dispute, or is damaged.") from None
-
-
-def _member(archive: zipfile.ZipFile, name: str, max_bytes: int) -> bytes:
-    """In any folder, since people unpack the file and zip its folder again."""
-    entries = [entry for entry in archive.infolist() if PureWindowsPath(entry.filename).name == name]
-    if not entries:
-        raise KeyError(name)
-    if len(entries) > 1:
-        raise InputError(f"{archive.filename} holds several disputes. Zip each one by itself.")
-    if entries[0].file_size > max_bytes:
-        raise InputError(f"{archive.filename} holds a {name} of over {max_bytes // 1_000_000} MB.")
-    with archive.open(entries[0]) as member:
-        return member.read(max_bytes)

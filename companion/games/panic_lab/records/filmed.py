@@ -5,15 +5,19 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from companion.errors import InputError
 from ..drawing.evidence import CHASE_FILE, FINISH_FILE
 from ..refereeing.whole_video import RefereedVideo
 from ..rules.chase import Variant
+from ..rules.checks import check
 from ..rules.events import Configured, Event, Mode, Player, Ruled, Seated, Started
 from ..rules.game import apply, replay
 from ..rules.judging import judge
+from ..rules.names import tidy_name, visible_text
 from ..rules.played import Played
-from ..rules.rounds import Round, Stop
+from ..rules.rounds import Round, Seat, Stop
 from ..rules.score import TOKENS_TO_WIN
+from ..rules.seats import MIN_SEAT_GAP_HOURS, hours_apart
 from .summary import Shown, summary_page
 
 
@@ -39,6 +43,29 @@ def games_of(
         games[-1].append(ruled := Ruled(round_, judge(round_), size, lens))
         game = apply(game, ruled)
     return games
+
+
+def seated(people: Sequence[Seat], typed: Sequence[str]) -> tuple[list[Player], Mapping[str, str]]:
+    """The players, and the name of each of the people who is one."""
+    game, names = replay(()), {}
+    for place, text in enumerate(typed):
+        if not visible_text(text):
+            continue
+        if (player := game.player(name := tidy_name(text))) is None:
+            taken = [*(seat.oclock for seat in people), *(other.oclock for other in game.players)]
+            free = (
+                hour / 2
+                for hour in range(1, 25)
+                if all(hours_apart(hour / 2, at) >= MIN_SEAT_GAP_HOURS for at in taken)
+            )
+            hour = round(people[place].oclock, 1) or 12 if place < len(people) else next(free, 12)
+            check(game, joined := Seated(player := game.newcomer(name, hour)))
+            game = apply(game, joined)
+        if place < len(people):
+            names[people[place].name] = player.name
+    if len(game.players) < 2:
+        raise InputError("Name two players or more.")
+    return list(game.players), names
 
 
 def renamed(rounds: Iterable[Round], names: Mapping[str, str]) -> list[Round]:

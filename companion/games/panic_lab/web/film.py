@@ -1,39 +1,36 @@
 """Film first, argue later: a video that was dropped on the page, on its way to becoming stored games."""
 
 import logging
-import shutil
+import sys
 import threading
-from collections.abc import Mapping, Sequence
+import time
+import uuid
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
 from itertools import count
+from pathlib import Path
 
-import numpy as np
-
-from calibration.lens import Lens
 from companion.errors import InputError
 from companion.media.repeats import without_repeats
 from companion.media.videos import Video
 from companion.records.clips import Clips
 from companion.records.recorder import Recorder
-from companion.vision.imaging.annotating import YELLOW, Annotator
 from companion.web.camera import preview_jpeg
 from companion.web.table import Table
-from ..records.filmed import games_of, renamed
+from ..drawing.portrait import plainness, portrait
+from ..records.filmed import games_of, renamed, seated
 from ..records.history import LoggedGame
+from ..records.unnamed import Unnamed
 from ..refereeing.referee import Referee, Rolled
 from ..refereeing.whole_video import why_no_round
-from ..rules.checks import check
-from ..rules.events import Player, Seated
-from ..rules.game import apply, replay
-from ..rules.names import tidy_name, visible_text
+from ..rules.events import Filmed
 from ..rules.rounds import Round, Seat
-from ..rules.seats import MIN_SEAT_GAP_HOURS, hours_apart
 from .live_referee import LEAD_IN_S
 
 _WHOLE_FILM = 1  # its rounds are not yet parted into games
-_SETTLED_S = 0.15  # so long after its landing, a hand is no longer blurred
+_STALLED_S = 3.0  # an upload that has sent nothing for this long gives way to the next
 
 
 class Stage(StrEnum):
@@ -47,106 +44,151 @@ class Stage(StrEnum):
 
 @dataclass
 class Job:
+    found: Unnamed
+    clips: Clips
+    file: Path
+    """Its own, since a stalled upload may still hold the last one open."""
     stage: Stage = Stage.NONE
     share: float | None = None
     """Of the video that has been watched, if it says how long it is."""
-    message: str | None = None
-    rounds: list[Round] = field(default_factory=list)
-    people: Sequence[Seat] = ()
-    pictures: Sequence[bytes] = ()
+    refusal: str | None = None
     games: Sequence[int] = ()
-    size: tuple[int, int] = (0, 0)
-    lens: Lens | None = None
-    dropped: threading.Event = field(default_factory=threading.Event)
+    fed_at: float = field(default_factory=time.monotonic)
+    """When the last part of the video arrived."""
+    stopped: threading.Event = field(default_factory=threading.Event)
+    portrait_plainness: dict[str, float] = field(default_factory=dict)
 
 
 class Film:
-    """One video at a time. The video itself is deleted once it has been watched."""
+    """One video at a time. The video itself is deleted once it has been watched, and its rounds only when asked."""
 
     def __init__(self, table: Table) -> None:
         self._table, self.folder = table, table.records.folder / "film"
-        self.file = self.folder / "video"
-        self.job, self._lock = Job(), threading.Lock()
+        self._lock = threading.RLock()
         self._worker: threading.Thread | None = None
-        self._clips = Clips(self.folder)
-        self.drop()
+        self.job = self._job(Unnamed.left_in(self.folder))
+        self._settle(self.job)
 
-    def drop(self) -> None:
+    def stop(self) -> None:
+        """Ends the upload or the watching. The rounds that were found wait for their names."""
         with self._lock:
-            self.job.dropped.set()
+            self.job.stopped.set()
             if self._worker:
                 self._worker.join()
-            shutil.rmtree(self.folder, ignore_errors=True)
-            self.job = Job()
+            if self.job.stage is Stage.ARRIVING:
+                self._settle(self.job)
 
-    def expect(self) -> Job:
+    def discard(self) -> None:
         with self._lock:
-            if self.job.stage in (Stage.ARRIVING, Stage.WATCHING, Stage.NAMING):
+            self.stop()
+            self.job.found.erase()
+            self.job = self._job(Unnamed(self.folder))
+
+    def expect(self, name: str) -> Job:
+        with self._lock:
+            if not self._table.clips.keeping:
+                raise InputError(
+                    "A dropped video is copied to the disk while it is watched, and storing video is switched off. "
+                    "Switch it on under Clips, or use `companion referee`, which copies nothing."
+                )
+            stage, stalled = self.job.stage, time.monotonic() - self.job.fed_at > _STALLED_S
+            if stage in (Stage.WATCHING, Stage.NAMING) or (stage is Stage.ARRIVING and not stalled):
                 raise InputError("Another video is under way. Finish or cancel that one first.")
-            self.job = Job(Stage.ARRIVING)
+            self.discard()
+            self.job.stage, self.job.found.facts.name = Stage.ARRIVING, name
             return self.job
 
-    def watch(self, job: Job, name: str) -> None:
+    def abandon(self, job: Job, refusal: str | None) -> None:
+        """An upload has ended. Unless it is being watched by now, nothing of it stays."""
+        with self._lock:
+            if job is self.job and job.stage is Stage.ARRIVING:
+                job.refusal = refusal
+                self._settle(job)
+            elif job.stopped.is_set():
+                with suppress(OSError):
+                    job.file.unlink()
+
+    def watch(self, job: Job) -> None:
         def work(closed: threading.Event) -> None:
             try:
                 self._watch(job, closed)
             except InputError as error:
-                job.stage, job.message = Stage.REFUSED, str(error)
+                job.refusal = str(error).replace(str(job.file), job.found.facts.name)
             except Exception:
                 logging.getLogger(__name__).exception("A video could not be watched.")
-                job.stage, job.message = Stage.REFUSED, "Something went wrong while watching that video."
-            job.message = job.message and job.message.replace(str(self.file), name)
-            with suppress(OSError):
-                self.file.unlink()
+                job.refusal = "Something went wrong while watching that video."
+            self._settle(job)
 
         with self._lock:
-            if job is self.job:
+            if not job.stopped.is_set():
                 job.stage = Stage.WATCHING
                 self._worker = self._table.in_background("film", work)
 
+    def _job(self, found: Unnamed) -> Job:
+        return Job(found, Clips(self.folder, sys.maxsize), self.folder / f"video-{uuid.uuid4().hex}")
+
+    def _settle(self, job: Job) -> None:
+        """However the watching ended, or if it ended with the last run."""
+        for video in self.folder.glob("video*"):
+            with suppress(OSError):
+                video.unlink()
+        if job.found.rounds:
+            job.found.facts.warnings += filter(None, [job.refusal])
+            job.found.save_facts()
+            job.stage = Stage.NAMING
+        else:
+            job.found.erase()
+            job.stage = Stage.REFUSED if job.refusal else Stage.NONE
+
     def _watch(self, job: Job, closed: threading.Event) -> None:
-        video = Video(self.file)
-        job.size, job.lens = video.size, self._table.lens(video.size)
-        referee = Referee((), job.lens)
-        with closing(Recorder(self._clips, "film")) as recorder, closing(video.frames()) as frames:
+        video, facts = Video(job.file), job.found.facts
+        facts.size, facts.lens = video.size, self._table.lens(video.size)
+        referee = Referee((), facts.lens)
+        with closing(Recorder(job.clips, "film")) as recorder, closing(video.frames()) as frames:
 
             def take(events: Sequence[Rolled | Round]) -> None:
                 for event in events:
                     if isinstance(event, Round):
-                        job.rounds.append(event)
-                        recorder.save(_WHOLE_FILM, len(job.rounds), event.rolled_at - LEAD_IN_S)
+                        job.clips.forbidden = not self._table.clips.keeping
+                        recorder.save(
+                            _WHOLE_FILM, len(job.found.rounds) + 1, event.rolled_at - LEAD_IN_S
+                        ).result()
+                        self._note(job, event, referee.strangers, video)
                     recorder.hold(event.rolled_at - LEAD_IN_S if isinstance(event, Rolled) else None)
 
             for frame in without_repeats(frames):
-                if closed.is_set() or job.dropped.is_set():
+                if closed.is_set() or job.stopped.is_set():
                     return
                 recorder.add(frame.pixels, frame.time, wait=True)
+                facts.watched_s = frame.time
                 take(referee.see(frame))
                 job.share = min(1, frame.time / video.duration) if video.duration else None
             take(referee.close_round())
-        if not job.rounds:
-            raise InputError(why_no_round(referee.table))
-        job.people = sorted(referee.strangers, key=lambda seat: seat.oclock)
-        job.pictures = [self._picture_of(job, seat.name) for seat in job.people]
-        job.stage, job.message = Stage.NAMING, video.warning
+        facts.whole = True
+        self._note_warnings(job, video)
+        if not job.found.rounds:
+            raise InputError(" ".join([*facts.warnings, why_no_round(referee.table)]))
 
-    def _picture_of(self, job: Job, person: str) -> bytes:
-        """The table at their plainest landing, with their hand marked. Empty if no clip of one was kept."""
-        landings = [
-            (stop.player_chances[0] * stop.down * stop.over_a_tile - len(round_.stops) / 100, number, stop)
-            for number, round_ in enumerate(job.rounds, 1)
-            for stop in round_.stops
-            if stop.players[:1] == (person,)
-        ]
-        for _, number, stop in sorted(landings, key=lambda landing: -landing[0]):
-            if clip := self._clips.find(_WHOLE_FILM, number):
-                marker = Annotator(clip.frame_at(min(stop.landed_at + _SETTLED_S, stop.still_at), job.size))
-                joints = np.concatenate(stop.fingers or [[stop.at]])
-                turn = np.linspace(0, 2 * np.pi, 40)
-                radius = 1.3 * np.linalg.norm(joints - joints.mean(0), axis=1).max()
-                marker.outline(joints.mean(0) + radius * np.c_[np.cos(turn), np.sin(turn)], YELLOW, bold=True)
-                return preview_jpeg(marker.finished(1))
-        return b""
+    def _note(self, job: Job, round_: Round, people: Sequence[Seat], video: Video) -> None:
+        """Portraits are cut now, while the round's clip is in memory even if the disk is full."""
+        found, best = job.found, job.portrait_plainness
+        clip = job.clips.find(_WHOLE_FILM, len(found.rounds) + 1)
+        for stop in (stop for stop in round_.stops if stop.players):
+            person, plain = stop.players[0], plainness(stop, round_)
+            if clip and (person not in best or plain > best[person]):
+                best[person] = plain
+                jpeg = preview_jpeg(portrait(stop, clip, found.facts.size))
+                found.portray(person, jpeg, store=job.clips.keeping)
+        found.facts.people = sorted(people, key=lambda seat: seat.oclock)
+        self._note_warnings(job, video)
+        found.save_facts()
+        found.add(round_)
+
+    def _note_warnings(self, job: Job, video: Video) -> None:
+        facts, trouble = job.found.facts, job.clips.trouble
+        cut = video.warning and video.warning.replace(str(job.file), facts.name)
+        lacking = trouble and f"{trouble}, so some rounds may have no clip."
+        facts.warnings = list(dict.fromkeys([*facts.warnings, *filter(None, [cut, lacking])]))
 
     def name(self, typed: Sequence[str], tokens_to_win: int) -> Sequence[int]:
         """Stores the games. Names beyond the people found are of players who never claimed a tile."""
@@ -154,47 +196,25 @@ class Film:
             job = self.job
             if job.stage is Stage.NAMING:
                 job.games, job.stage = self._store(job, typed, tokens_to_win), Stage.DONE
-                job.rounds, job.pictures = [], ()
-                shutil.rmtree(self.folder, ignore_errors=True)
+                job.found.erase()
+                job.clips.delete(_WHOLE_FILM)
             if job.stage is not Stage.DONE:
                 raise InputError("No video is waiting for names.")
             return job.games
 
     def _store(self, job: Job, typed: Sequence[str], tokens_to_win: int) -> list[int]:
-        players, names = _seated(job.people, typed)
-        lens = asdict(job.lens) if job.lens else None
-        games = games_of(renamed(job.rounds, names), players, job.size, lens, tokens_to_win)
+        found, facts = job.found, job.found.facts
+        players, names = seated(facts.people, typed)
+        lens = asdict(facts.lens) if facts.lens else None
+        games = games_of(renamed(found.rounds, names), players, facts.size, lens, tokens_to_win)
         stored, numbers = [], count(1)
         for events in games:
             log = LoggedGame(self._table.records)
             with self._table.records.together():
-                for event in events:
+                for event in (Filmed(found.warning), *events):
                     log.add(event)
             assert log.id
             stored.append(log.id)
             for played in log.state.rounds:
-                self._table.clips.take(log.id, played.number, self._clips.path(_WHOLE_FILM, next(numbers)))
+                self._table.clips.take(log.id, played.number, job.clips, (_WHOLE_FILM, next(numbers)))
         return stored
-
-
-def _seated(people: Sequence[Seat], typed: Sequence[str]) -> tuple[list[Player], Mapping[str, str]]:
-    """The players, and the name of each of the people who is one."""
-    game, names = replay(()), {}
-    for place, text in enumerate(typed):
-        if not visible_text(text):
-            continue
-        if (player := game.player(name := tidy_name(text))) is None:
-            taken = [*(seat.oclock for seat in people), *(other.oclock for other in game.players)]
-            free = (
-                hour / 2
-                for hour in range(1, 25)
-                if all(hours_apart(hour / 2, at) >= MIN_SEAT_GAP_HOURS for at in taken)
-            )
-            hour = round(people[place].oclock, 1) or 12 if place < len(people) else next(free, 12)
-            check(game, joined := Seated(player := game.newcomer(name, hour)))
-            game = apply(game, joined)
-        if place < len(people):
-            names[people[place].name] = player.name
-    if len(game.players) < 2:
-        raise InputError("Name two players or more.")
-    return list(game.players), names

@@ -1,6 +1,8 @@
 """The routes for a video that is dropped on the page."""
 
+import asyncio
 import shutil
+import time
 from typing import Annotated
 
 from fastapi import Body, HTTPException, Query, Request, Response
@@ -14,6 +16,7 @@ from ..rules.score import GOALS, TOKENS_TO_WIN
 from .film import Film, Job, Stage
 
 _MAX_NAMES = 20
+_SILENCE_S = 30.0  # an upload that sends nothing for this long is given up
 
 
 def add_film_routes(page: GamePage, film: Film) -> None:
@@ -25,29 +28,35 @@ def add_film_routes(page: GamePage, film: Film) -> None:
         return {
             "stage": job.stage,
             "share": job.share,
-            "message": job.message,
-            "rounds": len(job.rounds),
-            "people": len(job.people),
+            "message": job.found.warning if job.stage is Stage.NAMING else job.refusal,
+            "rounds": len(job.found.rounds),
+            "people": [
+                {"oclock": round(seat.oclock) or 12, "pictured": seat.name in job.found.portraits}
+                for seat in job.found.facts.people
+            ],
             "games": job.games,
         }
 
     @router.post("/film/video")
     async def receive(request: Request, name: Annotated[str, Query(max_length=300)] = "") -> None:
-        job = film.expect()
+        job, refusal = await run_in_threadpool(film.expect, visible_text(name) or "The video"), None
         try:
             await _stream_to_disk(request, film, job)
-            film.watch(job, visible_text(name) or "The video")
+            await run_in_threadpool(film.watch, job)
+        except TimeoutError:
+            raise InputError(refusal := "The video stopped arriving. Drop it in again.") from None
         except OSError as error:
             raise InputError(f"The video cannot be kept in {film.folder}: {error.strerror}.") from None
         finally:
-            if job is film.job and job.stage is Stage.ARRIVING:
-                film.drop()
+            await run_in_threadpool(film.abandon, job, refusal)
 
     @router.get("/film/people/{place}.jpg")
     def picture(place: int) -> Response:
-        if not 0 <= place < len(pictures := film.job.pictures):
+        found = film.job.found
+        people = dict(enumerate(found.facts.people))
+        if place not in people or (jpeg := found.portraits.get(people[place].name)) is None:
             raise HTTPException(404)
-        return Response(pictures[place], 200, {"cache-control": "no-store"}, "image/jpeg")
+        return Response(jpeg, 200, {"cache-control": "no-store"}, "image/jpeg")
 
     @router.post("/film/names")
     def name(
@@ -56,7 +65,8 @@ def add_film_routes(page: GamePage, film: Film) -> None:
     ) -> dict[str, object]:
         return {"games": film.name(names, tokens_to_win)}
 
-    router.delete("/film")(film.drop)
+    router.post("/film/stop")(film.stop)
+    router.delete("/film")(film.discard)
 
 
 async def _stream_to_disk(request: Request, film: Film, job: Job) -> None:
@@ -69,8 +79,10 @@ async def _stream_to_disk(request: Request, film: Film, job: Job) -> None:
         raise InputError(
             f"That video takes {size // 10**6:,} MB, and the disk has room for {max(0, room) // 10**6:,}."
         )
-    with film.file.open("wb") as file:
-        async for chunk in request.stream():
-            if job.dropped.is_set():
+    with job.file.open("wb") as file:
+        chunks = request.stream()
+        while chunk := await asyncio.wait_for(anext(chunks, b""), _SILENCE_S):
+            if job.stopped.is_set():
                 raise InputError("That video was cancelled.")
+            job.fed_at = time.monotonic()
             await run_in_threadpool(file.write, chunk)

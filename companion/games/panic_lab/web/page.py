@@ -10,6 +10,7 @@ from fastapi.encoders import jsonable_encoder
 from companion.choices import Choices
 from companion.media.frame import Frame
 from companion.web.game_page import GamePage, Summary
+from companion.web.pictures import picture_routes, pictures_view
 from companion.web.table import Table
 from printables.kit import Paper, Piece
 from printables.pen import Pen
@@ -27,6 +28,8 @@ from .kit_menu import KIT_MENU
 from .live_referee import LiveReferee
 from .lookout import CardSpotter, Outlook, survey
 from .session import Session
+from .summary_routes import add_summary_routes
+from .warm_up_routes import WarmUps
 
 _HUNT_S = 15.0  # dice that lie for longer are more likely a pause, in which players come and go
 _SURVEY_IN_PLAY_EVERY_S = 4.0
@@ -54,9 +57,12 @@ class PanicLabPage(GamePage):
         self._viewed: tuple[object, dict[str, object]] = (None, {})
         table_routes.add_table_routes(self, self.session, self._watch, self._demo)
         round_routes.add_round_routes(self, self.session)
+        add_summary_routes(self, self.session)
+        self._warm_ups = WarmUps(self, self.session, lambda: self._outlook.ring)
+        self.router.include_router(picture_routes(table, lambda: self.session.log.id))
         photo_route.add_photo_route(self)
         add_film_routes(self, Film(table))
-        table.in_background("bests", self.session.bests.catch_up)
+        table.in_background("bests", self.session.results.catch_up)
 
     @property
     def at_stake(self) -> int | None:
@@ -70,29 +76,22 @@ class PanicLabPage(GamePage):
 
     @property
     def playing(self) -> bool:
-        return self.session.game.started
+        return self.session.game.started or bool(self._warm_ups.calling)
 
     def view(self) -> Mapping[str, object]:
         self._demo.end_if_camera_changed()
         outlook = self._outlook if self.table.feed.current else Outlook()
         return {
             **self._session_view(),
+            "warm_up": (warm_up := self._warm_ups.last) and warm_up.view(),
+            "pictures": pictures_view(self.table),
             "outlook": {**asdict(outlook), "lasting": self._poor_surveys >= _POOR_SURVEYS_TO_WARN},
         }
 
     def _session_view(self) -> dict[str, object]:
         """Made again only after a change, since it is asked for twice a second."""
         session = self.session
-        offer = session.offer and (session.offer.id, session.offer.length)
-        moment = (
-            session.version,
-            session.sitting,
-            session.hunt,
-            session.shown,
-            session.announced,
-            offer,
-            session.bests.changes,
-        )
+        moment = session.moment
         if moment != self._viewed[0]:
             self._viewed = moment, jsonable_encoder(views.session_view(session))
         return self._viewed[1]
@@ -102,13 +101,15 @@ class PanicLabPage(GamePage):
 
     def see(self, frame: Frame) -> None:
         self._demo.end_if_camera_changed()
-        self._watch.see(frame)
+        (self._warm_ups.calling or self._watch).see(frame)
 
     def video_ended(self) -> None:
+        self._warm_ups.finish()
         self._watch.close_round()
 
     def glance(self, frame: Frame) -> None:
-        if (hunt := self.session.hunt) and frame.time - hunt.rolled_at < _HUNT_S:
+        hunt = self.session.hunt
+        if self._warm_ups.calling or (hunt and frame.time - hunt.rolled_at < _HUNT_S):
             self._poor_surveys = 0
             return  # a hunt needs all the processor
         outlook = self._outlook

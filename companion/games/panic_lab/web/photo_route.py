@@ -11,7 +11,7 @@ from companion.media.pictures import load_picture
 from companion.web.camera import preview_jpeg
 from companion.web.game_page import GamePage
 from ..reading.table import read_table
-from . import views
+from .round_views import table_view
 
 
 def add_photo_route(page: GamePage) -> None:
@@ -22,7 +22,7 @@ def add_photo_route(page: GamePage) -> None:
             pixels = load_picture(photo)
             reading = read_table(pixels)
             return {
-                **views.table_view(reading.ring, reading.roll, reading.chase),
+                **table_view(reading.ring, reading.roll, reading.chase),
                 "refusal": reading.refusal and asdict(reading.refusal),
                 "warning": reading.warning,
                 "hands": reading.hands,

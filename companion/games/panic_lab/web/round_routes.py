@@ -5,8 +5,7 @@ from contextlib import contextmanager
 from typing import Annotated
 
 import fastapi
-from fastapi import HTTPException, Query, Response
-from fastapi.responses import FileResponse, HTMLResponse
+from fastapi import Body, HTTPException, Request, Response
 from pydantic import BaseModel, Field
 
 from companion.records.clips import Clip
@@ -14,21 +13,21 @@ from companion.records.log import MAX_GAME_NUMBER, reading_back
 from companion.web.camera import preview_jpeg
 from companion.web.downloads import download
 from companion.web.game_page import GamePage
+from companion.web.ranges import video
+from ..drawing.case import Case
 from ..drawing.evidence import chase_time
 from ..drawing.markup import mark_chase
 from ..records.disputes import Account, dispute_name, pack
 from ..records.history import LoggedGame
-from ..records.summary import Shown, summary_page
 from ..rules.chase import Roll, parse_tile
 from ..rules.checks import check
 from ..rules.events import Corrected, Overruled, Revealed, Voided
 from ..rules.played import Played
-from . import views
-from .finishes import Finishes
+from .exhibits import Recent, close_ups, exhibits, finish_of
+from .round_views import clip_view, evidence
 from .session import Session
 
 Number = Annotated[int, fastapi.Path(ge=0, le=MAX_GAME_NUMBER)]
-_MAX_GAMES_SHOWN = 100
 
 
 class Correction(BaseModel):
@@ -52,22 +51,39 @@ class PlayersWord(BaseModel):
 
 def add_round_routes(page: GamePage, session: Session) -> None:
     router, table, path = page.router, page.table, "/games/{game}/rounds/{number}"
-    finishes = Finishes()
+    finishes, shots = Recent[bytes | None](), Recent[list[bytes]]()
 
     @contextmanager
     def changing(game: int) -> Iterator[LoggedGame]:
         with page.changing(), reading_back(game), table.records.together():
             yield (log := session.log_of(game))
             if log is not session.log:
-                session.bests.note(log)
+                session.results.note(log)
 
-    def filmed(game: int, number: int) -> tuple[Played, Clip]:
+    def shown_round(game: int, number: int) -> Played:
         with page.lock:
             played = session.log_of(game).state.played(number)
+        if played.hidden:
+            raise HTTPException(404, "Nobody has disputed that round.")
         table.recorder.settle()
-        if played.hidden or (clip := table.clips.find(game, number)) is None:
+        return played
+
+    def clip_of(game: int, number: int) -> Clip:
+        if (clip := table.clips.find(game, number)) is None:
             raise HTTPException(404, "That round has no replay.")
-        return played, clip
+        return clip
+
+    def in_full(game: int, played: Played) -> dict[str, object]:
+        with page.lock:
+            seen = evidence(session.log_of(game).state, played)
+        clip, pinned = table.clips.find(game, played.number), table.clips.pinned(game, played.number)
+        with reading_back(game):
+            shown = exhibits(Case.as_played(played), clip)
+        return {**seen, **shown, "clip": clip_view(clip), "pinned": pinned}
+
+    @router.get(path)
+    def look_at_round(game: Number, number: Number) -> dict[str, object]:
+        return in_full(game, shown_round(game, number))
 
     @router.post(f"{path}/open")
     def open_round(game: Number, number: Number) -> dict[str, object]:
@@ -75,29 +91,42 @@ def add_round_routes(page: GamePage, session: Session) -> None:
             if log is session.log and log.state.played(number).hidden:
                 session.show(number)
             log.add(Revealed(number))
-            seen = views.evidence(log.state, log.state.played(number))
-        table.recorder.settle()
-        return {**seen, "clip": views.clip_view(table.clips.find(game, number))}
+        return in_full(game, shown_round(game, number))
 
     @router.get(f"{path}/clip.mp4")
-    def clip(game: Number, number: Number) -> Response:
-        if not (file := table.clips.path(game, number)).is_file():
+    def clip(game: Number, number: Number, request: Request) -> Response:
+        if (mp4 := table.clips.read(game, number)) is None:
             raise HTTPException(404, "That round has no replay.")
-        return FileResponse(file, media_type="video/mp4")
+        return video(request, mp4, f"round-{game}-{number}.mp4")
+
+    @router.post(f"{path}/pin")
+    def pin(game: Number, number: Number, on: Annotated[bool, Body(embed=True)]) -> None:
+        table.clips.pin(game, number, on=on)
 
     @router.get(f"{path}/finish.mp4")
-    def photo_finish(game: Number, number: Number) -> Response:
-        played, clip = filmed(game, number)
+    def photo_finish(game: Number, number: Number, request: Request) -> Response:
+        case, mp4 = Case.as_played(shown_round(game, number)), None
         with reading_back(game):
-            file = finishes.of(played, clip) if played.ruling.claims else None
-        if file is None:
+            if case.hands and table.clips.has(game, number):
+                mp4 = finishes.get((game, number, case), lambda: finish_of(case, clip_of(game, number)))
+        if mp4 is None:
             raise HTTPException(404, "That round has no photo finish.")
-        name = f"photo-finish-{game}-{number}.mp4"
-        return FileResponse(file, 200, {"cache-control": "no-cache"}, "video/mp4", filename=name)
+        return video(request, mp4, f"photo-finish-{game}-{number}.mp4")
+
+    @router.get(f"{path}/tiles/{{index}}/{{frame}}.jpg")
+    def close_up(game: Number, number: Number, index: Number, frame: Number) -> Response:
+        case = Case.as_played(shown_round(game, number))
+        with reading_back(game):
+            jpegs = shots.get(
+                (game, number, index, case), lambda: close_ups(case, index, clip_of(game, number))
+            )
+        if frame >= len(jpegs) or not table.clips.has(game, number):
+            raise HTTPException(404, "That round has no such close-up.")
+        return Response(jpegs[frame], media_type="image/jpeg")
 
     @router.get(f"{path}/chase.jpg")
     def chase(game: Number, number: Number) -> Response:
-        played, clip = filmed(game, number)
+        played, clip = shown_round(game, number), clip_of(game, number)
         with reading_back(game):
             pixels = clip.frame_at(chase_time(played.round), played.first.size)
             return Response(
@@ -133,19 +162,3 @@ def add_round_routes(page: GamePage, session: Session) -> None:
             log = session.log_of(game)
             packed = pack(log, number, table.clips, Account(word.winner, word.payers, word.note))
             return download(packed, dispute_name(log, number), "application/zip")
-
-    @router.get("/summary.html")
-    def summary(game: Annotated[list[int], Query(max_length=_MAX_GAMES_SHOWN)]) -> Response:
-        """Past games, looked at without taking the live one off the table."""
-        with page.lock:
-            games = [session.log_of(number).state for number in game]
-
-        def shown(place: int, played: Played) -> Shown:
-            base = f"/{page.name}/api" + path.format(game=game[place], number=played.number)
-            kept = table.clips.path(game[place], played.number).is_file()
-            chase, finish = (f"{base}/chase.jpg", f"{base}/finish.mp4") if kept else (None, None)
-            return Shown(played.number, chase, finish, game[place])
-
-        table.recorder.settle()
-        with reading_back(game[0]):
-            return HTMLResponse(summary_page(games, shown, served_from=f"/{page.name}"))

@@ -7,7 +7,7 @@ from ..rules.chase import Chase, Roll
 from ..rules.events import Mode
 from ..rules.game import Game
 from ..rules.played import Played
-from ..rules.rounds import RingTile, Verdict
+from ..rules.rounds import RingTile, Ruling, Verdict
 from ..rules.words import explain
 
 CLOSE_RACE_MS = 300  # players at the table cannot agree on who was first by less
@@ -17,7 +17,6 @@ def outcome(game: Game, played: Played) -> dict[str, object]:
     if played.hidden:
         return {"number": played.number, "hidden": True}
     ruling, before = played.ruling, game.ledger[played.number - 1]
-    close = ruling.verdict is Verdict.TOO_CLOSE or 0 < (ruling.margin_ms or 0) < CLOSE_RACE_MS
     return {
         "number": played.number,
         "verdict": ruling.verdict,
@@ -38,9 +37,15 @@ def outcome(game: Game, played: Played) -> dict[str, object]:
         "mode": played.mode,
         "by_hand": played.by_hand,
         "too_late": game.came_too_late(played),
-        "close": close,
+        "close": ruling.verdict is Verdict.TOO_CLOSE or _won_narrowly(ruling),
         "claimed": bool(ruling.claims),
     }
+
+
+def _won_narrowly(ruling: Ruling) -> bool:
+    """A race that the pile decided, and not the clock, has no margin."""
+    rivals = any(claim.right and claim.player != ruling.winner for claim in ruling.claims)
+    return ruling.verdict is Verdict.WON and rivals and (ruling.margin_ms or 0) < CLOSE_RACE_MS
 
 
 def evidence(game: Game, played: Played) -> dict[str, object]:
@@ -55,9 +60,7 @@ def evidence(game: Game, played: Played) -> dict[str, object]:
             "landed_at": stop.landed_at,
             "left_by": stop.left_by,
             "at": stop.at,
-            "outline": stop.outline,
             "fingers": stop.fingers,
-            "path": stop.path,
             "wins": bool(claims.get(stop)) and stop in winning,
         }
         for stop in sorted(round_.stops, key=lambda stop: stop.landed_at)
@@ -66,6 +69,7 @@ def evidence(game: Game, played: Played) -> dict[str, object]:
     return {
         **outcome(game, played),
         **table_view(round_.ring, round_.roll, played.ruling.chase),
+        "decided_by": played.ruling.why.in_words(played.ruling.margin_ms) or played.ruling.reason,
         "first_reason": played.first.ruling.reason,
         "players": played.players,
         "size": played.first.size,

@@ -1,15 +1,27 @@
 import json
 import zipfile
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from companion.errors import InputError
-from companion.games.panic_lab.records import disputes
-from companion.games.panic_lab.records.disputes import Account, Retrial, account_of, dispute_files, retry
-from companion.games.panic_lab.rules.events import Player, Seated
+from companion.games.panic_lab.records import archives
+from companion.games.panic_lab.records.disputes import (
+    Account,
+    Retrial,
+    account_of,
+    dispute_files,
+    pack,
+    retry,
+)
+from companion.games.panic_lab.records.history import LoggedGame
+from companion.games.panic_lab.rules.events import Entered, Player, Seated, Started
 from companion.games.panic_lab.rules.game import replay
 from companion.games.panic_lab.rules.judging import judge
+from companion.games.panic_lab.rules.reasons import Trouble
+from companion.records.clips import Clips
+from companion.records.log import Records
 from tests.folders import FORMATS
 from tests.games.panic_lab.recorded import ruled, seen
 
@@ -30,7 +42,7 @@ def test_a_dispute_of_format_1_is_still_refereed():
         (seen(wrong=["Cy"]), "disagrees"),
         (seen({"Ana": 1, "Bo": 1}, wrong=["Cy"]), "unsure"),
         (seen(), "unsure"),
-        (replace(seen({"Bo": 1}), blind="A head was in the way."), "unsure"),
+        (replace(seen({"Bo": 1}), upset=Trouble.LOST), "unsure"),
     ],
 )
 def test_agreement(round_, agreement):
@@ -43,6 +55,15 @@ def test_an_account_starts_from_the_round_as_it_stands():
     assert account_of(played, None, None, "") == Account("Bo", ("Zoë",))
     assert account_of(played, " ZOE\u0308", None, "") == Account("Zoë", ())
     assert account_of(played, "Nobody", ["nobody"], "a cat") == Account(None, (), "a cat")
+
+
+def test_a_round_that_was_entered_by_hand_says_so(tmp_path):
+    with closing(Records(tmp_path)) as records:
+        log = LoggedGame(records)
+        for event in Seated(Player("Zoë", 9, 1)), Seated(Player("Bo", 3, 2)), Started("Bo"), Entered("Bo"):
+            log.add(event)
+    with pytest.raises(InputError, match="Round 1 was entered by hand"):
+        pack(log, 1, Clips(tmp_path), Account("Zoë"))
 
 
 def changed_sample(folder, clip=None, **fields):
@@ -69,7 +90,7 @@ def test_missing_cut_off_and_oversized_files_are_refused(tmp_path, monkeypatch):
     (tmp_path / "cut.zip").write_bytes(SAMPLE.read_bytes()[:5000])
     with pytest.raises(InputError, match="is damaged"):
         retry(tmp_path / "cut.zip")
-    monkeypatch.setattr(disputes, "MAX_CLIP_BYTES", 1000)
+    monkeypatch.setattr(archives, "MAX_CLIP_BYTES", 1000)
     with pytest.raises(InputError, match=r"clip\.mp4 of over"):
         retry(SAMPLE)
 

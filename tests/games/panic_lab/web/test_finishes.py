@@ -1,15 +1,27 @@
 """The photo finish: live, in a summary on the disk, and for a video that is dropped on the page."""
 
+import time
+from contextlib import closing
+from http.client import HTTPConnection
+from urllib.parse import urlsplit
+
 import av
 import cv2
+import httpx
 import pytest
 from playwright.sync_api import expect
 
+from companion.games.panic_lab.records.unnamed import Facts, Unnamed
+from companion.games.panic_lab.rules.rounds import Seat
 from companion.games.panic_lab.simulated.game import ScriptedGame
 from companion.games.panic_lab.simulated.table import lay_table
+from companion.games.panic_lab.web import film
 from companion.media.videos import Video
+from companion.records import clips
 from companion.simulation.camera import Camera
+from scripts.live_rig import Remote
 from tests.browser import LAPTOP, PHONE, look
+from tests.games.panic_lab.recorded import SIZE, seen
 from tests.games.panic_lab.web.screen import button, expect_call, expect_playing, press, sit_down
 from tests.reel import Reel
 
@@ -37,10 +49,18 @@ def look_at_both_sizes(page, name):
         look(page, name)
 
 
-def test_a_close_race_plays_by_itself_and_is_saved_for_a_phone(page, serve, race):
+def test_a_close_race_shows_its_pile_and_is_saved_for_a_phone(page, serve, race):
     sit_down(page, serve(reel := Reel()), SEATS)
     reel.play(Video(race).frames())
     expect_call(page, f"{ZOE} got it!")
+    expect(page.get_by_alt_text("The tile, close up")).to_have_js_property("naturalWidth", 520)
+    held = []
+    page.route("**/finish.mp4*", lambda route: held.append(route), times=1)
+    with page.expect_request("**/finish.mp4*"):
+        press(page, "Slow motion")
+    expect(page.locator("#finish")).to_contain_text("Making the photo finish")
+    expect(page.get_by_label("The photo finish")).to_be_hidden()
+    held[0].continue_()
     expect_playing(page.get_by_label("The photo finish"))
     look_at_both_sizes(page, "finish")
     with page.expect_download() as download:
@@ -81,6 +101,8 @@ def test_a_dropped_video_is_watched_named_and_overruled(page, running, race):
         expect(picture).to_have_js_property("naturalWidth", 800)
         picture.click()
         page.keyboard.type(name)
+    page.get_by_label("Whose is hand 1?").press("Enter")
+    expect(page.get_by_label("Whose is hand 2?")).to_be_focused()
     look_at_both_sizes(page, "naming")
     press(page, "Show the game")
     expect(page.locator("article h3")).to_have_text(f"Round 1: {ZOE} wins")
@@ -93,7 +115,75 @@ def test_a_dropped_video_is_watched_named_and_overruled(page, running, race):
     press(page, "Overrule")
     expect(page.locator(".score tr").first).to_have_text("Bo●○○○○1")
     expect(button(page, "Replay or overrule")).to_be_enabled()
+    expect(page.locator("section")).to_contain_text(
+        f"The players decided that Bo won. The camera thought: {ZOE}"
+    )
+    look_at_both_sizes(page, "summary-overruled")
+    press(page, "Undo the decision of round 1")
+    expect(page.locator(".score tr").first).to_have_text(f"{ZOE}●○○○○1")
+    press(page, f"Rename {ZOE}")
+    page.get_by_label("Name", exact=True).fill("Zoe")
+    press(page, "Save")
+    expect(page.locator("article h3")).to_have_text("Round 1: Zoe wins")
     assert not (running.table.records.folder / "film").exists()
+
+
+def film_at(url, stage):
+    deadline = time.monotonic() + 120
+    while (job := httpx.get(url + "panic-lab/api/film").json())["stage"] != stage:
+        assert time.monotonic() < deadline and job["stage"] != "refused", job
+        time.sleep(0.05)
+    return job
+
+
+def test_a_films_rounds_outlive_cancel_a_restart_and_a_full_disk(page, serve, race, monkeypatch):
+    running = serve()
+    Remote(running.url).start({"Ana": 9, "Cy": 3}, "referee")
+    api, cut_off = running.url + "panic-lab/api/", race.read_bytes()[:-200]
+    monkeypatch.setattr(clips, "KEEP_FREE_BYTES", 10**18)
+    httpx.post(api + "film/video?name=evening.mp4", content=cut_off).raise_for_status()
+    film_at(running.url, "naming")
+    httpx.post(api + "film/stop").raise_for_status()
+
+    page.goto(serve().url + "panic-lab/film.html")
+    expect(page.locator("h2")).to_contain_text("Rounds found: 1")
+    expect(page.locator(".refusal")).to_contain_text("evening.mp4 is cut off")
+    expect(page.locator(".refusal")).to_contain_text("The disk is nearly full")
+    for picture, name in zip(page.locator(".people img").all(), ["Bo", "Zoe"], strict=True):
+        expect(picture).to_have_js_property("naturalWidth", 800)
+        picture.click()
+        page.keyboard.type(name)
+    press(page, "Show the game")
+    expect(page.locator("section")).to_contain_text("evening.mp4 is cut off")
+    assert Remote(serve().url).state()["game"]["offer"]["players"] == ["Ana", "Cy"]
+
+
+def test_a_film_that_was_stopped_half_way_keeps_its_rounds_until_they_are_thrown_away(page, serve, tmp_path):
+    found = Unnamed(folder := tmp_path / "data" / "film")
+    found.facts = Facts("evening.mp4", SIZE, people=[Seat("Ana", 9.2), Seat("Bo", 3)], watched_s=83)
+    found.add(seen({"Ana": 1}))
+    found.save_facts()
+    (folder / "video-1").write_bytes(b"half watched")
+    page.goto(serve().url + "panic-lab/film.html")
+    expect(page.locator(".refusal")).to_have_text("evening.mp4 was watched only up to 1:23.")
+    expect(page.locator(".people")).to_contain_text("The arm from 9 o'clock")
+    assert not (folder / "video-1").exists()
+    press(page, "Throw these rounds away")
+    press(page, "Throw them away")
+    expect(page.locator(".drop")).to_be_visible()
+    assert not folder.exists()
+
+
+def test_a_stalled_upload_gives_way_to_the_next(running, monkeypatch):
+    address = running.url + "panic-lab/api/film/video?name=notes.mp4"
+    with closing(HTTPConnection(urlsplit(address).netloc)) as stalled:
+        stalled.request("POST", "/panic-lab/api/film/video", b"a start", {"content-length": "9999"})
+        film_at(running.url, "arriving")
+        monkeypatch.setattr(film, "_STALLED_S", 600)
+        assert "Another video is under way" in httpx.post(address, content=b"a list").text
+        monkeypatch.setattr(film, "_STALLED_S", 0)
+        httpx.post(address, content=b"a list").raise_for_status()
+        assert film_at(running.url, "refused")["message"].startswith("notes.mp4")
 
 
 def test_a_phone_is_told_that_its_photo_is_blurred(screen, running, pieces):

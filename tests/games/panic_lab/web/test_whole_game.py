@@ -169,9 +169,9 @@ def test_a_full_disk_stops_the_clips_and_not_the_game(page, serve, filmed, monke
     expect_tokens(page, 1, 0)
     expect(page.locator(".notices")).to_contain_text("The disk is full")
     running.table.records._db.execute("PRAGMA max_page_count = 100000")
-    expect(page.locator(".notices")).to_contain_text("no replays are kept")
+    expect(page.locator(".notices")).to_contain_text("only the last few rounds")
     press(page, "Replay or overrule")
-    expect(page.locator("dialog")).to_contain_text("clip is no longer kept")
+    expect(page.locator("dialog video")).to_have_js_property("readyState", 4)
     press(page, "Close")
 
     reel.play(until(frames, rounds[1].rolled_at + 0.9))

@@ -2,25 +2,25 @@
 
 import { byId, h, show } from "/dom.js";
 import { post } from "/server.js";
-import { once } from "/taps.js";
-import { send, sendOnce } from "./commands.js";
-import { playFinish } from "./finish.js";
+import { send } from "./commands.js";
+import { FINISH, fineOf, PILE } from "./exhibits.js";
+import { openEvidence } from "./finish.js";
 import { addRoundButton } from "./last-word.js";
 import { dice, mascot } from "./pieces.js";
 import { openReplay, roundAddress } from "./replay.js";
 import { announce } from "./sound.js";
 import { openWalk } from "./walk.js";
-import { headline, penalties, reason, seconds } from "./wording.js";
+import { camerasView, headline, penalties, reason, seconds } from "./wording.js";
 
 const title = (text) => h("h2", { class: text.length > 28 ? "shout long" : "shout" }, text);
 const cuffOf = (game, name) => game.players.find((player) => player.name === name)?.cuff ?? 1;
-let wantsWalk = false;
+let walkWanted = null; // the number that the throw's round will have
 
 function giveUp(game) {
   const label = { referee: "Show us", quiet: "Dispute this throw", practice: "Show me" }[game.mode];
   const onclick = async () => {
-    wantsWalk = game.mode === "practice";
-    if (!(await send("show-us"))) wantsWalk = false;
+    walkWanted = game.mode === "practice" ? (game.rounds.at(-1)?.number ?? 0) + 1 : null;
+    if (!(await send("show-us"))) walkWanted = null;
   };
   return h("button", { onclick }, label);
 }
@@ -71,14 +71,14 @@ function hunting(game) {
     game.practice && stopwatch(),
     game.mode === "quiet" && dispute(game),
     h("div", { class: "row" }, giveUp(game), byHand(game)),
-    lastRound(game),
+    game.examining && game.mode !== "quiet" ? h("p", { class: "last", role: "status" }, "I am looking at the hands…") : lastRound(game),
   ];
 }
 
 /** The players' say on a round that the camera could not call. */
 function question(game, round) {
   const names = round.tied.length ? round.tied : round.players.map((player) => player.name);
-  const decide = once((winner) => post(`${roundAddress(game.id, round.number)}/overrule`, { winner, payers: round.payers.filter((name) => name !== winner) }));
+  const decide = (winner) => post(`${roundAddress(game.id, round.number)}/overrule`, { winner, payers: round.payers.filter((name) => name !== winner) });
   return [
     h("h3", {}, "Who was first?"),
     h("div", { class: "row" }, names.map((name) => h("button", { class: "go", onclick: () => decide(name) }, name)), h("button", { onclick: () => decide(null) }, "Nobody")),
@@ -86,11 +86,11 @@ function question(game, round) {
 }
 
 function payerQuestions(game, { number, winner, payers, maybe_payers, undecided }) {
-  const pay = once((name) => post(`${roundAddress(game.id, number)}/overrule`, { winner, payers: [...payers, name] }));
+  const pay = (name) => post(`${roundAddress(game.id, number)}/overrule`, { winner, payers: [...payers, name] });
   return !undecided && !game.practice && maybe_payers.map((name) => h("button", { onclick: () => pay(name) }, `${name} was on a wrong tile`));
 }
 
-const finishButton = (game, round) => round.claimed && h("button", { onclick: () => playFinish(game.id, round.number) }, "Photo finish");
+const finishButton = (game, round) => round.claimed && h("button", { onclick: () => openEvidence(game.id, round.number, [FINISH]) }, "Photo finish");
 
 function practiceResult(game, round) {
   const time = round.reactions[round.winner];
@@ -106,6 +106,7 @@ function verdict(game) {
         title(headline(round)),
         round.margin_ms !== null && h("p", { class: "figure" }, `by ${round.margin_ms} ms`),
         h("p", {}, reason(round)),
+        round.overruled && !round.by_hand && h("p", { class: "hint" }, camerasView(round)),
         penalties(round).map((text) => h("p", { class: "penalty" }, text)),
         round.undecided ? question(game, round) : payerQuestions(game, round),
       ];
@@ -131,26 +132,37 @@ function victory(game) {
     h("div", { class: "party" }, [1, 0, 2].map((other) => mascot(cuffOf(game, game.champion) + other))),
     title(`${game.champion} wins the game!`),
     wonIt && h("p", {}, round.number < game.rounds.at(-1).number && `It was won in round ${round.number}. `, reason(round)),
-    h("button", { class: "go big", onclick: sendOnce("rematch") }, "Rematch"),
+    h("button", { class: "go big", onclick: () => send("rematch") }, "Rematch"),
     round && h("div", { class: "row" }, h("button", { onclick: () => openReplay(game.id, round.number) }, "Replay or overrule"), round.number === game.shown?.number && finishButton(game, round)),
     h("p", { class: "last" }, "Or just roll: the next round starts a new game."),
   ];
 }
 
+function looking(game) {
+  return [mascot(cuffOf(game, game.roller)), title("I am looking…"), h("progress", { "aria-label": "The referee is looking" }), h("p", { class: "last" }, "You can throw again. No verdict is lost.")];
+}
+
 export function showCall(game) {
   const { id, champion, hunt, shown, roller, mode, practice } = game;
-  const build = (champion && victory) || (hunt && hunting) || (shown && verdict) || waiting;
+  const examining = Boolean(game.examining) && mode !== "quiet";
+  const build = (champion && victory) || (hunt && hunting) || (examining && looking) || (shown && verdict) || waiting;
   byId("call").dataset.phase = build.name;
-  show(byId("call"), [id, champion, hunt, shown, roller, mode, practice, game.decisive, game.rounds.at(-1)], () => build(game));
+  show(byId("call"), [id, champion, hunt, shown, examining, roller, mode, practice, game.decisive, game.rounds.at(-1)], () => build(game));
+}
+
+/** The pile of a close round opens by itself, or else the first payer's hand. */
+function offerEvidence({ id, shown }) {
+  const wanted = [...(shown.close ? [PILE] : []), ...shown.payers.map(fineOf)];
+  if (wanted.length) openEvidence(id, shown.number, wanted, true);
 }
 
 /** Says the round that has just been decided, and opens what the players asked for. */
 export function callOut(game) {
   const round = game.rounds.at(-1);
   if (!round || round.hidden) return;
-  if (wantsWalk && game.shown?.chase) openWalk(game.shown);
-  wantsWalk = false;
-  if (game.shown?.close && !game.shown.overruled) playFinish(game.id, round.number);
+  if (walkWanted === game.shown?.number && game.shown.chase) openWalk(game.shown);
+  else if (game.shown && !game.shown.overruled) offerEvidence(game);
+  walkWanted = null;
   if (round.verdict === "no-claim" && game.hunt) return; // they only rolled again
   const time = round.reactions[round.winner];
   if (game.practice) announce(time ? "won" : "other", time ? `${time.toFixed(1)} seconds` : "");

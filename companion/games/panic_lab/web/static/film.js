@@ -1,14 +1,15 @@
 // @ts-check
 // Film first, argue later: a video goes to the companion, its people get names, and the summary opens.
 
-import { h, show } from "/dom.js";
+import { askFirst, h, show } from "/dom.js";
 import { call, get, post } from "/server.js";
 import { goalChoice, rules } from "./pieces.js";
 
 const ASK_EVERY_MS = 500;
 const LIMIT = `${rules.max_video_bytes / 1e9} GB`;
 
-/** @typedef {{stage: string, share?: number | null, message?: string | null, rounds?: number, people?: number, games?: number[]}} Job */
+/** @typedef {{oclock: number, pictured: boolean}} Person */
+/** @typedef {{stage: string, share?: number | null, message?: string | null, rounds?: number, people?: Person[], games?: number[]}} Job */
 
 const card = /** @type {HTMLElement} */ (document.getElementById("film"));
 const bar = /** @type {HTMLProgressElement} */ (h("progress", { "aria-label": "Progress" }));
@@ -42,9 +43,27 @@ function sendVideo(file) {
 function cancelButton() {
   const onclick = () => {
     upload?.abort();
-    call("DELETE", "api/film");
+    post("api/film/stop");
   };
   return h("button", { type: "button", onclick }, "Cancel");
+}
+
+function discardButton() {
+  const discard = () => call("DELETE", "api/film");
+  const onclick = () => askFirst("Throw away the rounds of this video?", "Throw them away", discard);
+  return h("button", { type: "button", onclick }, "Throw these rounds away");
+}
+
+/**
+ * Enter goes on to the next name, and from the last one to the button.
+ * @param {KeyboardEvent} event
+ */
+function onEnter(event) {
+  const { key, isComposing, target } = event;
+  if (key !== "Enter" || isComposing || !(target instanceof HTMLInputElement)) return;
+  event.preventDefault();
+  const stops = /** @type {HTMLElement[]} */ ([...card.querySelectorAll("input, button.go")]);
+  stops[stops.indexOf(target) + 1].focus();
 }
 
 /** @param {number[]} games */
@@ -80,7 +99,8 @@ function choosing({ stage, message, games = [] }) {
 /** @param {Job} job */
 function waiting({ stage, rounds }) {
   const title = stage === "arriving" ? "Copying the video…" : "Watching the video…";
-  const found = stage === "watching" && `Rounds so far: ${rounds}. You can leave this page and come back.`;
+  const found =
+    stage === "watching" && `Rounds so far: ${rounds}. You can leave this page and come back. Cancel keeps them.`;
   return [
     h("h2", {}, title),
     bar,
@@ -89,15 +109,15 @@ function waiting({ stage, rounds }) {
 }
 
 /** @param {Job} job */
-function naming({ people = 0, rounds, message }) {
+function naming({ people = [], rounds, message }) {
   /** @param {string} label */
   const nameField = (label) =>
     h("input", { "aria-label": label, placeholder: label, maxlength: rules.max_name_letters, autocomplete: "off" });
-  const portraits = Array.from({ length: people }, (_, place) =>
+  const portraits = people.map(({ oclock, pictured }, place) =>
     h(
       "label",
       {},
-      h("img", { src: `api/film/people/${place}.jpg`, alt: "" }),
+      pictured ? h("img", { src: `api/film/people/${place}.jpg`, alt: "" }) : `The arm from ${oclock} o'clock`,
       nameField(`Whose is hand ${place + 1}?`),
     ),
   );
@@ -121,7 +141,7 @@ function naming({ people = 0, rounds, message }) {
     ),
     h(
       "form",
-      { class: "stack", onsubmit },
+      { class: "stack", onsubmit, onkeydown: onEnter },
       list,
       h(
         "div",
@@ -129,7 +149,7 @@ function naming({ people = 0, rounds, message }) {
         h("button", { type: "button", onclick: addPlayer }, "Add a player who is not shown"),
         goal,
       ),
-      h("div", { class: "row spread" }, h("button", { class: "go big" }, "Show the game"), cancelButton()),
+      h("div", { class: "row spread" }, h("button", { class: "go big" }, "Show the game"), discardButton()),
     ),
   ];
 }

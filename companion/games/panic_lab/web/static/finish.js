@@ -1,41 +1,69 @@
 // @ts-check
-// The photo finish, over the live picture. The next throw puts it away.
+// The evidence of the round on the screen, in the live picture's place. The next throw puts it away.
 
 import { h } from "/dom.js";
+import { get } from "/server.js";
+import { exhibits } from "./exhibits.js";
 import { roundAddress } from "./replay.js";
 
-export const finish = h("figure", { id: "finish", class: "card", hidden: true });
-let shownRound = "";
+export const finish = h("section", { id: "finish", class: "card stack", "aria-label": "The evidence", hidden: true });
+/** @type {ReturnType<typeof exhibits>} */
+let shown = null;
+let address = "";
+let standing = "";
+let asked = 0;
 
 function close() {
-  shownRound = "";
-  finish.hidden = true;
-  const video = finish.querySelector("video");
-  video?.removeAttribute("src");
-  video?.load(); // frees its decoder at once
+  asked++;
+  shown?.release();
+  [shown, address, finish.hidden] = [null, "", true];
   finish.replaceChildren();
+}
+
+/**
+ * @param {string[]} wanted
+ * @param {boolean} unasked nothing opens by itself unless the round has what is wanted
+ */
+async function load(wanted, unasked) {
+  const mine = ++asked;
+  const round = await get(address);
+  if (mine !== asked) return;
+  const next = round && exhibits(address, round, wanted);
+  if (unasked && !(next && wanted.includes(next.chosen()))) {
+    next?.release();
+    return close();
+  }
+  shown?.release();
+  shown = next;
+  const closer = h("button", { class: "quiet", onclick: close }, "Close");
+  finish.replaceChildren(
+    h("div", { class: "row" }, next?.tabs, closer),
+    next?.stage ?? h("p", {}, "That round's clip was not kept."),
+  );
+  const opening = finish.hidden;
+  finish.hidden = false;
+  if (opening) finish.scrollIntoView({ block: "nearest" }); // on a phone it lies below the scores
 }
 
 /**
  * @param {number} game
  * @param {number} round
+ * @param {string[]} wanted the exhibits to show first, by name
  */
-export function playFinish(game, round) {
-  close();
-  shownRound = roundAddress(game, round);
-  const src = `${shownRound}/finish.mp4`;
-  const video = /** @type {HTMLVideoElement} */ (h("video", { src, "aria-label": "The photo finish" }));
-  Object.assign(video, { muted: true, autoplay: true, loop: true, playsInline: true });
-  video.onerror = () => video.replaceWith(h("p", {}, "That round's clip was not kept."));
-  const save = h("a", { class: "button", href: src, download: true }, "Save the clip");
-  finish.append(
-    video,
-    h("div", { class: "stack" }, h("h2", {}, "Photo finish"), save, h("button", { onclick: close }, "Close")),
-  );
-  finish.hidden = false;
+export function openEvidence(game, round, wanted, unasked = false) {
+  address = roundAddress(game, round);
+  load(wanted, unasked);
 }
 
-/** @param {import("./commands.js").Game} game */
-export function keepFinishInStep({ id, shown }) {
-  if (shownRound && !(shown && shownRound === roundAddress(id, shown.number))) close();
+/**
+ * It goes when its round does or the seats are needed, and follows the players' word.
+ * @param {import("./commands.js").Game} game
+ * @param {boolean} editing
+ */
+export function keepFinishInStep({ id, shown: round }, editing) {
+  const before = standing;
+  standing = JSON.stringify(round);
+  if (!address) return;
+  if (editing || !round || address !== roundAddress(id, round.number)) close();
+  else if (standing !== before && shown) load([shown.chosen()], true);
 }

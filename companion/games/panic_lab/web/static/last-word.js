@@ -3,11 +3,10 @@
 
 import { dialog, h } from "/dom.js";
 import { post } from "/server.js";
-import { guard, once } from "/taps.js";
 import { gameShown } from "./commands.js";
 import { badge } from "./pieces.js";
 
-/** @typedef {import("./commands.js").Player} Player */
+/** @typedef {import("./commands.js").Player & {goal?: number}} Player */
 
 /**
  * The game's version is the one at the opening: if the camera rules meanwhile, nothing is counted twice.
@@ -16,16 +15,16 @@ import { badge } from "./pieces.js";
  */
 function ask(title, build) {
   const { version } = gameShown();
-  const answer = once((/** @type {string} */ command, /** @type {object} */ body) => {
+  const answer = (/** @type {string} */ command, /** @type {object} */ body) => {
     box.close();
     post(`api/${command}`, { version, ...body });
-  });
+  };
   const box = dialog(title, h("div", { class: "stack by-hand" }, build(answer)));
-  guard();
 }
 
 function addRound() {
-  const { players } = gameShown();
+  const { players, hunt } = /** @type {{players: Player[], hunt?: {roll: object | null} | null}} */ (gameShown());
+  const thisThrow = /** @type {HTMLInputElement} */ (h("input", { type: "checkbox", checked: hunt && !hunt.roll }));
   const boxes = players.map(
     ({ name }) => /** @type {HTMLInputElement} */ (h("input", { type: "checkbox", value: name })),
   );
@@ -34,6 +33,7 @@ function addRound() {
     const won = (winner) => () =>
       answer("round", {
         winner,
+        this_throw: thisThrow.checked,
         payers: boxes.filter((box) => box.checked && box.value !== winner).map((box) => box.value),
       });
     const winners = players.map((player) =>
@@ -41,6 +41,7 @@ function addRound() {
     );
     const payers = boxes.map((box) => h("label", {}, box, box.value));
     return [
+      hunt && h("label", {}, thisThrow, "This is the throw that lies on the table now"),
       h(
         "div",
         { class: "row", role: "group", "aria-label": "On a wrong tile" },
@@ -69,10 +70,10 @@ export function changeTokens({ name, tokens }) {
 }
 
 export function enterScores() {
-  const { players, tokens_to_win } = gameShown();
+  const players = /** @type {Player[]} */ (gameShown().players);
   const fields = new Map(
-    players.map(({ name, tokens }) => {
-      const field = h("input", { type: "number", min: 0, max: tokens_to_win, value: tokens, required: true });
+    players.map(({ name, tokens, goal }) => {
+      const field = h("input", { type: "number", min: 0, max: goal, value: tokens, required: true });
       return [name, /** @type {HTMLInputElement} */ (field)];
     }),
   );

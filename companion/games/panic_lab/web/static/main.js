@@ -8,7 +8,8 @@ import { nowShowing } from "./commands.js";
 import { finish, keepFinishInStep } from "./finish.js";
 import { howToPlayButton } from "./how-to-play.js";
 import { showAdvice, showLobby, showOffer, showSeats } from "./lobby.js";
-import { chaseMarks, handMarks, layer, outlines } from "./marks.js";
+import { chaseMarks, handMarks, judgedHands, layer, outlines } from "./marks.js";
+import { limitNotice, picturesButton, showPictures } from "./pictures.js";
 import { showRounds, showScores } from "./scores.js";
 import { soundButton } from "./sound.js";
 
@@ -27,7 +28,7 @@ function openLobby(open) {
 function verdictMarks(round) {
   const chase = round.chase && chaseMarks(round);
   chase?.run();
-  const claims = round.hands.filter((hand) => hand.right !== null && round.verdict !== "unclear");
+  const claims = judgedHands(round).filter(({ look }) => look !== "idle" && look !== "unsure");
   return layer(round, chase?.element, handMarks(round, claims));
 }
 
@@ -36,7 +37,8 @@ function render() {
   const editing = !game.started || lobbyAskedFor;
   document.body.dataset.editing = editing;
   nowShowing(game);
-  keepFinishInStep(game);
+  keepFinishInStep(game, editing);
+  showPictures(game.pictures);
   demoButton.hidden = game.started && camera.state !== "ended";
   byId("demo").hidden = !game.demo;
   playersButton.hidden = !game.started;
@@ -55,15 +57,16 @@ function render() {
   const { ring, dice } = game.outlook;
   if (!camera.size) show(picture.overlay, null, () => null);
   else if (editing) show(picture.overlay, [ring, dice], () => layer({ ring, size: camera.size }, outlines(ring, dice)));
-  else show(picture.overlay, game.shown && [game.id, game.shown.number, game.shown.chase], (any) => any && verdictMarks(game.shown));
+  else show(picture.overlay, game.shown && [game.id, game.shown.number, game.shown.chase, game.shown.winner, game.shown.payers], (any) => any && verdictMarks(game.shown));
 }
 
 picture.element.append(seats);
 addEventListener("resize", () => state && render());
 byId("view").prepend(picture.element);
 byId("view").after(finish);
+byId("offer").after(limitNotice);
 byId("demo").append(h("p", {}, h("b", {}, "This is the demo. "), "Nothing of it is kept."), h("button", { onclick: () => post("api/end-demo") }, "End the demo"));
-byId("tools").append(playersButton, howToPlayButton(), h("a", { class: "button quiet", href: "scoreboard.html", target: "scoreboard" }, "Scoreboard"), cameraButton(), soundButton(), h("a", { class: "button quiet", href: "/past.html" }, "Past games"));
+byId("tools").append(playersButton, howToPlayButton(), h("a", { class: "button quiet", href: "scoreboard.html", target: "scoreboard" }, "Scoreboard"), cameraButton(), picturesButton, soundButton(), h("a", { class: "button quiet", href: "/past.html" }, "Past games"));
 follow((next) => {
   const decided = state && next.game.announced > state.game.announced;
   state = next;

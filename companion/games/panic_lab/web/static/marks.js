@@ -16,6 +16,14 @@ export function layer(table, ...children) {
   return svg("svg", { viewBox: `0 0 ${table.size.join(" ")}`, class: "marks", style: `--tile: ${tileSide(table)}px` }, children);
 }
 
+/** Just the ring, as large as it can be, in a square. */
+export function ringView(round) {
+  const corners = round.ring.flatMap((place) => place.corners);
+  const [low, high] = [Math.min, Math.max].map((pick) => [0, 1].map((axis) => pick(...corners.map((corner) => corner[axis]))));
+  const side = 1.12 * Math.max(high[0] - low[0], high[1] - low[1]);
+  return `${(low[0] + high[0] - side) / 2} ${(low[1] + high[1] - side) / 2} ${side} ${side}`;
+}
+
 export function outlines(ring, dice) {
   return [
     ring.map(({ tile, corners }) => svg("polygon", { points: points(corners), class: tile ? "found" : "lacking" })),
@@ -56,16 +64,29 @@ export function answerMark(table) {
   return svg("g", { class: "answer" }, circle("edge"), circle("line"));
 }
 
-/** Each hand with its player. The sign says whether it was right; a hand that claimed nothing has none. */
+export const SIGNS = { wins: "★", right: "✓", wrong: "✗", unsure: "?", idle: "" };
+
+/** A round's hands, each with the `look` of what became of it. The players' word goes before the camera's. */
+export function judgedHands({ hands, verdict, winner, payers, void: struck }) {
+  const lookOf = ({ player, right, wins }) => {
+    if (right === null) return "idle";
+    if (wins || player === winner) return "wins";
+    if (payers.includes(player)) return "wrong";
+    return right && verdict !== "unclear" && !struck ? "right" : "unsure";
+  };
+  return hands.map((hand) => ({ ...hand, look: lookOf(hand) }));
+}
+
+/** Each of some judged hands with its player, at the wrist, so that no mark is on a finger. */
 export function handMarks(table, hands) {
   const line = 0.75 * tileSide(table);
   const middle = centre(table);
   const within = (value, margin, side) => Math.min(Math.max(value, margin), side - margin);
   const taken = [];
-  return hands.map(({ player, right, wins, at, outline, fingers = [], path = [] }) => {
-    const [look, sign] = wins ? ["right wins", "★ "] : { true: ["right", "✓ "], false: ["wrong", "✗ "], null: ["idle", ""] }[right];
+  return hands.map(({ player, look, at: tip, fingers = [] }) => {
+    const at = fingers[0]?.[0] ?? tip;
     const halfWidth = 0.3 * line * (player.length + 2);
-    const beside = at[0] + Math.sign(at[0] - middle[0]) * (halfWidth + 1.7 * line);
+    const beside = at[0] + Math.sign(at[0] - tip[0] || at[0] - middle[0]) * (halfWidth + line);
     const place = [within(beside, halfWidth, table.size[0]), within(at[1], line, table.size[1])];
     while (taken.some(([x, y]) => Math.abs(x - place[0]) < 2 * halfWidth && Math.abs(y - place[1]) < 0.9 * line)) {
       place[1] += at[1] < middle[1] ? line : -line;
@@ -74,14 +95,41 @@ export function handMarks(table, hands) {
     return svg(
       "g",
       { class: `hand ${look}` },
-      svg("polygon", { points: points(outline) }),
-      svg("polyline", { points: points(path), class: "way" }),
-      fingers.map((finger) => svg("polyline", { points: points(finger), class: "finger" })),
       svg("polyline", { points: points([at, place]) }),
       svg("circle", { cx: at[0], cy: at[1], r: line / 5 }),
-      label(place, sign + player),
+      label(place, `${SIGNS[look]} ${player}`.trim()),
     );
   });
+}
+
+/** A ring round every tile of that name. */
+export function tileMarks(table, tile) {
+  const circle = ([cx, cy], look) => svg("circle", { cx, cy, r: 0.85 * tileSide(table), class: look });
+  return table.ring.map((place) => place.tile === tile && svg("g", { class: "answer" }, circle(place.at, "edge"), circle(place.at, "line")));
+}
+
+/** Each name inside the ring, on the side of its seat. */
+export function seatMarks(table, seats) {
+  const middle = centre(table);
+  const reach = 0.55 * Math.min(...table.ring.map(({ at }) => distance(at, middle)));
+  const place = (turn) => [middle[0] + reach * Math.sin(turn), middle[1] - reach * Math.cos(turn)];
+  return seats.map(({ name, oclock }) => oclock !== null && label(place((oclock * Math.PI) / 6), name));
+}
+
+/** The true chase, and in red the tile that a player slapped and, if it is known, their way there. */
+export function slipMarks(table, slapped, slip) {
+  const both = (shape, attributes) => ["edge", "line"].map((look) => svg(shape, { ...attributes, class: look }));
+  const ring = (index) => both("circle", { cx: table.ring[index].at[0], cy: table.ring[index].at[1], r: 0.85 * tileSide(table) });
+  const chase = chaseMarks(table);
+  chase.goTo(table.chase.path.length - 1);
+  const laps = table.chase.path.length / table.ring.length;
+  const astray = (slip?.astray ?? []).map((index, step) => inside(table, index, 2 + 0.45 * (laps + step / table.ring.length)));
+  const way = astray.length > 0 && both("polyline", { points: points([table.ring[slip.index].at, ...astray, inside(table, slapped, 0.85)]) });
+  return [
+    chase.element,
+    slapped !== null && svg("g", { class: "off" }, way, ring(slapped)),
+    way && svg("g", { class: "missed" }, ring(slip.index)),
+  ];
 }
 
 /** {element, goTo(step), run()}: the trail inside the ring, and the amoeba that runs along it. */

@@ -1,7 +1,7 @@
 // A round's clip in slow motion, frame by frame, with each hand on a timeline.
 
 import { h, show, svg } from "/dom.js";
-import { answerMark, drawnRing, handMarks, layer, tileNumbers } from "./marks.js";
+import { answerMark, drawnRing, handMarks, judgedHands, layer, SIGNS, tileNumbers } from "./marks.js";
 import { seconds } from "./wording.js";
 
 const SPEEDS = { "¼ speed": 0.25, "⅒ speed": 0.1, "Full speed": 1 };
@@ -10,7 +10,8 @@ const AFTER_S = 1.2;
 const ROUNDING_S = 0.002;
 
 /** {element, numberTiles(on)}. A round whose clip is gone is shown in the kit's art. */
-export function roundPlayer(round, clipAddress) {
+export function roundPlayer(seen, clipAddress) {
+  const round = { ...seen, hands: judgedHands(seen) };
   const overlay = svg("svg", { class: "overlay" });
   const picture = h("div", { class: "picture", style: `--shape: ${round.size[0] / round.size[1]}` }, overlay);
   let [numbered, hands] = [false, round.hands];
@@ -25,7 +26,7 @@ export function roundPlayer(round, clipAddress) {
     numbered = on;
     mark();
   };
-  const below = round.clip ? controls(round, picture, clipAddress, mark) : h("p", { class: "hint" }, "This round's clip is no longer kept.");
+  const below = round.clip ? controls(round, picture, clipAddress, mark) : h("p", { class: "hint" }, "This round's clip is not kept.");
   mark();
   return { element: h("div", { class: "stack player" }, picture, below), numberTiles };
 }
@@ -44,6 +45,7 @@ function controls(round, picture, clipAddress, mark) {
   const play = h("button", { class: "go", onclick: toggle }, "Play");
   const speed = h("select", { "aria-label": "Speed", onchange: setSpeed }, Object.keys(SPEEDS).map((name) => h("option", {}, name)));
   const whole = h("input", { type: "checkbox", onchange: setRange });
+  const marks = h("input", { type: "checkbox", checked: true, onchange: () => picture.classList.toggle("bare", !marks.checked) });
   const lanes = h("div", { class: "lanes" });
   const share = (time) => `${(100 * (Math.min(Math.max(frameAt(time), first), last) - first)) / Math.max(1, last - first)}%`;
 
@@ -58,11 +60,11 @@ function controls(round, picture, clipAddress, mark) {
     goTo(first);
   }
 
-  function lane({ player, right, landed_at, left_by }) {
-    const [look, sign] = { true: ["right", "✓"], false: ["wrong", "✗"], null: ["idle", "·"] }[right];
+  function lane({ player, look, landed_at, left_by }) {
+    const sign = SIGNS[look] || "·";
     const bar = h("i", { class: look, style: `left: ${share(landed_at)}; right: calc(100% - ${share(left_by ?? Infinity)})` });
-    const name = h("span", {}, `${sign} ${player} `, h("small", {}, seconds(landed_at - round.rolled_at)));
-    const what = { right: "the right tile", wrong: "a wrong tile", idle: "a tile, with no claim" }[look];
+    const name = h("span", {}, `${sign} `, h("bdi", {}, player), " ", h("small", {}, seconds(landed_at - round.rolled_at)));
+    const what = { wins: "the right tile", right: "the right tile", unsure: "a tile, perhaps", wrong: "a wrong tile", idle: "a tile, with no claim" }[look];
     return h("button", { "aria-label": `${player} lands on ${what}`, onclick: () => goTo(frameAt(landed_at)) }, name, h("div", {}, bar));
   }
 
@@ -103,9 +105,9 @@ function controls(round, picture, clipAddress, mark) {
   picture.prepend(video);
   setSpeed();
   setRange();
-  const step = (label, sign, by) => h("button", { "aria-label": label, onclick: () => goTo(frame + by) }, sign);
+  const step = (label, sign, by) => h("button", { "aria-label": label, "data-repeats": true, onclick: () => goTo(frame + by) }, sign);
   return [
-    h("div", { class: "row" }, step("Back one frame", "‹", -1), play, step("On one frame", "›", 1), speed, h("label", {}, whole, "Whole round")),
+    h("div", { class: "row" }, step("Back one frame", "‹", -1), play, step("On one frame", "›", 1), speed, h("label", {}, whole, "Whole round"), h("label", {}, marks, "Marks")),
     h("div", { class: "timeline" }, h("div", { class: "scrubber" }, clock, slider), lanes),
   ];
 }

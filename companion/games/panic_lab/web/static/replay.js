@@ -2,9 +2,10 @@
 
 import { askFirst, dialog, h, toast } from "/dom.js";
 import { post } from "/server.js";
+import { exhibits } from "./exhibits.js";
 import { art, dice, ROLL_CHOICES, tileInWords, TILES } from "./pieces.js";
 import { roundPlayer } from "./player.js";
-import { headline, reason } from "./wording.js";
+import { camerasView, headline, reason } from "./wording.js";
 
 export const roundAddress = (gameId, number) => `/panic-lab/api/games/${gameId}/rounds/${number}`;
 
@@ -61,6 +62,13 @@ function fileForm(address, said) {
   return [note, h("button", { onclick: save }, "Save this round as a file"), hint];
 }
 
+function pinSwitch(address, pinned) {
+  const onchange = async ({ target }) => {
+    if (!(await post(`${address}/pin`, { on: target.checked }))) target.checked = !target.checked;
+  };
+  return h("label", {}, h("input", { type: "checkbox", checked: pinned, onchange }), "Pin this clip, so that it is never cleared");
+}
+
 export async function openReplay(gameId, number, onChange) {
   const address = roundAddress(gameId, number);
   const round = await post(`${address}/open`);
@@ -69,6 +77,15 @@ export async function openReplay(gameId, number, onChange) {
     if (!(await post(`${address}/${command}`, body))) return;
     box.close();
     onChange?.();
+  };
+  const lookClosely = () => {
+    const { tabs, stage, release } = exhibits(address, round, [], () => {
+      [closer, box].forEach((each) => each.close());
+      onChange?.();
+    });
+    const closer = dialog(`Round ${number}, close up`, h("div", { class: "row" }, tabs), stage);
+    closer.classList.add("wide");
+    closer.addEventListener("close", release);
   };
   const player = round.by_hand ? null : roundPlayer(round, `${address}/clip.mp4`);
   const correction = player && correctionForm(round, player, send);
@@ -79,12 +96,13 @@ export async function openReplay(gameId, number, onChange) {
     "div",
     { class: "stack" },
     h("p", {}, reason(round)),
-    changed && h("p", { class: "hint" }, `The camera had said: ${round.first_reason}`),
+    changed && h("p", { class: "hint" }, camerasView(round)),
+    (round.finish || round.fines.length > 0) && h("button", { onclick: lookClosely }, "Look closely"),
     round.roll && dice(round.roll),
     word.element,
     h("div", { class: "row" }, h("button", { class: "go", onclick: overrule }, "Overrule"), h("button", { onclick: () => send("void") }, "Void the round")),
     correction?.element,
-    round.clip && round.claimed && h("a", { class: "button", href: `${address}/finish.mp4`, download: true }, "Save the photo finish"),
+    round.pinned !== null && pinSwitch(address, round.pinned),
     round.clip && fileForm(address, word.said),
   );
   const box = dialog(`Round ${number}: ${headline(round)}`, player ? h("div", { class: "halves" }, player.element, side) : side);

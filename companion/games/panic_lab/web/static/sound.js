@@ -7,10 +7,17 @@ const TUNES_HZ = { won: [523, 659, 784], champion: [523, 659, 784, 1047, 784, 10
 const NOTE_S = 0.11;
 
 let audio = null;
+let spoken = false;
 const setting = () => localStorage.getItem("sound") ?? SETTINGS[0];
 
-// A browser plays nothing until the page has been touched.
-for (const touch of ["pointerdown", "keydown"]) addEventListener(touch, () => (audio ??= new AudioContext()));
+// A browser plays nothing until the page has been tapped, and iOS speaks only after a first speak() inside a tap.
+function wake() {
+  audio ??= new AudioContext();
+  audio.resume();
+  if (!spoken) window.speechSynthesis?.speak(new SpeechSynthesisUtterance(""));
+  spoken = true;
+}
+for (const tap of ["click", "keydown"]) addEventListener(tap, wake, { capture: true });
 window.speechSynthesis?.getVoices(); // the first call only starts to load them
 
 export function soundButton() {

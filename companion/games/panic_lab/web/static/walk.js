@@ -1,7 +1,7 @@
 // The chase, one tile at a time, for a learner.
 
 import { dialog, h, svg } from "/dom.js";
-import { chaseMarks, drawnRing, layer } from "./marks.js";
+import { chaseMarks, drawnRing, layer, ringView } from "./marks.js";
 import { art, dice, tileInWords } from "./pieces.js";
 
 function caption({ move, wanted }, tile, roll) {
@@ -19,19 +19,11 @@ function caption({ move, wanted }, tile, roll) {
   }[move];
 }
 
-/** Just the ring, as large as it can be, in a square. */
-function closeUp(round) {
-  const corners = round.ring.flatMap((place) => place.corners);
-  const [low, high] = [Math.min, Math.max].map((pick) => [0, 1].map((axis) => pick(...corners.map((corner) => corner[axis]))));
-  const side = 1.12 * Math.max(high[0] - low[0], high[1] - low[1]);
-  return `${(low[0] + high[0] - side) / 2} ${(low[1] + high[1] - side) / 2} ${side} ${side}`;
-}
-
 export function openWalk(round) {
   const { path } = round.chase;
   const chase = chaseMarks(round);
   const marks = layer(round, drawnRing(round), chase.element);
-  marks.setAttribute("viewBox", closeUp(round));
+  marks.setAttribute("viewBox", ringView(round));
   const words = h("div", { class: "caption", "aria-live": "polite" });
   const next = h("button", { class: "go big", autofocus: true, onclick: () => goTo(step + 1) }, "Next tile");
   let step = 0;

@@ -15,14 +15,18 @@ export function headline(round) {
 
 export function reason(round) {
   if (round.void) return "";
-  return round.overruled ? "The players decided." : round.reason;
+  return round.overruled ? `The players decided that ${round.winner ?? "nobody"} won.` : round.reason;
 }
 
-export function penalties({ payers, spared, mode, too_late }) {
+export const camerasView = (round) => `The camera thought: ${round.first_reason}`;
+
+export function penalties({ payers, spared: penniless, excused, mode, too_late }) {
   if (mode === "practice" || too_late) return [];
-  const paying = payers.filter((name) => !spared.includes(name));
+  const spared = penniless.filter((name) => !excused.includes(name));
+  const paying = payers.filter((name) => !spared.includes(name) && !excused.includes(name));
   return [
     paying.length > 0 && `${listed(paying)} ${paying.length > 1 ? "give" : "gives"} a token back.`,
     spared.length > 0 && `${listed(spared)} missed, but ${spared.length > 1 ? "have" : "has"} no token to lose.`,
+    excused.length > 0 && `${listed(excused)} missed, but never ${excused.length > 1 ? "pay" : "pays"}.`,
   ].filter(Boolean);
 }
