@@ -72,6 +72,7 @@ class Results:
     def __init__(self, records: Records, roster: Roster) -> None:
         self._records, self._roster = records, roster
         self._games: dict[int, Result] = {}
+        self._begun: set[int] = set()
         self._loaded = False
         self.changes = 0
 
@@ -146,11 +147,13 @@ class Results:
             for game, result in list(self._games.items()):
                 if stamps.get(game) != (result.started_at, result.length):
                     self.forget(game)
-        for game, stamp in stamps.items():
-            if stop and stop.is_set():
-                break
-            if game not in self._games:
-                self._replay(game, Result(*stamp))
+        # Two threads that do this at once share the work. What the other has not finished is done at the end.
+        for leave_to_others in (True, False):
+            for game, stamp in stamps.items():
+                stopped = stop and stop.is_set()
+                if not (stopped or game in self._games or (leave_to_others and game in self._begun)):
+                    self._begun.add(game)
+                    self._replay(game, Result(*stamp))
         with self._records.lock:
             self._roster.add_unknown(
                 part.player for _, result in self.newest_first() for part in result.parts

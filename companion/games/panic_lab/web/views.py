@@ -104,7 +104,12 @@ def summary(log: LoggedGame) -> Summary:
 
 def _offer(game: Game) -> dict[str, object]:
     names = [player.name for player in game.players]
-    return {"headline": standing_of(game), "players": names, "finished": bool(game.champion)}
+    return {
+        "headline": standing_of(game),
+        "players": names,
+        "started": game.started,
+        "finished": bool(game.champion),
+    }
 
 
 def _practice(game: Game, earlier_best_s: float | None) -> dict[str, object]:

@@ -29,6 +29,8 @@ const remembered = h("div", { id: "remembered", role: "group", "aria-label": "Re
 byId("join").prepend(remembered);
 byId("name").oninput = markChosen;
 
+const termsTag = (player) => termsInWords(player) !== "" && h("small", {}, termsInWords(player));
+
 function markChosen() {
   for (const button of remembered.children) button.setAttribute("aria-pressed", button.value === byId("name").value);
 }
@@ -41,7 +43,7 @@ function rememberedButton(player) {
     toast(`Now tap ${player.name}'s seat.`);
     if (!event.detail) document.querySelector(".seat.free")?.focus();
   };
-  return h("button", { type: "button", value: player.name, onclick }, h("span", {}, player.name), h("small", {}, termsInWords(player)));
+  return h("button", { type: "button", value: player.name, onclick }, h("span", {}, player.name), termsTag(player));
 }
 
 async function join(oclock) {
@@ -106,9 +108,8 @@ function edit(player, game) {
 }
 
 function playerRow(player, game) {
-  const terms = termsInWords(player) && h("small", {}, termsInWords(player));
   const cuff = game.players.length >= CUFFS_FROM && h("small", {}, `cuff ${player.cuff}`);
-  const button = h("button", { "aria-label": `Change ${player.name}`, onclick: () => edit(player, game) }, badge(player), h("span", {}, player.name), cuff, terms, "✎");
+  const button = h("button", { "aria-label": `Change ${player.name}`, onclick: () => edit(player, game) }, badge(player), h("span", {}, player.name), cuff, termsTag(player), "✎");
   return h("li", {}, button);
 }
 
@@ -159,8 +160,8 @@ export function showOffer(offer) {
       h(
         "div",
         { class: "card row" },
-        h("p", {}, h("b", {}, "Your last game. "), `${offer.headline}.`),
-        !offer.finished && h("button", { class: "go", onclick: resume }, "Resume that game"),
+        h("p", {}, h("b", {}, offer.started ? "Your last game. " : "Last time. "), `${offer.started ? offer.headline : offer.players.join(", ")}.`),
+        offer.started && !offer.finished && h("button", { class: "go", onclick: resume }, "Resume that game"),
         h("button", { onclick: again }, "New game, same players"),
       ),
   );

@@ -30,7 +30,7 @@ export function showScores({ players, roller, champion, mode, practice }, visibl
       { class: `card ${tag ? "up" : ""}` },
       h("h2", { style: `--letters: ${player.name.length}` }, badge(player), h("span", {}, player.name)),
       counted && tokens(player),
-      terms && h("p", { class: "handicap" }, terms),
+      Boolean(terms) && h("p", { class: "handicap" }, terms),
       practice && bests(practice),
       tag && h("em", {}, tag),
     );

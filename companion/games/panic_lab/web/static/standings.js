@@ -42,14 +42,18 @@ function spanButton(label, days) {
 function row(standing) {
   const others = standings.filter((other) => other !== standing).map(({ player }) => player);
   const attributes = { class: "quiet", "aria-label": `Change ${standing.player}` };
-  const change = h("button", { ...attributes, onclick: () => changePlayer(standing, others, load) }, "✎");
+  const change = h(
+    "button",
+    { ...attributes, onclick: () => changePlayer(standing, others, load) },
+    standing.player,
+    " ✎",
+  );
   return h(
     "tr",
     {},
-    h("th", { scope: "row" }, standing.player),
+    h("th", { scope: "row" }, change),
     Object.keys(COUNTS).map((column) => h("td", {}, standing[column])),
     Object.keys(TIMES).map((column) => h("td", {}, standing[column] === null ? "–" : seconds(standing[column]))),
-    h("td", {}, change),
   );
 }
 
