@@ -24,7 +24,6 @@ class Session(Company):
         super().__init__(records)
         self.offer = last_game(records)
         """The last game before this start, until the players take it up or begin another."""
-        self.bests = self.results
         self.sitting = 0
         """Changes with the game on the table, but not at a rematch. An open round is then dropped."""
         self.hunt: Rolled | None = None

@@ -17,10 +17,7 @@ from ..rules.rounds import RingTile
 from ..rules.score import GOALS, TARGETS, TOKENS_TO_WIN
 from ..rules.seats import MIN_SEAT_GAP_HOURS
 from ..rules.stories import STAY_S, TRACING_S
-from .round_views import clip_view as clip_view
-from .round_views import evidence as evidence
-from .round_views import outcome
-from .round_views import table_view as table_view
+from .round_views import evidence, outcome, table_view
 from .session import Session
 
 ROUNDS_LISTED = 60  # a quiet game has no end, and each change sends the whole list

@@ -59,6 +59,7 @@ def test_names_are_tapped_and_handicaps_proposed_on_the_next_evening(screen, ser
             page.session.rule(round_, (1280, 720), None)
     expect_tokens(screen, 1, 1)
     expect(screen.locator("#scores .tokens > *")).to_have_count(5 + 2)
+    expect_call(screen, "Child missed, but never pays.")
     look(screen, "targets")
     screen.get_by_title("Give Child a token").click()
     press(screen, "Give a token")

@@ -27,9 +27,3 @@ export const gameShown = () => shown;
 
 /** @param {string} command */
 export const send = (command) => post(`api/${command}`, { version: shown.version });
-
-/**
- * For a button.
- * @param {string} command
- */
-export const sendOnce = (command) => () => send(command);

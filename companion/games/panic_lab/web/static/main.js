@@ -66,7 +66,7 @@ byId("view").prepend(picture.element);
 byId("view").after(finish);
 byId("offer").after(limitNotice);
 byId("demo").append(h("p", {}, h("b", {}, "This is the demo. "), "Nothing of it is kept."), h("button", { onclick: () => post("api/end-demo") }, "End the demo"));
-byId("tools").append(playersButton, howToPlayButton(), h("a", { class: "button quiet", href: "scoreboard.html", target: "scoreboard" }, "Scoreboard"), cameraButton(), picturesButton, soundButton(), h("a", { class: "button quiet", href: "/past.html" }, "Past games"));
+byId("tools").append(playersButton, howToPlayButton(), h("a", { class: "button quiet", href: "scoreboard.html", target: "scoreboard" }, "Scoreboard"), cameraButton(), picturesButton, soundButton(), h("a", { class: "button quiet", href: "standings.html" }, "Standings"), h("a", { class: "button quiet", href: "/past.html" }, "Past games"));
 follow((next) => {
   const decided = state && next.game.announced > state.game.announced;
   state = next;

@@ -1,7 +1,7 @@
 // The scoreboard, and the strip of rounds under the picture.
 
 import { byId, h, show } from "/dom.js";
-import { sendOnce } from "./commands.js";
+import { send } from "./commands.js";
 import { changeTokens } from "./last-word.js";
 import { art, badge } from "./pieces.js";
 import { openReplay } from "./replay.js";
@@ -49,8 +49,8 @@ function chip(gameId, round) {
 export function showRounds({ id, rounds, undo, redo }, visible) {
   byId("rounds").hidden = !visible || !(rounds.length || undo || redo);
   show(byId("rounds"), [id, rounds, undo, redo], () => [
-    undo && h("button", { class: "quiet", onclick: sendOnce("undo") }, "↶ ", undo),
-    redo && h("button", { class: "quiet", onclick: sendOnce("redo") }, "↷ ", redo),
+    undo && h("button", { class: "quiet", onclick: () => send("undo") }, "↶ ", undo),
+    redo && h("button", { class: "quiet", onclick: () => send("redo") }, "↷ ", redo),
     [...rounds].reverse().map((round) => chip(id, round)),
   ]);
 }
