@@ -1,7 +1,7 @@
 """Where the table lies before the camera, found from squares of one size that lie on it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import cv2
