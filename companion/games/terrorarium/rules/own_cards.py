@@ -1,11 +1,10 @@
-"""A family's own card file: read however an editor saved it, with each mistake named in its place."""
+"""A family's own card file: TOML in UTF-8, with each mistake named in its place."""
 
 import re
 import tomllib
 from pathlib import Path
 from typing import Any
 
-import charset_normalizer
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
@@ -15,11 +14,8 @@ from .cards import CardFile, Cards, card_id, standard_cards
 MAX_BYTES = 200_000  # ten times what the most cards that a file may hold would need
 KINDS = ("character", "monster", "equipment", "event")
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the ones that editors save text in
-_CURLY_STRING = re.compile(r"(?m)^([^\"'#\n=]*=[ \t]*)[“„\u2018](.*)[”“’](?=[ \t]*(#.*)?$)")
 # tomllib's time and memory grow with the square of a key's parts. A card's own keys have three at most.
 _LONG_KEY = re.compile(r"""(?<![\w\\-])(?:(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){30}""")
-_CAPITAL_FLAG = re.compile(r"=\s*(True|TRUE|False|FALSE)(?=\s*[,}\n]|$)")
 _COMPLAINTS = {
     "missing": "is missing",
     "extra_forbidden": "is not something that can stand here. Check its spelling",
@@ -50,7 +46,12 @@ def load_cards(path: Path | None = None) -> Cards:
 def parse_cards(data: bytes, source: str) -> Cards:
     if len(data) > MAX_BYTES:
         raise InputError(f"{source} is over {MAX_BYTES // 1000} kB, which is too big for a card file.")
-    text = _decode(data)
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(
+            f'{source} is not UTF-8 text. In a plain text editor, choose "Save as" and the encoding UTF-8.'
+        ) from error
     if key := _LONG_KEY.search(text):
         line = text.count("\n", 0, key.start()) + 1
         raise InputError(f"{source}, line {line}: a name has over 30 parts with dots between them.")
@@ -65,14 +66,6 @@ def parse_cards(data: bytes, source: str) -> Cards:
         raise InputError(f"{source} is not a card file in TOML: {error}.") from error
     _require_distinct(own, source, text)
     return Cards.of(standard_cards().as_file(), own)
-
-
-def _decode(data: bytes) -> str:
-    text = str(charset_normalizer.from_bytes(data, threshold=1, cp_isolation=_ENCODINGS).best() or "")
-    lines = text.replace("\N{NO-BREAK SPACE}", " ").splitlines()
-    text = "\n".join("" if line.startswith("```") else line for line in lines)  # copied along with an example
-    text = _CAPITAL_FLAG.sub(lambda found: found[0].lower(), text)
-    return _CURLY_STRING.sub(r"\1'''\2'''", text)  # word processors curl the quotes
 
 
 def _plain_keys(value: Any) -> Any:

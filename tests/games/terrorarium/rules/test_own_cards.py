@@ -29,19 +29,13 @@ def test_a_format_1_file_adds_replaces_and_removes_cards():
     "saved",
     [
         TEXT.encode("utf-8-sig"),
-        TEXT.encode("utf-16"),
-        TEXT.encode("cp1252"),
         TEXT.replace("\n", "\r\n").encode(),
-        TEXT.replace("\n", "\r").encode(),
         TEXT.replace("ë", "e\N{COMBINING DIAERESIS}").encode(),
-        TEXT.replace(" = ", "\N{NO-BREAK SPACE}= ").encode(),
-        re.sub(r'"(.*)"', r"“\1”", TEXT).encode(),
         TEXT.replace("speed = 4", 'Speed = "4"')
         .replace("flavour", "flavor")
         .replace("one-use", "one_use")
         .encode(),
-        TEXT.replace("true", "True").encode(),
-        f"```toml\n{TEXT}```".replace("format = 1", 'format = "1"').encode(),
+        TEXT.replace("format = 1", 'format = "1"').encode(),
         TEXT.replace("[[monster]]", "[Monster]").encode(),
     ],
     ids=lambda _: "",
@@ -65,6 +59,9 @@ def test_a_file_reads_the_same_however_it_was_saved(saved):
         ("fight-bonus = 3, one-use = true", "dart = 1", "goes with one-use = true"),
         ('name = "Sock Eater"', 'name = "?!"', "name needs a letter or a digit."),
         ('name = "Sock Eater"', 'name = "Sock Eater', "(at line 12, column 19)"),
+        ('"Sock Eater"', "“Sock Eater”", "(at line 12, column 8)"),
+        ("one-use = true", "one-use = True", "(at line 19, column 40)"),
+        ("# Our own cards.", "```toml", "(at line 1, column 1)"),
         ('name = "Ice Rain"', 'name = "fire  DRILL"', "an earlier event has this name"),
         ("[[monster]]", "[[monsters]]", "'monsters' is unknown"),
         ("format = 1", "format = 2", "needs a newer companion"),
@@ -114,8 +111,14 @@ def test_a_key_of_endless_parts_is_refused_before_it_is_parsed(line):
         parse_cards(f"format = 1\n{line}".encode(), "ours.toml")
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("name", ["Zoë", "Bo", "Çà et là", "Größe", "Señor Ñu", "L’Œuf", "Åsa – ½"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+@pytest.mark.parametrize("name", ["Zoë", "Жук", "Çà et là", "Größe", "Señor Ñu", "L’Œuf", "Åsa – ½"])
 def test_a_name_survives_each_encoding(name, encoding):
     cards = parse_cards(TEXT.replace("Zoë", name).encode(encoding), "ours.toml")
     assert name in [card.name for card in cards.characters.values()]
+
+
+@pytest.mark.parametrize(("name", "encoding"), [("Жук", "cp1251"), ("Zoë", "cp1252"), ("Bo", "utf-16")])
+def test_another_encoding_is_refused_with_the_way_to_save_it(name, encoding):
+    with pytest.raises(InputError, match=r'^ours\.toml is not UTF-8.*"Save as"'):
+        parse_cards(TEXT.replace("Zoë", name).encode(encoding), "ours.toml")
