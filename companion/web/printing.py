@@ -44,10 +44,10 @@ def kit_routes(game: GamePage) -> APIRouter:
         dice_mm: int | None = None,
         kit_format: int | None = None,
         calibration: bool = False,
+        backs: bool = False,
     ) -> _Printed:
         wanted = [part for part in only or () if part]
-        wanted += ["calibration"] if wanted and calibration else []
-        choices = Choices(wanted, name or (), None, size, dice_mm, kit_format, calibration)
+        choices = Choices(wanted, name or (), None, size, dice_mm, kit_format, calibration, backs)
         with tempfile.TemporaryDirectory() as folder:
             pdf = game.write_kit(Path(folder), paper, choices)
             return _Printed(paper, pdf.read_bytes(), pdf.with_suffix(".json").read_bytes())

@@ -3,6 +3,8 @@ from urllib.parse import urljoin
 import pypdfium2
 from playwright.sync_api import expect
 
+from tests.browser import look
+
 
 def downloaded_text(page):
     answer = page.request.get(page.get_by_role("link", name="Download the PDF").evaluate("link => link.href"))
@@ -16,7 +18,7 @@ def test_a_family_chooses_a_kit_and_sees_its_pages(page, serve):
     count = page.get_by_role("status")
     expect(count).to_have_text("5 pages")
     page.get_by_label("Small:").check()
-    page.get_by_label("Blank, 20 mm").check()
+    page.get_by_label("Stickers, 20 mm").check()
     expect(count).to_have_text("3 pages")
     expect(page.get_by_alt_text("Page 3")).not_to_have_js_property("naturalWidth", 0)
 
@@ -51,3 +53,20 @@ def test_a_spare_for_an_old_kit(page, serve):
     assert (kit["kit_format"], [piece["name"] for piece in kit["pieces"]]) == (1, ["lab:red"])
     beyond = urljoin(address, kit["previews"][0].replace("1.png", "2.png"))
     assert page.request.get(beyond).status == 404
+
+
+def test_the_home_page_prints_a_first_game_and_leads_to_everything(page, serve):
+    page.goto(url := serve().url)
+    buttons = page.get_by_role("link", name="A4")
+    expect(buttons).to_have_count(2)
+    for button, most in zip(buttons.all(), (5, 8), strict=True):
+        address = button.evaluate("link => link.href").replace("kit.pdf", "kit.json")
+        assert page.request.get(address).json()["pages"] <= most
+    look(page, "home")
+    for name in ("Solve a photo", "Referee a film", "Standings", "Past games"):
+        address = page.get_by_role("link", name=name).get_attribute("href")
+        assert page.request.get(urljoin(url, address)).ok, name
+
+    page.get_by_role("link", name="Stickers for bought dice").click()
+    expect(page.get_by_role("status")).to_have_text("1 page")
+    assert "16 mm" in downloaded_text(page)[0]

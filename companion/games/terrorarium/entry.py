@@ -17,7 +17,8 @@ def _write_kit(folder: Path, paper: "Paper", choices: Choices) -> Path:
     from .kit.pages import write_kit
     from .rules.own_cards import load_cards
 
-    return write_kit(folder, paper, load_cards(choices.cards), choices.only)
+    cards = load_cards(choices.cards)
+    return write_kit(folder, paper, cards, choices.only, calibration=choices.calibration, backs=choices.backs)
 
 
 def _reporter(choices: Choices) -> Reporter:
@@ -33,4 +34,4 @@ def _page() -> "type[GamePage]":
     return FollowingPage
 
 
-ENTRY = GameEntry(NAME, TITLE, _write_kit, _reporter, _page, ["--cards"])
+ENTRY = GameEntry(NAME, TITLE, _write_kit, _reporter, _page, ["--cards", "--backs"])

@@ -3,9 +3,10 @@
 import { askFirst, h } from "/dom.js";
 import { post } from "/server.js";
 
-export function kitLinks(game, words = "Download the kit:", only = "") {
-  const link = (paper, label) => h("a", { class: "button quiet", href: `/${game}/kit.pdf?paper=${paper}${only && `&only=${only}`}` }, label);
-  return h("p", { class: "row" }, words, link("a4", "A4"), link("letter", "Letter"), !only && h("a", { class: "button quiet", href: `/print.html?game=${game}` }, "Choose what to print"));
+/** The pages that a first game needs, in one tap. `only` is empty for a game whose first needs them all. */
+export function kitLinks(game, only = "essentials") {
+  const link = (paper, label) => h("a", { class: "button quiet", href: `/${game}/kit.pdf?paper=${paper}&only=${only}` }, label);
+  return h("p", { class: "row" }, "Print a first game:", link("a4", "A4"), link("letter", "Letter"), h("a", { class: "button quiet", href: `/print.html?game=${game}` }, "Choose what to print"));
 }
 
 /** `record` is an entry of /api/records. */

@@ -21,13 +21,14 @@ const download = /** @type {HTMLAnchorElement} */ (document.getElementById("down
 
 /** @type {Game[]} */
 const games = (await get("/api/games")) ?? [];
-let game = games.find(({ name }) => name === new URLSearchParams(location.search).get("game")) ?? games[0];
+const linked = new URLSearchParams(location.search); // the choices that a link to this page has made
+let game = games.find(({ name }) => name === linked.get("game")) ?? games[0];
 let paper = LETTER_REGIONS.includes(new Intl.Locale(navigator.language).region ?? "") ? "letter" : "a4";
 let latestRequest = 0;
 
 /** @param {string} legend @param {string} name @param {string[][]} options @param {string} chosen */
 function radios(legend, name, options, chosen = options[0]?.[0]) {
-  const short = options.every(([, words]) => words.length < 16);
+  const short = options.every(([, words]) => words.length <= 16);
   const labels = options.map(([value, words]) =>
     h("label", {}, h("input", { type: "radio", name, value, checked: value === chosen }), words),
   );
@@ -35,7 +36,8 @@ function radios(legend, name, options, chosen = options[0]?.[0]) {
 }
 
 /** @param {string} name @param {string} value @param {unknown} label */
-const tick = (name, value, label) => h("label", {}, h("input", { type: "checkbox", name, value }), label);
+const tick = (name, value, label) =>
+  h("label", {}, h("input", { type: "checkbox", name, value, checked: linked.getAll(name).includes(value) }), label);
 
 /** @param {Menu} menu */
 function spares(menu) {
@@ -62,16 +64,17 @@ function buildForm() {
     ["all", "The whole kit"],
     ...(Object.keys(menu.parts).length ? [["spares", "Spares only"]] : []),
   ];
-  const dice = [["", "Paper, to fold"], ...menu.dice_mm.map((mm) => [String(mm), `Blank, ${mm} mm`])];
+  const dice = [["", "Paper, to fold"], ...menu.dice_mm.map((mm) => [String(mm), `Stickers, ${mm} mm`])];
   const names = h("textarea", { name: "names", rows: 3, "aria-label": "Names", placeholder: "One on each line" });
   const controls = [
     radios("Game", "game", titles, game.name),
     radios("Paper", "paper", papers, paper),
-    radios("What to print", "amount", amounts),
+    radios("What to print", "amount", amounts, linked.has("only") ? "spares" : (linked.get("amount") ?? undefined)),
     spares(menu),
     radios("Size", "size", Object.entries(menu.sizes)),
-    radios("Dice", "dice_mm", dice),
+    radios("Dice", "dice_mm", dice, linked.get("dice_mm") ?? undefined),
     menu.names > 0 && h("fieldset", {}, h("legend", {}, "Names for player cards, if you like"), names),
+    "backs" in menu.parts && tick("backs", "true", "Add backs for the cards. They take a lot of ink"),
     tick("calibration", "true", "Add the calibration sheet. It is mostly black, and seldom needed"),
   ];
   form.replaceChildren(...controls.filter(Boolean));
@@ -83,14 +86,16 @@ function query() {
   spareChoices.hidden = spareChoices.disabled = amount !== "spares";
   const chosen = new FormData(form);
   const asked = new URLSearchParams();
-  for (const key of ["paper", "only", "size", "dice_mm", "kit_format", "calibration"]) {
+  for (const key of ["paper", "only", "size", "dice_mm", "kit_format", "calibration", "backs"]) {
     for (const value of chosen.getAll(key).filter(Boolean)) asked.append(key, String(value));
   }
   if (amount === "essentials") asked.append("only", amount);
   const names = String(chosen.get("names") ?? "").split(/[\n,]/);
   for (const name of names.filter((each) => each.trim())) asked.append("name", name);
   if (amount !== "all" && asked.has("name")) asked.append("only", "player-cards");
-  if (amount === "spares" && !asked.has("only") && asked.has("calibration")) asked.append("only", "calibration");
+  for (const extra of ["calibration", "backs"]) {
+    if (amount === "spares" && asked.has(extra)) asked.append("only", extra);
+  }
   return amount === "spares" && !asked.has("only") ? null : asked;
 }
 
@@ -124,6 +129,7 @@ form.addEventListener("input", () => {
   paper = String(chosen.get("paper"));
   if (other) {
     game = other;
+    for (const choice of [...linked.keys()]) linked.delete(choice);
     buildForm();
     /** @type {HTMLElement | null} */ (form.querySelector("input:checked"))?.focus();
   }

@@ -1,5 +1,6 @@
 // Talks to the companion.
 
+import { stayAwake } from "/awake.js";
 import { h, show, toast } from "/dom.js";
 import { shieldUntil } from "/taps.js";
 
@@ -62,11 +63,4 @@ export function follow(onState) {
   document.querySelector("main").before(notices);
   connect();
   stayAwake();
-}
-
-/** Keeps the screen on. Browsers drop the lock whenever the page is hidden, and offer none over plain HTTP. */
-export function stayAwake() {
-  const ask = () => navigator.wakeLock?.request("screen").catch(() => {});
-  document.addEventListener("visibilitychange", ask);
-  ask();
 }

@@ -31,9 +31,13 @@ def write_kit(
     cards: Cards | None = None,
     only: Sequence[str] = (),
     *,
-    calibration: bool = True,
+    calibration: bool = False,
+    backs: bool = False,
 ) -> Path:
-    """Writes kit.pdf and kit.json, and returns the PDF's path. `only` names parts to print alone."""
+    """Writes kit.pdf and kit.json, and returns the PDF's path. `only` names parts to print alone.
+
+    The calibration sheet and the cards' backs take much ink, so they come only when asked for.
+    """
     wanted = [part.strip().casefold() for part in only]
     if unknown := [part for part in wanted if part not in (*_PARTS, _ESSENTIALS)]:
         parts = ", ".join([_ESSENTIALS, *_PARTS])
@@ -43,8 +47,9 @@ def write_kit(
         wanted += ["board", "markers"]
         if "rules" not in wanted:
             add_aid(kit, cards, quick=True)
+    extras = {"calibration": calibration, "backs": backs}
     for part, add in _PARTS.items():
-        if part in wanted or (not wanted and (calibration or part != "calibration")):
+        if part in wanted or extras.get(part, not wanted):
             add(kit, cards)
     return kit.save(folder, {"spaces": {str(space.number): space.box for space in BOARD.spaces}})
 
@@ -90,9 +95,8 @@ def _decks(cards: Cards) -> dict[str, list[Piece]]:
 
 def _add_cards(kit: Kit, cards: Cards) -> None:
     for kind, fronts in _decks(cards).items():
-        kit.add_sheets(
-            f"{kind.title()} cards", "Give this page its back before you cut on the grey lines.", fronts
-        )
+        note = "Cut on the grey lines. If you want backs, give this page its back first."
+        kit.add_sheets(f"{kind.title()} cards", note, fronts)
 
 
 def _add_backs(kit: Kit, cards: Cards) -> None:

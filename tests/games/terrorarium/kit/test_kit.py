@@ -167,3 +167,14 @@ def test_each_page_of_cards_has_a_back_that_names_its_deck(terrorarium_folder, t
     assert len(backs) == len(fronts)
     for deck, page in zip(fronts, backs, strict=True):
         assert f"Backs of {deck} cards" in page.get_textpage().get_text_bounded()
+
+
+def test_backs_and_the_calibration_sheet_come_only_when_asked_for(terrorarium_folder, run, tmp_path):
+    def extras(folder):
+        pages = [page.get_textpage().get_text_bounded() for page in pdfium.PdfDocument(folder / "kit.pdf")]
+        return [any(title in text for text in pages) for title in ("Backs of", "Calibration")]
+
+    assert extras(terrorarium_folder) == [False, False]
+    for flag, added in (("--backs", [True, False]), ("--calibration", [False, True])):
+        assert run("print", "terrorarium", "--only", "characters", flag, "--out", tmp_path)[0] == 0
+        assert extras(tmp_path) == added

@@ -12,7 +12,7 @@ from .parts import TEXT_MM, draw_heading, draw_icon
 _MAKING = {
     "The board": "Cut out the six sheets. Lay them edge to edge, as below, and tape their backs. "
     "A few millimetres out of line do no harm.",
-    "Markers and cards": "Print or glue the backs behind the cards, and glue the markers to a cereal box. "
+    "Markers and cards": "Glue the markers to a cereal box, and the cards too if they show through. "
     "Keep the white edge around each dark frame.",
     "Dice": "Score each dashed line with an empty ballpoint, fold with the pictures outside, and glue. "
     "The d4 has eight faces, so that one of them is on top. Any dice that you own will do as well.",
