@@ -99,7 +99,7 @@ def play_both_games(running):
     ).raise_for_status()
     with (page := running.pages["terrorarium"]).changing():
         for _ in range(6):
-            page.session.play(CarefulBot().choose(page.session.state), help_=page.help)
+            page.session.play(CarefulBot().choose(page.session.state))
 
 
 def test_one_damaged_byte_marks_one_game_at_most(serve):

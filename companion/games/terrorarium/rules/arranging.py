@@ -1,6 +1,8 @@
 """Taking the table's word for where the pieces stand."""
 
 from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
 
 from .board import SPACES
 from .draft import Draft
@@ -26,6 +28,7 @@ def arrange(draft: Draft, move: Arrange) -> None:
         raise IllegalMove(
             "set-up", f"Pieces stand on the spaces 1 to 20, with 0 to {MOST_TOURISTS} tourists."
         )
+    was = replace(state)
     for name, space in move.keepers:
         in_play(state, name)
         draft.put_keeper(name, space)
@@ -47,9 +50,24 @@ def arrange(draft: Draft, move: Arrange) -> None:
         )
         if len(state.moved) == len(state.on_board()):
             stop_moving(draft)
-    draft.note(Happened("arranged"))
+    draft.happened += [Happened("arranged"), *_differences(was, state)]
     if not state.alive:
         draft.end("too-few-tourists")
+
+
+def _differences(was: State, now: State) -> Iterator[Happened]:
+    """Nobody saw which way a monster or a tourist went, so each is only gone from one space or found on another."""
+    for name, keeper in now.keepers.items():
+        if keeper.space != was.keepers[name].space:
+            yield Happened("keeper-found", name, space=was.keepers[name].space, to=keeper.space)
+    for space in SPACES:
+        before, after = (Counter(state.monsters.get(space, ())) for state in (was, now))
+        yield from (Happened("monster-gone", card=card, space=space) for card in (before - after).elements())
+        yield from (Happened("monster-found", card=card, to=space) for card in (after - before).elements())
+        if (more := now.tourists[space] - was.tourists[space]) > 0:
+            yield Happened("tourists-found", to=space, count=more)
+        elif more:
+            yield Happened("tourists-gone", space=space, count=-more)
 
 
 def _arrange_monsters(draft: Draft, standing: tuple[tuple[str, int], ...]) -> None:

@@ -75,11 +75,12 @@ def end_bout(draft: Draft, step: Step, margin: int, totals: tuple[Sum, ...] = ()
     assert state.battle
     effects = [(card, state.setup.cards.equipment[card].effects) for card in step.gear]
     armour = next((card for card, words in effects if "armour" in words), "") if margin < 0 else ""
+    rope = next((card for card, words in effects if "wins-ties" in words), "") if margin == 0 else ""
     if margin == 0:
-        result: HappenedKind = "roped" if any("wins-ties" in words for _, words in effects) else "tied"
+        result: HappenedKind = "roped" if rope else "tied"
     else:
         result = "caged" if margin > 0 else "cushioned" if armour else "knocked-out"
-    draft.note(Happened(result, step.keeper, step.card, step.space, sums=totals))
+    draft.note(Happened(result, step.keeper, step.card, step.space, other=rope or armour, sums=totals))
     spent = [card for card, words in effects if "one-use" in words]
     for card in spent if not armour or armour in spent else [*spent, armour]:
         draft.spend(step.keeper, card)
@@ -98,7 +99,7 @@ def _fall(draft: Draft, battle: Battle) -> None:
     _close(state, battle, won=False)
     for name in battle.down:
         draft.put_keeper(name, PARKING, state.round + ROUNDS_TO_RECOVER)
-        draft.note(Happened("parked", name))
+        draft.note(Happened("parked", name, space=battle.space))
     draft.next(*(Step("keep", name) for name in battle.down if len(state.keepers[name].hand) > 1))
     if not state.on_board():
         draft.end("all-knocked-out")

@@ -8,7 +8,7 @@ from . import odds, sums
 from .chance import by_chance
 from .moves import Concede, DiceRoll, Done, Fight, Move, Tell
 from .reducer import legal_moves, reduce
-from .state import State, Step
+from .state import State
 
 _DECIDING_ROLLS = ("escapes", "lead", "taunt-reply", "bout-reply")  # what is rolled next depends on these
 
@@ -48,16 +48,17 @@ def helpful_move(state: State, help_: Help, random: Random) -> Move | None:
     return forced_move(state)
 
 
-def rolls_in_a_row(state: State, help_: Help, randoms: Iterator[Random]) -> list[Step]:
-    """The awaited roll, and those after it that need neither its result nor the players' word.
+def rolls_in_a_row(state: State, help_: Help, randoms: Iterator[Random]) -> list[State]:
+    """The game at the awaited roll, and at those after it that need neither its result nor the players' word.
 
+    Only their steps and phases hold: the dice between them are made up.
     `randoms` gives the chance for each move from here on, so that the cards which are dealt between are the true ones.
     """
-    rolls: list[Step] = []
+    rolls: list[State] = []
     for random in randoms:
         step = state.step
         if step.sides:
-            rolls.append(step)
+            rolls.append(state)
         move = DiceRoll((1,) * step.dice) if step.sides else by_chance(state, random)
         if move is None or step.kind in _DECIDING_ROLLS or (step.deck and help_ is Help.NONE):
             break

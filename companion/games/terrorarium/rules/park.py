@@ -31,8 +31,8 @@ def start_round(draft: Draft, _: Step) -> None:
 def end_round(draft: Draft, _: Step) -> None:
     state = draft.state
     draft.discard("event", state.event)
-    state.event, state.effects, state.walkers = "", {}, 0
-    state.decoys = state.moved = state.acted = state.may_only_lead = ()
+    state.event, state.effects, state.decoys, state.walkers = "", {}, {}, 0
+    state.moved = state.acted = state.may_only_lead = ()
     if state.round < state.setup.rounds:
         draft.next(Step("round-start"))
     else:
@@ -40,8 +40,9 @@ def end_round(draft: Draft, _: Step) -> None:
 
 
 def place_keeper(draft: Draft, step: Step, rolled: tuple[int, ...]) -> None:
+    was = draft.state.keepers[step.keeper].space
     draft.put_keeper(step.keeper, rolled[0])
-    draft.note(Happened(_PLACED[draft.state.phase], step.keeper, to=rolled[0]))
+    draft.note(Happened(_PLACED[draft.state.phase], step.keeper, space=was, to=rolled[0]))
 
 
 def ask_for_rune(draft: Draft, step: Step) -> None:
@@ -178,7 +179,7 @@ def eat(draft: Draft, _: Step) -> None:
 
 def _feed(draft: Draft, space: int, monsters: tuple[str, ...]) -> None:
     if space in draft.state.decoys:
-        draft.note(Happened("fooled", space=space))
+        draft.note(Happened("fooled", card=draft.state.decoys[space], space=space))
         return
     for monster in monsters:
         appetite = sums.appetite_parts(draft.state, monster)

@@ -12,18 +12,21 @@ class Rule(NamedTuple):
     """How we fill what the game's draft leaves open."""
 
 
+_SUDDEN_LOSS = "You lose on the spot if the last tourist is eaten, or if every keeper is in the parking lot."
+_WEEKEND_ESCAPES = "On day 1 one monster fewer escapes each round, and on day 3 two more do."
+
 RULES = {
     "end": Rule(
         "Winning and losing",
         "The week has 7 days of 3 rounds. You all win if at least 5 tourists are alive after round 21. "
-        "You lose on the spot if the last tourist is eaten, or if every keeper is in the parking lot.",
+        + _SUDDEN_LOSS,
         "With too few tourists, and no event left that could make up the number, you may end the game early.",
     ),
     "weekend": Rule(
         "A long weekend",
         "",
         "For a first game, stop after day 3. You win if 13 tourists are alive then, or 11 with two keepers. "
-        "On day 1 one monster fewer escapes each round, and on day 3 two more do.",
+        + _WEEKEND_ESCAPES,
     ),
     "set-up": Rule(
         "Setting up",
@@ -116,6 +119,15 @@ RULES = {
     ),
     "decks": Rule("Empty decks", "", "When a deck runs out, shuffle its discards into a new one."),
 }
+
+
+def weekend_rules(to_save: int) -> dict[str, Rule]:
+    """Those that take the place of the week's in a long weekend."""
+    goal = f"A long weekend has 3 days of 3 rounds. You all win if at least {to_save} tourists are alive after round 9."
+    return {
+        "end": RULES["end"]._replace(text=f"{goal} {_SUDDEN_LOSS}"),
+        "escape": RULES["escape"]._replace(ours=f"{RULES['escape'].ours} {_WEEKEND_ESCAPES}"),
+    }
 
 
 class IllegalMove(InputError):

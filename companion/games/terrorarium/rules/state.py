@@ -29,6 +29,7 @@ HappenedKind = Literal[
     "drew", "put-back", "spent", "gave", "sacrificed", "darted", "decoy", "revived", "walked", "stayed",
     "led", "ignored", "taunted", "unmoved", "caged", "roped", "tied", "cushioned", "knocked-out", "got-up",
     "parked", "saved", "ate", "fooled", "attacked", "arranged", "won", "too-few-tourists", "all-knocked-out",
+    "keeper-found", "monster-found", "monster-gone", "tourists-found", "tourists-gone",
 ]  # fmt: skip
 Sum = tuple[tuple[str, int], ...]
 """The named parts of a total."""
@@ -129,7 +130,7 @@ class Happened:
     to: int = 0
     count: int = 0
     other: str = ""
-    """A second keeper."""
+    """A second keeper, a deck, or the equipment that decided a fight."""
     sums: tuple[Sum, ...] = ()
     """What was added up: one total, or the keeper's and the monster's."""
 
@@ -153,7 +154,8 @@ class State:
     """Those of this round's event."""
     eaten: int = 0
     arrived: int = 0
-    decoys: tuple[int, ...] = ()
+    decoys: Mapping[int, str] = field(default_factory=dict)
+    """The card that fools the monsters, by its space."""
     moved: tuple[str, ...] = ()
     walkers: int = 0
     """Those of `moved` who left their space."""

@@ -95,14 +95,14 @@ def use(draft: Draft, move: Use) -> None:
         raise IllegalMove("trade", f"{card.name} cannot be played like that. It says: {card.text}")
     draft.spend(move.keeper, move.card)
     if "dart" in card.effects:
-        draft.note(Happened("darted", move.keeper, move.target, move.space))
+        draft.note(Happened("darted", move.keeper, move.target, move.space, other=move.card))
         draft.cage(move.target, move.space, [move.keeper])
     elif "decoy" in card.effects:
-        state.decoys += (move.space,)
+        state.decoys = {**state.decoys, move.space: move.card}
         draft.note(Happened("decoy", move.keeper, move.card, move.space))
     else:
         draft.put_keeper(move.target, keeper.space)
-        draft.note(Happened("revived", move.keeper, to=keeper.space, other=move.target))
+        draft.note(Happened("revived", move.keeper, move.card, to=keeper.space, other=move.target))
 
 
 def cards_at_stake(state: State) -> tuple[str, ...]:

@@ -13,55 +13,59 @@ class Line(NamedTuple):
     text: str
     rule: str
     """Its key in RULES."""
-    to_do: bool = False
-    """The players must move a piece or a card to match."""
 
 
+# These only tell. What the players must move is said once, by `chores`.
 _LINES: dict[HappenedKind, Line] = {
     "round": Line("Round {n}, on day {day}.", "end"),
-    "placed": Line("Put {keeper} on {to}.", "set-up", True),
-    "returned": Line("{keeper} has recovered, and goes to {to}.", "return", True),
-    "scattered": Line("Move {keeper} to {to}.", "event", True),
+    "placed": Line("{keeper} starts on {to}.", "set-up"),
+    "returned": Line("{keeper} has recovered, and goes to {to}.", "return"),
+    "scattered": Line("{keeper} ends up on {to}.", "event"),
     "tourist-rune": Line("The tourists' rune is the {rune} ({n}).", "event"),
     "rune": Line("The rune is the {rune} ({n}).", "roam"),
-    "roamed": Line("Move {monster} from {space} to {to}.", "roam", True),
+    "roamed": Line("{monster} roams from {space} to {to}.", "roam"),
     "event": Line("The event is {event}.", "event"),
-    "arrived": Line("Put {tourists} on {to}.", "event", True),
-    "strayed": Line("Move {tourists} from {space} to {to}.", "event", True),
-    "snatched": Line("Eaten on {space}: take {tourists} off.", "event", True),
-    "pounced": Line("{monster} pounces: move it from {space} to {to}.", "event", True),
+    "arrived": Line("New on {to}: {tourists}.", "event"),
+    "strayed": Line("Straying from {space} to {to}: {tourists}.", "event"),
+    "snatched": Line("Eaten on {space}: {tourists}.", "event"),
+    "pounced": Line("{monster} pounces from {space} to {to}.", "event"),
     "escapes": Line("Monsters that escape: {n}.", "escape"),
     "cages-empty": Line("Monsters that escape: {n}. No more cards are left.", "escape"),
-    "escaped": Line("Put {monster} on {to}.", "escape", True),
-    "shuffled": Line("Shuffle the {other} discards into a new deck.", "decks", True),
+    "escaped": Line("{monster} escapes to {to}.", "escape"),
+    "shuffled": Line("The {other} discards become a new deck.", "decks"),
     "no-cards": Line("No {other} card is left to draw.", "decks"),
-    "dealt": Line("{keeper} starts with {equipment}.", "set-up", True),
-    "drew": Line("{keeper} takes {equipment}.", "equipment", True),
-    "put-back": Line("{keeper} shuffles {equipment} back into the deck.", "equipment", True),
-    "spent": Line("{keeper} discards {equipment}.", "equipment", True),
-    "gave": Line("{keeper} gives {equipment} to {friend}.", "trade", True),
-    "sacrificed": Line("{keeper} looks the other way. Take a tourist off {space}.", "equipment", True),
-    "darted": Line("{keeper} puts {monster} to sleep. Take it off {space}.", "trade", True),
+    "dealt": Line("{keeper} starts with {equipment}.", "set-up"),
+    "drew": Line("{keeper} takes {equipment}.", "equipment"),
+    "put-back": Line("{keeper} shuffles {equipment} back into the deck.", "equipment"),
+    "spent": Line("{keeper} discards {equipment}.", "equipment"),
+    "gave": Line("{keeper} gives {equipment} to {friend}.", "trade"),
+    "sacrificed": Line("{keeper} looks the other way, and a tourist on {space} is eaten.", "equipment"),
+    "darted": Line("{keeper} puts {monster} to sleep on {space}, with {gear}.", "trade"),
     "decoy": Line("{keeper} sets up {equipment} on {space}.", "trade"),
-    "revived": Line("{keeper} patches up {friend}, who goes to {to}.", "trade", True),
-    "walked": Line("Move {keeper} from {space} to {to}.", "move", True),
+    "revived": Line("{keeper} patches up {friend} with {equipment}. {friend} goes to {to}.", "trade"),
+    "walked": Line("{keeper} walks from {space} to {to}.", "move"),
     "stayed": Line("{keeper} stays on {space}.", "move"),
-    "led": Line("{keeper} leads: move {tourists} from {space} to {to}.", "lead", True),
+    "led": Line("{keeper} leads {tourists} from {space} to {to}.", "lead"),
     "ignored": Line("Nobody follows {keeper}.", "lead"),
-    "taunted": Line("{keeper}'s taunt stings{score}. Move {monster} from {space} to {to}.", "taunt", True),
+    "taunted": Line("{keeper}'s taunt stings{score}. {monster} comes from {space} to {to}.", "taunt"),
     "unmoved": Line("{monster} ignores {keeper}{score}.", "taunt"),
-    "caged": Line("{keeper} cages {monster}{score}! Take it off {space}.", "fight", True),
-    "roped": Line("{keeper}'s equipment wins the tie{score}! Take {monster} off {space}.", "fight", True),
+    "caged": Line("{keeper} cages {monster} on {space}{score}!", "fight"),
+    "roped": Line("{keeper}'s {gear} wins the tie{score}, and cages {monster} on {space}!", "fight"),
     "tied": Line("{keeper} and {monster} tie{score}. Both stay.", "fight"),
-    "cushioned": Line("{keeper} loses to {monster}{score}, but armour makes it a tie.", "fight"),
+    "cushioned": Line("{keeper} loses to {monster}{score}, but {gear} makes it a tie.", "fight"),
     "knocked-out": Line("{monster} knocks {keeper} out{score}.", "fight"),
     "got-up": Line("{keeper} gets up again.", "team"),
-    "parked": Line("Put {keeper} in the parking lot, to miss the next round.", "defeat", True),
+    "parked": Line("{keeper} goes to the parking lot, and misses the next round.", "defeat"),
     "saved": Line("Groups saved on {space}: {n}. That earns equipment.", "equipment"),
-    "ate": Line("{monster} eats: take {tourists} off {space}.", "eat", True),
-    "fooled": Line("The monsters on {space} chew on the decoy.", "eat"),
+    "ate": Line("{monster} eats {tourists} on {space}.", "eat"),
+    "fooled": Line("The monsters on {space} chew on {equipment}, and eat nobody.", "eat"),
     "attacked": Line("Nobody is eaten on {space}: the keepers there are attacked instead.", "eat"),
     "arranged": Line("The pieces are taken to be as they stand on the table.", "set-up"),
+    "keeper-found": Line("{keeper} is on {to}, and not on {space}.", "set-up"),
+    "monster-found": Line("{monster} is on {to}.", "set-up"),
+    "monster-gone": Line("{monster} is not on {space}.", "set-up"),
+    "tourists-found": Line("{to} has {tourists} more.", "set-up"),
+    "tourists-gone": Line("{space} has {tourists} fewer.", "set-up"),
     "won": Line("You win! The park closes, and {tourists} can go home.", "end"),
     "too-few-tourists": Line("The monsters win. You needed {to} tourists, and have {n}.", "end"),
     "all-knocked-out": Line("The monsters win. Every keeper is in the parking lot.", "end"),
@@ -85,8 +89,8 @@ _PROMPTS: dict[StepKind, str] = {
     "lead": "Roll a d6 for {keeper}'s lead.",
     "taunt": "Roll a d6 for {keeper}'s taunt.",
     "bout": "Roll {dice} for {keeper} against {monster}.",
-    "taunt-reply": "{keeper} rolled {rolled}. Roll a d6 for {monster}.",
-    "bout-reply": "{keeper} rolled {rolled}. Roll a d6 for {monster}.",
+    "taunt-reply": "Roll a d6 for {monster}.",
+    "bout-reply": "Roll a d6 for {monster}.",
     "over": "The game is over.",
 }
 
@@ -102,6 +106,7 @@ def _names(cards: Cards, keeper: str, card: str, other: str = "") -> dict[str, s
     found: dict[str, Card | None] = {
         "keeper": cards.characters.get(keeper),
         "friend": cards.characters.get(other),
+        "gear": cards.equipment.get(other),
         "monster": cards.monsters.get(card),
         "equipment": cards.equipment.get(card),
         "event": cards.events.get(card),
@@ -139,11 +144,14 @@ def working(cards: Cards, happened: Happened) -> list[str]:
 
 def prompt(state: State) -> str:
     """What the players are to do next."""
-    step = state.step
+    step, cards = state.step, state.setup.cards
     if step.kind == "act" and state.must_fight:
         return f"Fight, taunt or lead. You must fight on {' and '.join(map(str, state.must_fight))}."
-    return _PROMPTS[step.kind].format(
-        **_names(state.setup.cards, step.keeper, step.card),
-        dice="a d6" if step.dice == 1 else f"{step.dice} d6s",
-        rolled=" + ".join(map(str, step.rolled)),
-    )
+    if step.rolled:
+        return f"{state.name_of(step.keeper)} rolled {' + '.join(map(str, step.rolled))}. {step_prompt(cards, step)}"
+    return step_prompt(cards, step)
+
+
+def step_prompt(cards: Cards, step: Step) -> str:
+    dice = "a d6" if step.dice == 1 else f"{step.dice} d6s"
+    return _PROMPTS[step.kind].format(**_names(cards, step.keeper, step.card), dice=dice)

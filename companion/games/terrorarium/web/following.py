@@ -34,13 +34,12 @@ class FollowingPage(TerrorariumPage):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self._eye: _Eye | None = None
-        self._paused = False
         self.router.post("/following")(self.set_following)
         self.router.post("/table-is-right")(self.table_is_right)
 
     def see(self, frame: Frame) -> None:
         with self.lock:
-            if self._paused or not (self.session and self.playing):
+            if not (self.session and self.session.following and self.playing):
                 self._eye = None
                 return
             eye = self._eye = self._open_eye() or _Eye(self.session)
@@ -53,10 +52,10 @@ class FollowingPage(TerrorariumPage):
     def _follow(self, eye: _Eye, sight: Sight) -> None:
         session, follower = eye.session, eye.follower
         if eye.version == session.version and (longer := follower.longer_walks(sight, session.state)):
-            session.replay_last(*longer, by="camera", help_=self.help)
+            session.replay_last(*longer, by="camera")
             eye.version = session.version
         if moves := follower.look(sight, session.state):
-            session.play(*moves, by="camera", help_=self.help)
+            session.play(*moves, by="camera")
             eye.version = session.version
 
     def play(self, tap: Tap) -> None:
@@ -71,18 +70,20 @@ class FollowingPage(TerrorariumPage):
 
     def view(self) -> Mapping[str, object]:
         eye = self._open_eye() if self.table.feed.latest else None
-        return {**super().view(), "following": {"paused": self._paused, "seen": eye and _seen(eye)}}
+        paused = bool(self.session and not self.session.following)
+        return {**super().view(), "following": {"paused": paused, "seen": eye and _seen(eye)}}
 
     def set_following(self, on: Annotated[bool, Body(embed=True)]) -> None:
         with self.changing():
-            self._paused, self._eye = not on, None
+            self._open().set_following(on)
+            self._eye = None
 
     def table_is_right(self, version: Annotated[int, Body(embed=True)]) -> None:
         with self._changing_game(version) as session:
             eye = self._open_eye()
             if not (move := eye and eye.follower.overrule(session.state)):
                 raise InputError("The game has no way to take the table as it is. Put the markers right.")
-            session.play(move, help_=self.help)
+            session.play(move)
 
     def _open_eye(self) -> _Eye | None:
         return self._eye if self._eye and self._eye.session is self.session else None

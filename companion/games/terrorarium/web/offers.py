@@ -1,10 +1,12 @@
 """The legal choices as the page offers them: in words, with their odds."""
 
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
 from companion.phrases import count_of, listed
 from ..rules import moves, odds, sums
+from ..rules.board import within
 from ..rules.bots.players import CarefulBot
 from ..rules.moves import Concede, Fight, Give, Lead, Move, Sacrifice, Taunt, Use, Walk, move_to_json
 from ..rules.reducer import legal_moves
@@ -27,7 +29,8 @@ def offer(state: State, move: Move) -> Offer:
 
 
 def _results(state: State, action: Fight | Taunt | Lead) -> list[Offer]:
-    words = {1: "Higher", 0: "Equal", -1: "Lower" if isinstance(action, Fight) else "Not higher"}
+    lower = "lower" if isinstance(action, Fight) else "not higher"
+    words = {1: "Our total is higher", 0: "Totals are equal", -1: f"Our total is {lower}"}
     return [
         {
             "result": result,
@@ -79,19 +82,37 @@ def _card(state: State, deck: str, card: str, verb: str) -> Offer:
 
 
 def _trade(state: State, move: Give | Sacrifice | Use) -> Offer:
+    """`way` has the answers that lead to it, each with its question: who, then what, then to whom."""
     cards, keeper = state.setup.cards, state.name_of(move.keeper)
+    way = [{"question": "Who?", "label": keeper, "picture": f"avatar:{move.keeper}"}]
+    what = f"What does {keeper} do?"
     if isinstance(move, Sacrifice):
-        return {"label": f"{keeper} sacrifices a tourist", "detail": "For a card.", "picture": "tourists:1"}
-    name = cards.equipment[move.card].name
+        way.append({"question": what, "label": "Sacrifice a tourist"})
+        label = f"{keeper} sacrifices a tourist"
+        return {"label": label, "detail": "For a card.", "picture": "tourists:1", "way": way}
+    card, picture = cards.equipment[move.card], f"equipment:{move.card}"
+    verb = "Give" if isinstance(move, Give) else "Play"
+    way.append({"question": what, "label": f"{verb} {card.name}", "picture": picture, "detail": card.text})
     if isinstance(move, Give):
+        friend = state.name_of(move.to)
         back = f" for {cards.equipment[move.back].name}" if move.back else ""
-        label = f"{keeper} gives {name} to {state.name_of(move.to)}{back}"
-    elif not move.space:
-        label = f"{keeper}'s {name}: bring back {state.name_of(move.target)}"
+        label = f"{keeper} gives {card.name} to {friend}{back}"
+        way.append({"question": f"Who gets {card.name}?", "label": friend, "picture": f"avatar:{move.to}"})
+        way.append({"question": f"Does {friend} give a card back?", "label": label})
+        picture = f"equipment:{move.back or move.card}"
     else:
-        aim = f"cage {cards.monsters[move.target].name}" if move.target else "fool the monsters"
-        label = f"{keeper}'s {name}: {aim} on {move.space}"
-    return {"label": label, "picture": f"equipment:{move.card}"}
+        if not move.space:
+            label = f"{keeper}'s {card.name}: bring back {state.name_of(move.target)}"
+        else:
+            aim = f"cage {cards.monsters[move.target].name}" if move.target else "fool the monsters"
+            label = f"{keeper}'s {card.name}: {aim} on {move.space}"
+        way.append({"question": f"What is {card.name} for?", "label": label})
+    return {"label": label, "picture": picture, "way": way}
+
+
+def _with(gear: Iterable[str]) -> str:
+    names = list(gear)
+    return f"With {listed(names)}: " if names else ""
 
 
 def _chances(*outcomes: tuple[str, str, Fraction]) -> list[dict[str, object]]:
@@ -119,8 +140,7 @@ def _fight(state: State, move: Fight) -> Offer:
     dice = sums.fight_dice(state, move.cards, len(sums.standing(state, space)) - 1)
     mine = sums.total(sums.fight_parts(state, move.keeper, move.cards))
     theirs = sums.total(sums.monster_parts(state, move.monster, space))
-    gear = " and ".join(cards.equipment[card].name for card in move.cards)
-    with_gear = f"With {gear}: " if gear else ""
+    with_gear = _with(cards.equipment[card].name for card in move.cards)
     win, tie, lose = odds.fight_odds(state, move)
     return {
         "label": f"{state.name_of(move.keeper)} fights {cards.monsters[move.monster].name}",
@@ -133,12 +153,12 @@ def _fight(state: State, move: Fight) -> Offer:
 
 
 def _taunt(state: State, move: Taunt) -> Offer:
-    mine = sums.total(sums.taunt_parts(state, move.keeper))
+    _, *gear = parts = sums.taunt_parts(state, move.keeper)
     theirs = sums.total(sums.monster_parts(state, move.monster, move.space))
     comes = odds.taunt_odds(state, move)
     return {
         "label": f"{state.name_of(move.keeper)} taunts {state.setup.cards.monsters[move.monster].name} on {move.space}",
-        "detail": f"d6 + {mine} against d6 + {theirs}",
+        "detail": f"{_with(name for name, _ in gear)}d6 + {sums.total(parts)} against d6 + {theirs}",
         "picture": f"monster:{move.monster}",
         "space": move.space,
         "odds": _chances(("good", "it comes", comes), ("even", "it stays", 1 - comes)),
@@ -146,11 +166,15 @@ def _taunt(state: State, move: Taunt) -> Offer:
 
 
 def _lead(state: State, move: Lead) -> Offer:
-    there = state.tourists[move.space]
+    there, keeper = state.tourists[move.space], state.keepers[move.keeper]
+    _, *gear = parts = sums.lead_parts(state, move.keeper)
+    if move.space not in within(keeper.space, 1):
+        gear.append(max(sums.bonuses(state, keeper.hand, "lead-reach"), key=lambda part: part[1]))
+    with_gear = _with(dict.fromkeys(name for name, _ in gear))
     chances = sorted(odds.lead_odds(state, move).items(), reverse=True)
     return {
         "label": f"{state.name_of(move.keeper)} leads from {move.space}",
-        "detail": f"d6 + {sums.total(sums.lead_parts(state, move.keeper))}, for {count_of(there, 'tourist')}",
+        "detail": f"{with_gear}d6 + {sums.total(parts)}, for {count_of(there, 'tourist')}",
         "picture": "tourists:1",
         "space": move.space,
         "odds": _chances(*(("good" if n == there else "even", f"for {n}", chance) for n, chance in chances)),

@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
-from random import Random
 from typing import Annotated, Any, Literal
 
 from fastapi import Body, Response
@@ -22,7 +21,7 @@ from ..kit.pages import write_kit
 from ..records.history import LoggedWeek
 from ..records.shelf import CardShelf
 from ..rules.cards import WEEK_DAYS, Cards, standard_cards
-from ..rules.helping import Help, helpful_move
+from ..rules.helping import Help
 from ..rules.moves import Tell, move_from_json
 from ..rules.rulebook import RULES, IllegalMove
 from ..rules.state import Setup
@@ -73,8 +72,6 @@ class TerrorariumPage(GamePage):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         self.session: LoggedWeek | None = None
-        self.help: Help | None = None
-        """None until a page has asked for help. A program that has not gets one step for each request."""
         self._shelf = CardShelf(table.records.folder)
         self._shown: view.Shown = {}
         self._just_started: tuple[Start, Setup, int, int] | None = None
@@ -95,15 +92,10 @@ class TerrorariumPage(GamePage):
             shelf = self._shelf
             characters = [view.character(card) for card in shelf.cards.characters.values()]
             lobby = {"characters": characters, "card_file": shelf.name, "mistake": shelf.mistake}
-            return {"lobby": lobby, "play": None, "help": self.help}
-        help_ = self.help or Help.NONE
-        if [self._shown.get(key) for key in ("id", "version", "help")] != [
-            session.game,
-            session.version,
-            help_,
-        ]:
-            self._shown = view.game(session, help_)
-        return {"lobby": None, "play": self._shown, "help": self.help}
+            return {"lobby": lobby, "play": None}
+        if (self._shown.get("id"), self._shown.get("version")) != (session.game, session.version):
+            self._shown = view.game(session)
+        return {"lobby": None, "play": self._shown}
 
     def example_cards(self) -> Response:
         example = (files(rules) / "data" / "example-cards.toml").read_bytes()
@@ -111,12 +103,7 @@ class TerrorariumPage(GamePage):
 
     def set_help(self, help: Annotated[Help, Body(embed=True)]) -> None:
         with self.changing():
-            self.help = help
-            self._catch_up()
-
-    def _catch_up(self) -> None:
-        if self.session and self.help and helpful_move(self.session.state, self.help, Random()):
-            self.session.play(by="app", help_=self.help)
+            self._open().set_help(help)
 
     def add_cards(
         self, name: str, data: Annotated[bytes, Body(media_type="application/octet-stream")] = b""
@@ -139,8 +126,7 @@ class TerrorariumPage(GamePage):
                 self.session.version,
             ):
                 return  # a double tap
-            self.session, self.help = LoggedWeek.start(self.table.records, setup, wanted.seed), wanted.help
-            self._catch_up()
+            self.session = LoggedWeek.start(self.table.records, setup, wanted.seed, wanted.help)
             self._just_started = (wanted, setup, self.session.game, self.session.version)
 
     def play(self, tap: Tap) -> None:
@@ -149,9 +135,7 @@ class TerrorariumPage(GamePage):
         by = "players" if moves or tap.dice else "app"
         with self._changing_game(tap.version) as session:
             try:
-                session.play(
-                    *moves, by=by, app_rolls=_APP_ROLLS[tap.app_rolls], help_=self.help, dice=tap.dice
-                )
+                session.play(*moves, by=by, app_rolls=_APP_ROLLS[tap.app_rolls], dice=tap.dice)
             except IllegalMove as refusal:
                 raise InputError(f"{refusal} (Rule: {RULES[refusal.rule].title}.)") from refusal
 
@@ -195,9 +179,7 @@ class TerrorariumPage(GamePage):
 
     def resume(self, game: int) -> None:
         session = LoggedWeek(self.table.records, game, hold=True)
-        self._shown = view.game(
-            session, self.help or Help.NONE
-        )  # a game that cannot be shown is refused here
+        self._shown = view.game(session)  # a game that cannot be shown is refused here
         self.session = session
 
     @property
@@ -224,7 +206,9 @@ class TerrorariumPage(GamePage):
         return pieces.picture(name) if known or name in _PLAIN_PICTURES else None
 
     def write_kit(self, folder: Path, paper: Paper, choices: Choices) -> Path:
-        return write_kit(folder, paper, self.cards, choices.only, calibration=choices.calibration)
+        return write_kit(
+            folder, paper, self.cards, choices.only, calibration=choices.calibration, backs=choices.backs
+        )
 
     @property
     def playing(self) -> bool:

@@ -5,19 +5,20 @@ from typing import Any
 
 from companion.phrases import listed
 from ..kit.format import BOARD_MM
-from ..records.history import LoggedWeek
+from ..records.history import LoggedWeek, Turn
 from ..rules import sums, words
 from ..rules.board import BOARD, SPACES
 from ..rules.cards import KEEPERS, WEEK_DAYS, WEEKEND_DAYS, Cards, Character, Equipment, EventCard, level
-from ..rules.chores import chores
+from ..rules.chores import chores, shifts
 from ..rules.helping import Help
-from ..rules.rulebook import RULES
-from ..rules.state import ROUNDS_A_DAY, Happened, HappenedKind, State, Step
+from ..rules.rulebook import RULES, weekend_rules
+from ..rules.state import ROUNDS_A_DAY, Happened, HappenedKind, State
+from ..rules.trading import cards_at_stake
 from .offers import being_rolled_for, offers
 
 Shown = dict[str, Any]
 _RUNE_ROLLS = ("rune", "tourists-wander")
-_EQUIPMENT_LINES = ("dealt", "drew", "put-back", "spent", "gave", "decoy")
+_EQUIPMENT_LINES = ("dealt", "drew", "put-back", "spent", "gave", "decoy", "fooled", "revived")
 # The list of chores, the event's card and the tally say all that these do.
 _SHOWN_ELSEWHERE: tuple[HappenedKind, ...] = (
     *(
@@ -43,6 +44,12 @@ _SHOWN_ELSEWHERE: tuple[HappenedKind, ...] = (
         "attacked",
         "saved",
         "got-up",
+        "shuffled",
+        "keeper-found",
+        "monster-found",
+        "monster-gone",
+        "tourists-found",
+        "tourists-gone",
     ),
 )
 
@@ -64,54 +71,70 @@ def character(card: Character) -> Shown:
     return {"id": card.id, **card.model_dump()}
 
 
-def game(session: LoggedWeek, help_: Help = Help.NONE) -> Shown:
-    state = session.state
-    step, cards = state.step, state.setup.cards
-    news = _news(session)
+def game(session: LoggedWeek) -> Shown:
+    state, help_ = session.state, session.help or Help.NONE
+    step, cards, level = state.step, state.setup.cards, state.setup.level
+    undone = session.undone
+    first_screen = not undone and all(turn.by == "opening" for turn in session.turns)
+    own_rules = weekend_rules(level.to_save) if level.days == WEEKEND_DAYS else {}
     return {
         "id": session.game,
         "version": session.version,
+        "turn": session.turn_key,
         "can_undo": bool(session.turns),
         "round": state.round,
         "rounds": state.setup.rounds,
-        "to_save": state.setup.level.to_save,
+        "to_save": level.to_save,
+        "rules": {key: rule._asdict() for key, rule in own_rules.items()},
         "help": help_,
-        "phase": state.phase,
+        "phase": "move"
+        if step.kind == "trade"
+        else state.phase,  # the page asks for walks, and only offers trades
         "outcome": state.outcome,
         "hopeless": state.is_hopeless(),
         "alive": state.alive,
         "eaten": state.eaten,
-        "prompt": news[-1]["text"] if state.outcome else words.prompt(state),
-        "preparation": _preparation(state, help_)
-        if session.before.phase == "set-up" and (not session.undone or not state.round)
-        else [],
+        "prompt": _ending(session.turns[-1]) if state.outcome else words.prompt(state),
+        "preparation": _preparation(state, help_) if first_screen else [],
         "event": _card(cards.events[state.event]) if state.event else None,
         "keepers": [_keeper(state, name) for name in state.keepers],
         "spaces": [_space(state, number) for number in SPACES],
-        "roll": _roll(state, step) if step.sides else None,
         "rolling_for": being_rolled_for(state),
         "deck": step.deck,
         "offers": offers(state),
-        "rolls": [_roll(state, each) for each in session.rolls_awaited(help_)],
-        "news": news,
-        "undone": bool(session.undone),
-        "chores": [chore._asdict() for chore in chores(session.before, state, with_cards=help_ is Help.NONE)],
+        "rolls": [_roll(each) for each in session.rolls_awaited()],
+        "undone": bool(undone),
+        **_account(undone or (session.turns[-1] if session.turns else None), help_, undone=bool(undone)),
     }
 
 
-def _roll(state: State, step: Step) -> Shown:
-    label = words.roll_label(state.setup.cards, step)
-    return {"sides": step.sides, "dice": step.dice, "runes": step.kind in _RUNE_ROLLS, "label": label}
+def _account(turn: Turn | None, help_: Help, *, undone: bool) -> Shown:
+    """The news, the chores and their arrows, all from the same happenings."""
+    if not turn:
+        return {"news": [], "chores": []}
+    cards = turn.before.setup.cards
+    due = shifts(turn.happened, with_cards=help_ is Help.NONE, undone=undone)
+    return {
+        "news": [] if undone else list(lines(cards, turn.happened, turn.before.event)),
+        "chores": [chore._asdict() for chore in chores(cards, due)],
+    }
 
 
-def _news(session: LoggedWeek) -> list[Shown]:
-    """The last turn in which anything happened."""
-    turns = session.turns
-    for index in reversed(range(len(turns))):
-        if turns[index].happened:
-            event = turns[index - 1].after.event if index else ""
-            return list(lines(session.state.setup.cards, turns[index].happened, event))
-    return []
+def _ending(last: Turn) -> str:
+    ending = next(happened for happened in last.happened if happened.kind == last.after.outcome)
+    return words.tell(last.after.setup.cards, ending).text
+
+
+def _roll(state: State) -> Shown:
+    step, cards = state.step, state.setup.cards
+    return {
+        "sides": step.sides,
+        "dice": step.dice,
+        "runes": step.kind in _RUNE_ROLLS,
+        "label": words.roll_label(cards, step),
+        "prompt": words.step_prompt(cards, step),
+        "phase": state.phase,
+    }
 
 
 def _preparation(state: State, help_: Help) -> list[str]:
@@ -132,12 +155,15 @@ def _card(card: Equipment | EventCard) -> Shown:
 
 def _keeper(state: State, name: str) -> Shown:
     keeper, cards = state.keepers[name], state.setup.cards
+    hand = (
+        cards_at_stake(state) if (state.step.kind, state.step.keeper) == ("put-back", name) else keeper.hand
+    )
     return {
         **character(cards.characters[name]),
         "speed": sums.speed(state, name),
         "space": keeper.space,
         "back_in": keeper.back_in,
-        "hand": [_card(cards.equipment[card]) for card in keeper.hand],
+        "hand": [_card(cards.equipment[card]) for card in hand],
     }
 
 
@@ -168,7 +194,6 @@ def lines(cards: Cards, happenings: Iterable[Happened], event: str = "") -> Iter
             "notable": happened.kind not in _SHOWN_ELSEWHERE,
             "picture": _picture(happened),
             "working": cause + words.working(cards, happened),
-            "arrow": (happened.space, happened.to) if line.to_do and happened.space and happened.to else None,
         }
 
 

@@ -1,6 +1,7 @@
 """The game master's routes and its records."""
 
 import json
+from random import Random
 
 import httpx
 import pytest
@@ -8,7 +9,10 @@ import pytest
 from companion.games.terrorarium.records.history import NAME, LoggedWeek
 from companion.games.terrorarium.rules.bots.players import CarefulBot
 from companion.games.terrorarium.rules.cards import standard_cards
-from companion.games.terrorarium.rules.moves import DiceRoll, Walk
+from companion.games.terrorarium.rules.chance import by_chance
+from companion.games.terrorarium.rules.helping import Help
+from companion.games.terrorarium.rules.moves import DiceRoll, Done, Fight, Walk
+from companion.games.terrorarium.rules.reducer import legal_moves
 from companion.games.terrorarium.rules.rulebook import IllegalMove
 from companion.games.terrorarium.rules.state import Setup
 from companion.games.terrorarium.web import offers, past, view
@@ -16,6 +20,7 @@ from companion.records.log import Records
 from tests.folders import FORMATS
 
 FORMAT_1 = FORMATS / "terrorarium-game-1.json"
+FORMAT_2 = FORMATS / "terrorarium-game-2.json"
 TEAM = ("ranger-rosa", "big-bruno", "guide-gus")
 
 
@@ -57,7 +62,7 @@ def test_an_undo_does_not_buy_another_roll(records, session):
 def test_a_turn_with_an_illegal_move_changes_nothing(records, session):
     with pytest.raises(IllegalMove):
         session.play(DiceRoll((3,)), Walk("big-bruno", 3))
-    assert (session.turns, len(records.entries(session.game))) == ([], 1)
+    assert (session.turns, len(records.entries(session.game))) == ((), 1)
 
 
 def test_a_format_1_game_replays(records):
@@ -67,6 +72,58 @@ def test_a_format_1_game_replays(records):
     assert (
         past.summary(LoggedWeek(records, game)).headline == "Lost in round 8, with 2 tourists left (normal)"
     )
+
+
+def stored(records, events):
+    game = records.start_game(NAME)
+    for event in events:
+        records.append(game, event)
+    return LoggedWeek(records, game)
+
+
+def test_a_format_2_game_replays_with_its_way_of_playing(records):
+    session = stored(records, json.loads(FORMAT_2.read_text("utf-8")))
+    assert (session.help, session.following, session.state.round, session.state.alive) == (
+        Help.CARDS,
+        False,
+        5,
+        27,
+    )
+
+
+def test_undo_reaches_past_a_change_in_the_way_of_playing(records, session):
+    session.play(DiceRoll((3,)))
+    session.set_help(Help.CARDS)
+    session.set_following(False)
+    session.undo()
+    again = LoggedWeek(records, session.game)
+    assert (again.turns, again.help, again.following) == ((), Help.CARDS, False)
+    assert [chore["text"] for chore in view.game(again)["chores"]] == ["Take Ranger Rosa off 3"]
+
+
+@pytest.mark.parametrize("help_", Help)
+def test_a_format_1_game_goes_on_as_it_was_played(records, help_):
+    session = LoggedWeek.start(records, Setup.of(standard_cards(), TEAM), 1, help_)
+    while session.state.round < 3:
+        session.play(by_chance(session.state, Random(session.version)) or CarefulBot().choose(session.state))
+    opening, *played = (entry.event for entry in records.entries(session.game))
+    del opening["help"]
+    old = stored(records, [{**opening, "format": 1}, *played])
+    assert (old.help, old.state) == (help_, session.state)
+
+
+def test_the_app_finishes_a_roll_that_the_players_began(session):
+    session.play(dice=[7, 7, 7])
+    session.play(app_rolls=999)
+    while session.state.step.dice < 2:
+        state = session.state
+        fights = [move for move in legal_moves(state) if isinstance(move, Fight)]
+        walks = [Walk(name, at) for name in TEAM for at in sorted(state.monsters)]
+        wanted = fights or [walk for walk in walks if walk in set(legal_moves(state))] or [Done()]
+        session.play(by_chance(state, Random(session.version)) or wanted[0])
+    session.play(dice=[6], app_rolls=1)
+    (roll,) = session.turns[-1].moves
+    assert roll.values[0] == 6 and len(roll.values) > 1
 
 
 @pytest.mark.parametrize(
@@ -92,6 +149,6 @@ def test_a_game_is_exported_and_deleted(serve):
         site.post("terrorarium/api/start", json={"keepers": TEAM})
         site.post("terrorarium/api/play", json={"version": 1, "move": {"do": "roll", "values": [9]}})
         assert [game["finished"] for game in site.get("api/records").json()["games"]] == [False, True]
-        assert "0,placed,Put Ranger Rosa on 9.," in site.get("api/records/2.csv").text
-        site.delete("api/records/2").raise_for_status()
+        assert "0,placed,Ranger Rosa starts on 9.," in site.get("api/records/2.csv").text
+        site.delete("api/records/2?even_if_running=true").raise_for_status()
         assert site.get("terrorarium/api/story").status_code == 400

@@ -11,13 +11,13 @@ from companion.games.terrorarium.rules import odds
 from companion.games.terrorarium.rules.bots.players import RandomBot
 from companion.games.terrorarium.rules.cards import standard_cards
 from companion.games.terrorarium.rules.chance import by_chance
-from companion.games.terrorarium.rules.chores import chores
+from companion.games.terrorarium.rules.chores import chores, shifts
 from companion.games.terrorarium.rules.helping import forced_move
 from companion.games.terrorarium.rules.moves import DiceRoll, Fight, Tell, Walk, move_from_json, move_to_json
 from companion.games.terrorarium.rules.reducer import reduce, start
 from companion.games.terrorarium.rules.rulebook import IllegalMove
-from companion.games.terrorarium.rules.state import Setup
-from tests.games.terrorarium.positions import Game
+from companion.games.terrorarium.rules.state import Happened, Setup
+from tests.games.terrorarium.positions import CARDS, Game
 
 
 def states_of_a_weekend(seed):
@@ -62,16 +62,27 @@ def test_only_a_step_with_no_choice_is_forced():
     assert forced_move(Game(monsters={7: "grub ogre"}, bo=17).stay().state) is None
 
 
-def test_the_list_has_where_pieces_end_up_and_not_how_they_got_there():
+def listed(happenings, undone=False):
+    return chores(CARDS, shifts(happenings, with_cards=False, undone=undone))
+
+
+def test_the_list_has_each_move_in_its_order_and_backwards_for_an_undo():
     game = Game(monsters={3: "grub", 8: "grub"}, tourists={1: 4})
-    before = game.state
+    game.happened.clear()
     game.play(Walk("ana", 8)).stay().fight("ana", "grub", 6, 1)
-    assert [chore.text for chore in chores(before, game.state, with_cards=False)][:2] == [
-        "Take Grub off 8",
-        "Ana: 7 → 8",
+    assert [each.text for each in listed(game.happened)][:2] == ["Ana: 7 → 8", "Take Grub off 8"]
+    assert [each.text for each in listed(game.happened, True)][-2:] == ["Put Grub on 8", "Ana: 8 → 7"]
+
+
+def test_tourists_who_are_eaten_here_and_arrive_there_get_no_arrow():
+    meals = [Happened("ate", card="grub", space=5, count=count) for count in (2, 1)]
+    assert [each[1:] for each in listed([*meals, Happened("arrived", to=9, count=3)])] == [
+        ("Take 3 tourists off 5", ()),
+        ("Put 3 tourists on 9", ()),
     ]
-    assert [chore.text for chore in chores(game.state, before, with_cards=False)][:2] == [
-        "Put Grub on 8",
-        "Ana: 8 → 7",
-    ]
-    assert chores(before, before, with_cards=True) == []
+
+
+def test_a_crowd_that_scatters_is_one_line():
+    runs = [Happened("strayed", space=1, to=to, count=1) for to in (2, 5, 6)]
+    assert listed(runs) == [("tourists:1", "1 tourist each: 1 → 2, 5, 6", ((1, 2), (1, 5), (1, 6)))]
+    assert listed(runs, True)[0].text == "1 tourist each: 6, 5, 2 → 1"

@@ -65,7 +65,7 @@ def test_only_sensible_choices_of_cards_are_offered():
 def test_why_shows_both_sums():
     game = Game(monsters={7: "ogre"}, hands={"ana": "big-net"}, cy=7, event="nap-time").stay()
     caged = game.fight("ana", "ogre", (1, 2), 4, "big-net").last("caged")
-    assert words.tell(CARDS, caged) == ("Ana cages Ogre, 8 to 7! Take it off 7.", "fight", True)
+    assert words.tell(CARDS, caged) == ("Ana cages Ogre on 7, 8 to 7!", "fight")
     assert words.working(CARDS, caged) == [
         "Ana: 1 (die) + 2 (die) + 3 (strength) + 2 (Big Net) = 8",
         "Ogre: 4 (die) + 6 (strength) − 3 (Nap Time) = 7",

@@ -4,7 +4,6 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games.terrorarium.rules.bots.players import CarefulBot
-from companion.games.terrorarium.rules.helping import Help
 from companion.games.terrorarium.rules.moves import DiceRoll
 from scripts.live_rig import Remote
 from tests.folders import FORMATS
@@ -47,7 +46,6 @@ def test_a_whole_game_with_an_undo_and_a_restart(page, serve):
     page.get_by_role("link", name="Play Terrorarium").click()
     button(page, "Open the park").click()
     expect(page.get_by_role("alert")).to_contain_text("Pick 2 to 5 different keepers")
-    page.get_by_role("radio", name="Easy").check()
     page.get_by_role("radio", name="The whole week").check()
     open_park(page, "Ranger Rosa", "Big Bruno")
     _set_up_from_the_table(page)
@@ -95,7 +93,7 @@ def _walk_undo_and_fight(page):
     tap(page, page.locator('#board [data-space="5"]').click)
     tap(page, page.locator('[data-do="done"]').click)
     expect(page.locator("#controls")).to_contain_text("With Big Net: d6 + 6 against d6 + 1")
-    expect(button(page, "Higher 97%")).to_be_visible()
+    expect(button(page, "Our total is higher 97%")).to_be_visible()
     tap(page, page.locator('[data-do="fight"]').click)
     tap(page, page.locator('[data-dice="2 4"]').click)
     page.get_by_role("button", name="Why? Ranger Rosa cages Gulper").click()
@@ -171,7 +169,7 @@ def test_a_ticked_line_is_no_longer_bold_and_the_story_closes_without_scrolling(
 
     with server.pages["terrorarium"].changing():
         while session.state.round < 6 and not session.state.outcome:
-            session.play(CarefulBot().choose(session.state), help_=Help.ALL)
+            session.play(CarefulBot().choose(session.state))
     button(page, "Story").click()
     story = page.get_by_role("dialog")
     expect(story.get_by_role("listitem").first).not_to_be_in_viewport()

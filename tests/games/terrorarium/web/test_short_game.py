@@ -1,4 +1,4 @@
-"""A whole long weekend in a real browser: how many taps it takes, and that nothing is off the screen."""
+"""A whole long weekend in a real browser: how many taps it takes, that none counts twice, and that all is in view."""
 
 import json
 from random import Random
@@ -6,6 +6,7 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from companion.games.terrorarium.records.history import LoggedWeek
 from companion.games.terrorarium.rules.bots.players import CarefulBot
 from companion.games.terrorarium.rules.helping import Help
 from companion.games.terrorarium.rules.moves import (
@@ -22,6 +23,8 @@ from companion.games.terrorarium.rules.moves import (
 )
 from companion.games.terrorarium.rules.odds import action_under_way, results, sensible_fights
 from companion.games.terrorarium.rules.reducer import reduce, start
+from companion.games.terrorarium.web import offers
+from tests.tapping import Finger
 
 TEAM = ("Ranger Rosa", "Zippy Zara", "Guide Gus")
 SCREENS = [(1024, 768), (768, 1024), (1366, 768)]
@@ -31,45 +34,51 @@ OVERFLOW = (
 
 
 class Family:
-    """Decides as the careful bot does, and counts every tap."""
+    """Decides as the careful bot does, and counts its taps. Each comes twice, the second after the page has changed.
 
-    def __init__(self, page, master):
-        self.page, self.master, self.taps = page, master, 0
+    `meant` is the same game with every choice made once, and no page.
+    """
+
+    def __init__(self, finger, meant):
+        self.finger, self.page, self.meant, self.taps = finger, finger.page, meant, 0
         self.bot, self.dice = CarefulBot(), Random(1)
 
     def tap(self, selector):
-        self.page.locator(selector).first.click()
+        self.finger.tap(self.page.locator(selector).first, self.shown)
         self.taps += 1
 
+    def shown(self):
+        expect(self.page.locator("#play")).to_have_attribute("data-version", str(self.meant.version))
+
     def play(self):
-        session = self.master.session
         while True:
-            expect(self.page.locator("#play")).to_have_attribute(
-                "data-version", str(version := session.version)
-            )
+            state, version = self.meant.state, self.meant.version
             for width, height in SCREENS:
                 self.page.set_viewport_size({"width": width, "height": height})
                 assert self.page.evaluate(OVERFLOW) == [0, 0], (width, version)
-            if session.state.outcome:
+            if state.outcome:
                 return
-            if action := action_under_way(session.state):
-                self.tap(self.result_of(session.state, action))
-            elif session.state.step.sides:
-                self.roll(session.rolls_awaited(Help.CARDS))
+            if action := action_under_way(state):
+                self.meant.play(Tell(result := self.result_of(state, action)))
+                self.tap(f'[data-result="{result}"]')
+            elif state.step.sides:
+                self.roll([each.step for each in self.meant.rolls_awaited()])
             else:
-                self.choose(session.state)
-            expect(self.page.locator("#play")).not_to_have_attribute("data-version", str(version))
+                self.choose(state)
 
     def result_of(self, state, action):
         chances = results(state, action)
-        return f'[data-result="{self.dice.choices(list(chances), list(map(float, chances.values())))[0]}"]'
+        return self.dice.choices(list(chances), list(map(float, chances.values())))[0]
 
     def roll(self, steps):
         values = [self.dice.randint(1, step.sides) for step in steps for _ in range(step.dice)]
-        while values:
+        left = values
+        while left:
             count = 1 + self.page.locator(".pairs").count()
-            self.tap(f'[data-dice="{" ".join(map(str, values[:count]))}"]')
-            del values[:count]
+            now, left = left[:count], left[count:]
+            if not left:
+                self.meant.play(dice=values)
+            self.tap(f'[data-dice="{" ".join(map(str, now))}"]')
 
     def choose(self, state):
         move = self.bot.choose(state)
@@ -83,14 +92,21 @@ class Family:
         offer = f"[data-move='{json.dumps(move_to_json(move), separators=(',', ':'))}']"
         if isinstance(move, Give | Sacrifice | Use):
             self.tap("text=Trade or play a card")
+            for answer in offers.offer(state, move)["way"]:
+                button = f'#trades button:has(.words:text-is("{answer["label"]}"))'
+                if not self.page.locator(offer).count() and self.page.locator(button).count():
+                    self.tap(button)
         elif not self.page.locator(offer).count():
             self.tap(f'[data-keeper="{move.keeper}"]')
         if (
-            self.master.help is Help.CARDS
+            self.meant.help is Help.CARDS
             and isinstance(move, Fight | Taunt | Lead)
             and len(results(state, move)) > 1
         ):
-            offer += f" + * {self.result_of(state, move)}"
+            self.meant.play(move, Tell(result := self.result_of(state, move)))
+            offer += f' + * [data-result="{result}"]'
+        else:
+            self.meant.play(move)
         self.tap(offer)
 
 
@@ -101,26 +117,31 @@ def taps_one_at_a_time(session):
         if isinstance(move, DiceRoll | Tell):
             taps += state.step.dice + (isinstance(move, Tell) and state.step.kind != "lead")
         else:
-            taps += 1 + isinstance(move, Give | Sacrifice | Use)
+            taps += 1 + 2 * isinstance(move, Give | Sacrifice | Use)
         state, _ = reduce(state, move)
     return taps
 
 
 @pytest.mark.parametrize("dice", ["The app rolls and deals", "Our dice, the app's cards"])
-def test_a_long_weekend_takes_few_taps_and_never_scrolls(page, serve, monkeypatch, dice):
+def test_a_long_weekend_of_double_taps_ends_as_meant_in_few_taps_and_never_scrolls(
+    page, serve, monkeypatch, dice
+):
     monkeypatch.setattr("companion.games.terrorarium.records.history.randbits", lambda _: 1)
-    server = serve()
+    server, finger = serve(), Finger(page)
     page.goto(f"{server.url}terrorarium/")
     expect(page.get_by_role("radio", name="A long weekend")).to_be_checked()
     for name in TEAM:
-        page.get_by_role("checkbox", name=name).check()
+        finger.tap(page.get_by_role("checkbox", name=name))
     page.get_by_label("Dice and cards").select_option(label=dice)
-    page.get_by_role("button", name="Open the park").click()
-    expect(page.locator("#play")).to_be_visible()
-    family = Family(page, server.pages["terrorarium"])
+    finger.tap(page.get_by_role("button", name="Open the park"), expect(page.locator("#play")).to_be_visible)
+    session = server.pages["terrorarium"].session
+    meant = LoggedWeek.start(server.table.records, session.state.setup, 1, session.help)
+    family = Family(finger, meant)
     family.play()
 
-    session = family.master.session
+    finger.rest()
+    assert (session.state, session.version) == (meant.state, meant.version)
+    expect(page.locator(".toast, dialog")).to_have_count(0)
     print(f"{dice}: {family.taps} taps, against {taps_one_at_a_time(session)} one at a time")
     assert session.state.round == 9
     most = 9 * (2 * len(TEAM) + 1) if dice.startswith("The app") else taps_one_at_a_time(session) / 2

@@ -1,8 +1,9 @@
 // The controls for whatever the game waits for: dice, a card, or a choice.
 
-import { dialog, h } from "/dom.js";
+import { h } from "/dom.js";
 import { art, box } from "./box.js";
 import { dicePad, singleDice } from "./dice-pad.js";
+import { openTrades } from "./trades.js";
 
 const ACTIONS = ["fight", "lead", "taunt"];
 const MOST_ACTIONS_AT_ONCE = 10; // with more, the screen has room only for one keeper's
@@ -43,7 +44,7 @@ function offerFace({ label, detail, picture, odds, forces }) {
 /** With the players' own dice, a tap on its result is the whole action. A tap on its name asks for the dice. */
 function withResults(offer, hands, underWay) {
   const key = ({ result, label, percent }) =>
-    h("button", { "data-result": result, onclick: () => hands.tell(underWay ? null : offer.move, result) }, label, h("small", {}, percent));
+    h("button", { "data-result": result, onclick: () => hands.tell(underWay ? null : offer.move, result) }, h("span", {}, `${label} `, h("small", {}, percent)));
   const bare = { ...offer, odds: null };
   return block("with-results", underWay ? block("offer", offerFace(bare)) : offerButton(bare, hands), block("results", offer.results.map(key)));
 }
@@ -87,8 +88,7 @@ function trades(offers, hands) {
       list.close();
       hands.play(move);
     };
-    const list = dialog("Before anyone moves", block("offers", offers.map((offer) => offerButton(offer, { play }))));
-    list.classList.add("wide");
+    const list = openTrades(offers, { face: offerFace, playing: (offer) => offerButton(offer, { play }) });
   };
   return offers.length > 0 && h("button", { class: "quiet", onclick: open }, "Trade or play a card");
 }
@@ -125,7 +125,7 @@ function ending({ outcome, keepers }, { leave }) {
 }
 
 function awaited(game, picks, hands) {
-  if (game.roll) {
+  if (game.rolls.length) {
     const stakes = game.rolling_for && withResults(game.rolling_for, hands, true);
     return [stakes, dicePad(game.rolls, picks.dice, hands.pad), block("row", appButton("Roll", hands))];
   }

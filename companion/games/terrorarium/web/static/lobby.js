@@ -4,16 +4,18 @@ import { h } from "/dom.js";
 import { kitLinks, resumeButton } from "/parts.js";
 import { call, get, post } from "/server.js";
 import { art, box, stats } from "./box.js";
-import { helpChoice, usualHelp } from "./help.js";
+import { helpChoice } from "./help.js";
 
 const DIFFICULTIES = { easy: "Easy", normal: "Normal", hard: "Hard" };
 const LENGTHS = {
   [box.days.weekend]: `A long weekend of ${box.days.weekend} days, for a first game`,
   [box.days.week]: `The whole week of ${box.days.week}`,
 };
-const DAYS = "terrorarium-days";
+const FIRST_GAME = { difficulty: "easy", days: box.days.weekend, help: "all" };
 
-let ticked = new URLSearchParams({ difficulty: "normal", days: localStorage.getItem(DAYS) ?? box.days.weekend });
+// The browser offers what was chosen for its last game.
+const storedAs = (choice) => `terrorarium-${choice}`;
+let ticked = new URLSearchParams(Object.entries(FIRST_GAME).map(([choice, first]) => [choice, localStorage.getItem(storedAs(choice)) ?? first]));
 
 function characterChoice(character) {
   return h(
@@ -61,8 +63,8 @@ export function lobby({ characters, card_file, mistake }) {
   const start = (event) => {
     event.preventDefault();
     const form = new FormData(event.target);
-    post("api/start", { keepers: form.getAll("keeper"), difficulty: form.get("difficulty"), days: Number(form.get("days")), help: usualHelp() });
-    localStorage.setItem(DAYS, form.get("days"));
+    post("api/start", { keepers: form.getAll("keeper"), difficulty: form.get("difficulty"), days: Number(form.get("days")), help: form.get("help") });
+    for (const choice of Object.keys(FIRST_GAME)) localStorage.setItem(storedAs(choice), form.get(choice));
   };
   return [
     unfinishedGame(),
@@ -73,9 +75,9 @@ export function lobby({ characters, card_file, mistake }) {
       h("p", {}, `The monsters keep getting out. Keep enough tourists alive, and you all win. Pick ${box.keepers.join(" to ")} keepers: one person may run several.`),
       h("div", { class: "characters" }, characters.map(characterChoice)),
       radios("days", "Length", LENGTHS),
-      h("div", { class: "row spread" }, radios("difficulty", "Difficulty", DIFFICULTIES), helpChoice(usualHelp())),
+      h("div", { class: "row spread" }, radios("difficulty", "Difficulty", DIFFICULTIES), helpChoice(ticked.get("help"))),
       h("button", { class: "go big" }, "Open the park"),
     ),
-    h("div", { class: "card row spread" }, kitLinks("terrorarium", "The quick kit, 8 pages:", "essentials"), kitLinks("terrorarium", "With cards and dice:"), ownCards(card_file), mistake ? h("p", { class: "mistake" }, mistake) : null),
+    h("div", { class: "card row spread" }, kitLinks("terrorarium"), ownCards(card_file), mistake ? h("p", { class: "mistake" }, mistake) : null),
   ];
 }

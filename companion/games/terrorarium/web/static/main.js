@@ -7,12 +7,12 @@ import { guard } from "/taps.js";
 import { board, inWords } from "./board.js";
 import { choreList } from "./chores.js";
 import { choosers, controls, offersOnBoard } from "./controls.js";
-import { singleDice } from "./dice-pad.js";
+import { diceAsked, gatherDice, singleDice } from "./dice-pad.js";
 import { showFollowing } from "./following.js";
-import { helpChoice, usualHelp } from "./help.js";
+import { helpChoice } from "./help.js";
 import { lobby } from "./lobby.js";
 import { eventCard, keeperCard, phases, tally } from "./status.js";
-import { latestNews, showRules, showStory } from "./story.js";
+import { latestNews, showRules, showStory, useRules } from "./story.js";
 
 let game = null;
 let tableMatches = false;
@@ -28,16 +28,30 @@ function change(command, what) {
 const tap = (what) => change("play", what);
 
 function pickDice(dice) {
-  if (dice.length >= singleDice(game.rolls).length) return tap({ dice });
+  if (!dice) return;
+  if (dice.length === singleDice(game.rolls).length) return tap({ dice });
   picks = { ...picks, dice };
   drawGame();
+}
+
+function rollForUs() {
+  const dice = gatherDice(game.rolls, picks.dice, []);
+  if (dice) tap({ dice, app_rolls: dice.length && dice.length === singleDice(game.rolls).length ? "none" : "one" });
+}
+
+/** The prompt and the steps to light. Rolls go in together, so the pad may be ahead of the game. */
+function asked() {
+  const dice = diceAsked(game.rolls, picks.dice);
+  if (!dice.length) return { prompt: game.prompt, steps: [game.phase] };
+  const prompts = dice.map((roll) => (roll === game.rolls[0] ? game.prompt : roll.prompt));
+  return { prompt: [...new Set(prompts)].join(" "), steps: dice.map(({ phase }) => phase) };
 }
 
 const hands = {
   play: (move) => tap({ move }),
   tell: (move, result) => tap({ move, result }),
-  rollForUs: () => tap({ app_rolls: "one" }),
-  pad: { enter: (...values) => pickDice([...picks.dice, ...values]), send: (dice) => tap({ dice }), clear: () => pickDice([]) },
+  rollForUs,
+  pad: { enter: (...values) => pickDice(gatherDice(game.rolls, picks.dice, values)), clear: () => pickDice([]) },
   leave: () => post("api/leave"),
   choose(chosen) {
     picks = { ...picks, chosen, hint: null };
@@ -67,7 +81,7 @@ function tools(playing) {
   const tool = (label, onclick, disabled) => h("button", { class: "quiet", onclick, disabled }, label);
   if (!playing) return [tool("Rules", showRules), h("a", { class: "button quiet", href: "/past.html" }, "Past games")];
   return [
-    helpChoice(playing.help),
+    helpChoice(playing.help, (help) => change("help", { help })),
     cameraButton(),
     tool("Undo", () => change("undo"), !playing.can_undo),
     tool("Story", showStory),
@@ -77,34 +91,36 @@ function tools(playing) {
 }
 
 function drawGame() {
-  const { id, version, round, rounds, alive, eaten, to_save, spaces, keepers, news, chores, preparation } = game;
+  const { id, version, turn, round, rounds, alive, eaten, to_save, spaces, keepers, news, chores, preparation } = game;
   const { chosen } = picks;
-  const reachable = game.roll ? [] : offersOnBoard(game, picks);
+  const reachable = game.rolls.length ? [] : offersOnBoard(game, picks);
   const [lit, fights] = [reachable, reachable.filter(({ forces }) => forces)].map((offers) => offers.map(({ space }) => space));
-  const arrows = chores.map(({ arrow }) => arrow).filter(Boolean);
+  const arrows = chores.flatMap(({ arrows }) => arrows);
   Object.assign(byId("play").dataset, { version, help: game.help });
-  byId("prompt").textContent = game.prompt;
+  const { prompt, steps } = asked();
+  byId("prompt").textContent = prompt;
   byId("phases").hidden = !round || Boolean(game.outcome);
-  byId("news").hidden = game.undone || !news.some(({ notable }) => notable);
+  byId("news").hidden = !news.some(({ notable }) => notable);
   byId("chores").hidden = !chores.length && !preparation.length;
   show(byId("tally"), { round, rounds, alive, eaten, to_save }, tally);
-  show(byId("phases"), game.phase, phases);
+  show(byId("phases"), steps, phases);
   show(byId("event"), game.event, eventCard);
   show(byId("board"), { round, rounds, spaces, keepers, chosen, lit, fights, arrows }, (scene) => board(scene, tapSpace));
-  show(byId("controls"), [id, version, game.help, picks], () => controls(game, picks, hands));
-  show(byId("chores"), [id, version, game.help, tableMatches], () => choreList(game, tableMatches));
+  show(byId("controls"), [id, turn, game.help, picks], () => controls(game, picks, hands));
+  show(byId("chores"), [id, turn, chores, preparation, tableMatches], () => choreList(game, tableMatches));
   show(byId("news"), news, latestNews);
   show(byId("keepers"), keepers, () => keepers.map((keeper) => keeperCard(keeper, rounds)));
 }
 
-follow(({ game: { lobby: waiting, play, following, help }, camera }) => {
-  if (play && !help) post("api/help", { help: usualHelp() });
+follow(({ game: { lobby: waiting, play, following }, camera }) => {
+  useRules(play?.rules);
   tableMatches = Boolean(following.seen?.matches);
-  if (play && (play.id !== game?.id || play.version !== game.version || play.help !== game.help)) {
+  if (play && (play.id !== game?.id || play.turn !== game.turn || play.help !== game.help)) {
     const able = choosers(play).map(({ id }) => id);
-    const goesOn = play.phase === "trade" && game?.phase === "trade" && able.includes(picks.chosen);
+    const goesOn = play.round === game?.round && play.phase === game.phase && play.offers.some(({ way }) => way) && able.includes(picks.chosen);
     picks = { chosen: goesOn ? picks.chosen : able[0], hint: null, dice: [] };
     if (game && game.version !== changedFrom) guard();
+    byId("trades")?.close();
   }
   const opened = play && !game;
   game = play;

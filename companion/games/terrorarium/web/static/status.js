@@ -22,11 +22,11 @@ export function tally({ round, rounds, alive, eaten, to_save }) {
   ];
 }
 
-export function phases(now) {
-  const phase = ([key, label]) => h("li", { "aria-current": key === now && "step" }, label);
+export function phases(asked) {
+  const phase = ([key, label]) => h("li", { "aria-current": asked.includes(key) && "step" }, label);
   const rule = h(
     "button",
-    { class: "why", "aria-label": "The rule for this step", onclick: () => showRule(now) },
+    { class: "why", "aria-label": "The rule for this step", onclick: () => showRule(asked[0]) },
     "Rule",
   );
   return [h("ol", {}, Object.entries(PHASES).map(phase)), rule];
@@ -48,7 +48,7 @@ export function eventCard(event) {
 function heldCard({ id, name, flavour, text }) {
   const open = () =>
     dialog(name, h("div", { class: "cast" }, art(`equipment:${id}`)), h("p", {}, text), h("i", {}, flavour));
-  return h("button", { class: "held", title: `${name}: ${text}`, "aria-label": name, onclick: open }, art(`equipment:${id}`));
+  return h("button", { class: "held", title: `${name}: ${text}`, onclick: open }, art(`equipment:${id}`), name);
 }
 
 export function keeperCard(keeper, rounds) {

@@ -6,6 +6,14 @@ import { art, box } from "./box.js";
 
 const MOST_NEWS = 4; // lines beside the board, with the fights first
 
+let rules = box.rules;
+
+/** `own` are the open game's, which take the place of the week's. A game has one length, so the other is left out. */
+export function useRules(own) {
+  const { weekend, ...week } = box.rules;
+  rules = own ? { ...week, ...own } : box.rules;
+}
+
 function rule({ title, text, ours }) {
   return [
     h("h3", {}, title),
@@ -15,16 +23,16 @@ function rule({ title, text, ours }) {
 }
 
 export function showRule(key) {
-  dialog("The rule", rule(box.rules[key]));
+  dialog("The rule", rule(rules[key]));
 }
 
 export function showRules() {
-  dialog("How to play", Object.values(box.rules).map(rule));
+  dialog("How to play", Object.values(rules).map(rule));
 }
 
 function why(line) {
   const sums = line.working.map((sum) => h("p", { class: "sum" }, sum));
-  dialog("Why?", h("p", {}, line.text), sums, rule(box.rules[line.rule]));
+  dialog("Why?", h("p", {}, line.text), sums, rule(rules[line.rule]));
 }
 
 function lines(list) {
