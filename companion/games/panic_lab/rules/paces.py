@@ -108,7 +108,8 @@ def paces_of(names: Sequence[str], rounds: Sequence[Mapping[str, Attempt]]) -> P
 def _drawn_above(floors: Floats, random: np.random.Generator) -> Floats:
     """Standard normal draws, each above its floor. Beyond any floor, -log(the chance to be further) is exponential."""
     rarities = np.interp(floors, _DEVIATES, _RARITIES) + random.standard_exponential(floors.shape)
-    return np.maximum(floors, np.interp(rarities, _RARITIES, _DEVIATES))
+    draws: Floats = np.maximum(floors, np.interp(rarities, _RARITIES, _DEVIATES))
+    return draws
 
 
 def _slope(cause: Floats, effect: Floats, weight: Floats, guess: float, spread: float) -> Floats:
