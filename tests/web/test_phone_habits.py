@@ -116,10 +116,10 @@ def test_safari_keeps_the_screen_on_from_a_tap_and_is_asked_for_one_after_a_relo
     start_filming(page, serve)
     assert page.evaluate("locks.length") == 1
     page.reload()
-    expect(page.get_by_text("Tap the screen once")).to_be_visible()
+    expect(page.get_by_text("Tap the picture once")).to_be_visible()
     look(page, "tap-to-stay-on")
-    page.get_by_role("heading").click()
-    expect(page.get_by_text("Tap the screen once")).to_be_hidden()
+    page.locator("video").click()
+    expect(page.get_by_text("Tap the picture once")).to_be_hidden()
     page.evaluate("locks[0].released = true; document.dispatchEvent(new Event('visibilitychange'))")
     assert page.evaluate("locks.length") == 2
 

@@ -21,6 +21,7 @@ const video = /** @type {HTMLVideoElement} */ (document.querySelector("video"));
 const toggle = /** @type {HTMLButtonElement} */ (document.getElementById("toggle"));
 const lens = /** @type {HTMLSelectElement} */ (document.getElementById("lens"));
 const status = /** @type {HTMLElement} */ (document.getElementById("status"));
+const tap = /** @type {HTMLElement} */ (document.getElementById("tap"));
 let endTake = () => {};
 let turn = Promise.resolve();
 let silentSeconds = 0;
@@ -84,5 +85,5 @@ lens.onchange = () => {
 video.onresize = () => video.parentElement?.style.setProperty("--shape", String(video.videoWidth / video.videoHeight));
 document.addEventListener("visibilitychange", restart);
 toggle.disabled = false; // on a slow Wi-Fi, the button shows before this script has come
-stayAwake((needsTap) => document.getElementById("tap")?.toggleAttribute("hidden", !needsTap));
+stayAwake((needsTap) => tap.toggleAttribute("hidden", !(needsTap && sessionStorage.getItem(SENDER))));
 restart();
