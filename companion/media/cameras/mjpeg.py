@@ -14,7 +14,7 @@ from companion.media.frame import Frame
 from companion.media.pictures import load_picture
 
 MAX_JPEG_BYTES = 20_000_000  # a 4K frame is a tenth of this
-_MAX_WAITING = 6  # a fifth of a second: more would be a delay that players notice
+_MAX_WAITING = 60  # two seconds, which rides out a stall of the laptop; JPEGs are small
 _START, _END = b"\xff\xd8\xff", b"\xff\xd9"
 _MARK, _START_OF_SCAN = 0xFF, 0xDA
 
