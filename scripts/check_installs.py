@@ -1,11 +1,10 @@
 """Installs a wheel in a clean environment and uses it, and checks that `git+file://` gives the same files.
 
-    python scripts/check_installs.py VIDEO
+    python scripts/check_installs.py
 
-VIDEO is the demo's game, or its start. Nothing is written inside the checkout.
+The manual's tests run on the installed wheel, and with them the demo.
 """
 
-import json
 import os
 import subprocess
 import sys
@@ -20,7 +19,10 @@ ROOT = Path(__file__).resolve().parent.parent
 PACKAGES = ("calibration", "companion", "printables")
 GAMES = ("panic-lab", "terrorarium")
 PATIENCE_S = 900
-VIDEO = Path(sys.argv[1]).resolve()
+INSTALLERS = {
+    "pip": ("pip", "--python", "{}", "install", "--no-compile"),
+    "uv": ("uv", "--system-certs", "pip", "install", "--python", "{}"),  # quicker for the many libraries
+}
 
 
 class Failure(Exception):
@@ -46,15 +48,14 @@ COMMIT = run("git", "rev-parse", "HEAD", folder=ROOT).strip()
 class Install:
     """A clean environment, and a working folder beside it."""
 
-    def __init__(self, folder: Path, *requirement: str) -> None:
+    def __init__(self, folder: Path, installer: str, *requirement: str) -> None:
         self.folder = folder / "Zoë's games"
         self.folder.mkdir(parents=True)
         programs = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin")
         self.python, self.companion = programs / "python", programs / "companion"
         self.run(sys.executable, "-m", "venv", "--without-pip", folder / "venv")
-        self.run(
-            sys.executable, "-m", "pip", "--python", folder / "venv", "install", "--no-compile", *requirement
-        )
+        install = [word.format(folder / "venv") for word in INSTALLERS[installer]]
+        self.run(sys.executable, "-m", *install, *requirement)
         self.packages = next(folder.glob("venv/**/site-packages"))
 
     def run(self, *command: str | Path) -> str:
@@ -69,14 +70,14 @@ class Install:
             self.run(self.companion, "print", game, "--out", game)
             require((self.folder / game / "kit.pdf").read_bytes().startswith(b"%PDF"), f"{game} has no kit")
 
-    def check_referee(self) -> None:
-        seats = ("--seat", "Ana=9,Bo=3,Cleo=6")
-        printed = self.run(self.companion, "referee", VIDEO, *seats, "--out", "verdicts", "--json")
-        require(json.loads(printed)["rounds"][0]["winner"] == "Ana", f"The verdicts were {printed}")
-        require((self.folder / "verdicts" / "index.html").is_file(), "The referee left no summary")
+    def check_manual(self) -> None:
+        os.environ["INSTALLED_COMPANION"] = str(self.companion)
+        manual = (ROOT / "tests" / "test_manual.py", "--basetemp", self.folder / "tests")
+        print(run(sys.executable, "-m", "pytest", "-q", *manual, folder=ROOT))
 
     def check_play(self) -> None:
-        command = [self.companion, "play", "--no-browser", "--port", "0", "--data", "data", "--source", VIDEO]
+        command = [self.companion, "play", "--no-browser", "--port", "0", "--data", "data"]
+        command += ["--source", next(self.folder.glob("tests/*/demo/game.mp4"))]
         with subprocess.Popen(
             list(map(str, command)), cwd=self.folder, stdout=subprocess.PIPE, text=True
         ) as play:
@@ -97,18 +98,18 @@ class Install:
     def check(self) -> None:
         self.check_files()
         self.check_print()
-        self.check_referee()
+        self.check_manual()
         self.check_play()
 
 
 def check_wheel(folder: Path) -> str:
     run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir", folder, ROOT, folder=folder)
-    Install(folder / "wheel", str(next(folder.glob("*.whl")))).check()
-    return "The wheel ran print, referee and play"
+    Install(folder / "wheel", "uv", str(next(folder.glob("*.whl")))).check()
+    return "The wheel ran print, play, the demo and the README's examples"
 
 
 def check_git(folder: Path) -> str:
-    Install(folder / "git", "--no-deps", f"git+{ROOT.as_uri()}@{COMMIT}").check_files()
+    Install(folder / "git", "pip", "--no-deps", f"git+{ROOT.as_uri()}@{COMMIT}").check_files()
     return "The git install has every file"
 
 

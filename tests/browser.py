@@ -1,14 +1,14 @@
 """The system's Chromium, and servers that stop with the test."""
 
 import os
-import shutil
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from companion.games.registry import all_games
 from companion.web.server import serving
+from scripts.prepare_tests import find_browser
 
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 375, "height": 740}
@@ -27,20 +27,29 @@ def pages():
     return [entry.page() for entry in all_games().values()]
 
 
-@pytest.fixture(scope="module")
-def launch():
-    """launch(*flags) starts a Chromium."""
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    program = next(filter(None, map(shutil.which, names)), None)
-    assert program, "The browser tests need Chromium on PATH, or its path in CHROMIUM."
+@pytest.fixture(scope="session")
+def playwright():
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield lambda *flags: playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
+        yield playwright
 
 
-@pytest.fixture(scope="module")
-def browser(launch):
-    return launch()
+def start_chromium(playwright, *flags):
+    program = find_browser()
+    assert program, "The browser tests need Chromium. scripts/test installs it."
+    return playwright.chromium.launch(executable_path=program, args=[*QUIET, *flags])
+
+
+@pytest.fixture(scope="session")
+def browser(playwright):
+    return start_chromium(playwright)
+
+
+@pytest.fixture
+def launch(playwright):
+    """launch(*flags) starts another Chromium, which stops with the test."""
+    with ExitStack() as stack:
+        yield lambda *flags: stack.enter_context(closing(start_chromium(playwright, *flags)))
 
 
 @pytest.fixture

@@ -12,7 +12,8 @@ import numpy as np
 import pytest
 
 from companion.cli import main
-from companion.records.database import cause_of
+from companion.errors import InputError
+from companion.records.database import Database
 from companion.vision.hands import model_files
 from companion.vision.imaging import networks
 
@@ -85,5 +86,10 @@ def test_fetching_into_a_locked_folder_gives_up_at_once(locked, fetch, monkeypat
     assert not list(locked.iterdir())
 
 
-def test_records_in_a_locked_folder_get_their_cause_at_once(locked):
-    assert "read-only" in cause_of(sqlite3.OperationalError("unable to open database file"), locked)
+def test_records_in_a_locked_folder_get_their_cause_at_once(locked, monkeypatch):
+    def connect(*_, **__):
+        raise sqlite3.OperationalError("unable to open database file")
+
+    monkeypatch.setattr(sqlite3, "connect", connect)
+    with pytest.raises(InputError, match="read-only"):
+        Database(locked)

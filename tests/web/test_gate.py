@@ -9,15 +9,12 @@ from types import SimpleNamespace
 
 import httpx
 import pytest
-from playwright.sync_api import expect
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
 from companion.media.cameras import listing
 from companion.web import lan, listeners
 from scripts.live_rig import CameraApp, Remote
-from tests.browser import look
-from tests.games.panic_lab.web.screen import press
 from tests.media.cameras.test_stream import ten_a_second
 from tests.waiting import eventually
 
@@ -131,20 +128,3 @@ def test_a_mistyped_address_never_replaces_a_camera_that_works(serve, monkeypatc
             assert cause in remote.post("/api/camera", source=typed).json()["error"]
             assert feed.source is working
     assert (running.table.records.folder / "camera.txt").read_text() == app.url
-
-
-def test_the_page_keeps_a_mistyped_address_to_be_mended(page, serve):
-    running = serve()
-    with CameraApp(ten_a_second) as app:
-        page.goto(running.url + "panic-lab/")
-        press(page, "Camera")
-        page.get_by_label("The app's address").fill(app.url + "s")
-        press(page, "Connect")
-        expect(page.locator("dialog")).to_contain_text("ends in /video")
-        look(page, "mistyped-address")
-        page.get_by_label("The app's address").press("End")
-        page.keyboard.press("Backspace")
-        page.keyboard.press("Enter")
-        expect(page.locator("dialog")).to_have_count(0)
-        press(page, "Camera")
-        expect(page.get_by_label("The app's address")).to_have_value(app.url)

@@ -18,6 +18,7 @@ from tests.games.panic_lab.web.screen import expect_call, expect_tokens, press, 
 from tests.waiting import eventually
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "is_mobile": True, "has_touch": True}
+A_CAMERA, ANSWER = "--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"
 # The page's own coder and link, with each frame at its time in the film, so that a busy machine drops none.
 SEND = """async film => {
   const [{ openCoder }, { Link }] = await Promise.all([import("/filming/coders.js"), import("/filming/link.js")]);
@@ -57,8 +58,8 @@ def test_a_phone_is_the_live_camera(page, running, launch, pieces, tmp_path):
     (film := tmp_path / "table.y4m").write_bytes(
         b"YUV4MPEG2 W800 H720 F10:1 Ip A1:1 C420\n" + (b"FRAME\n" + planes) * 2
     )
-    flags = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
-    with launch(*flags).new_context(**PHONE, ignore_https_errors=True, permissions=["camera"]) as context:
+    chromium = launch(A_CAMERA, ANSWER, f"--use-file-for-fake-video-capture={film}")
+    with chromium.new_context(**PHONE, ignore_https_errors=True) as context:
         phone = context.new_page()
         phone.goto(scan_the_code(page, running))
         expect(phone.locator("main")).to_contain_text("will warn that the connection is not private")
@@ -74,10 +75,13 @@ def test_a_phone_is_the_live_camera(page, running, launch, pieces, tmp_path):
         press(phone, "Stop")
         expect(page.locator(".no-picture")).to_contain_text("The phone has stopped sending")
         expect(page.locator("body")).not_to_contain_text("I can see all")
-        context.clear_permissions()
-        context.grant_permissions([])
-        press(phone, "Start filming")
-        expect(phone.get_by_role("status")).to_contain_text("The camera was not allowed")
+
+
+def test_a_camera_that_was_not_allowed_is_explained(running, launch):
+    phone = launch(A_CAMERA, f"{ANSWER}=deny").new_page(**PHONE)
+    phone.goto(running.url + "film.html")
+    press(phone, "Start filming")
+    expect(phone.get_by_role("status")).to_contain_text("The camera was not allowed")
 
 
 def test_a_round_gets_its_verdict_from_the_code_on_the_page_to_the_phones_frames(
