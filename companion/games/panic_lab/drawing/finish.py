@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from io import BytesIO
+from itertools import chain
 
 import cv2
 import numpy as np
@@ -18,6 +19,7 @@ from .close_up import CloseUp
 SIDE_PX = 720
 COLOURS = {Mark.WINS: GREEN, Mark.RIGHT: BLUE, Mark.WRONG: RED, Mark.UNSURE: WHITE}
 _RIM_PX = 40  # names sit on this, so that they hide no finger
+_NAME_PX = 150  # a longer name would reach from the rim to the fingers
 _LINE_PX, _MARGIN_PX, _LETTERS_PX = 44, 20, 28
 _BEFORE_S, _AFTER_S = 0.45, 0.25  # around each landing. What lies between two such spans is cut
 _SLOWED = 5
@@ -97,7 +99,7 @@ class PhotoFinish:
         marker, places = Annotator(page), scene.view.rim_places([hand.stop for hand in scene.hands])
         for hand, place in zip(scene.hands, places, strict=True):
             colour = COLOURS[hand.mark] if hand in down else GREY
-            marker.label(hand.name, np.multiply(place, SIDE_PX), colour)
+            marker.label(_shortened(hand.name), np.multiply(place, SIDE_PX), colour)
         return np.vstack([marker.finished(_LETTERS_PX), self._band(down, title)])
 
     def _band(self, down: list[Hand], title: tuple[str, str, Colour]) -> Pixels:
@@ -119,3 +121,9 @@ class PhotoFinish:
             write(band, words, (_MARGIN_PX, y), size, colour)
             write(band, figure, (SIDE_PX - _MARGIN_PX - width_of(figure, size), y), size, colour)
         return np.asarray(band)
+
+
+def _shortened(name: str) -> str:
+    """The band below has it in full."""
+    shorter = (name[:length] + "…" for length in range(len(name) - 1, 0, -1))
+    return next((text for text in chain([name], shorter) if width_of(text, _LETTERS_PX) <= _NAME_PX), name)

@@ -26,6 +26,8 @@ class Shown:
     finish: str | None
     game: int | None = None
     """Its number in the records, where it can be overruled."""
+    poster: str | None = None
+    """Stands in for a clip that is made only when it is played."""
 
 
 @dataclass(frozen=True)
@@ -177,7 +179,11 @@ def _sentences(game: Game, played: Played) -> list[str]:
 def _add_clip(card: Element, media: Shown, preload: str) -> None:
     if media.finish:
         figure = _add(card, "figure")
-        _add(figure, "video", src=media.finish, controls="", playsinline="", muted="", preload=preload)
+        video = _add(
+            figure, "video", src=media.finish, controls="", playsinline="", muted="", preload=preload
+        )
+        if media.poster:
+            video.set("poster", media.poster)
         _add(figure, "a", "Save the clip", href=media.finish, download="")
 
 

@@ -79,9 +79,11 @@ def is_warm_up(path: Path) -> bool:
 def retry_warm_up(path: Path) -> WarmUpRetrial:
     with unzipping(path) as archive:
         report = TypeAdapter(Report).validate_json(archive.text(_TEXT, WARM_UP_FORMAT))
+    if report.camera.lens and not report.camera.lens.is_sound:
+        raise InputError(f"{path} holds a lens that is damaged.")
     trial, tried, players = Trial(report.cuffs, report.camera.lens), [], set(range(len(report.cuffs)))
     for number, saved in enumerate(report.tried, 1):
-        damaged = InputError(f"{path} is damaged: call {number}, its clip or the lens cannot be read.")
+        damaged = InputError(f"{path} is damaged: call {number} or its clip cannot be read.")
         with unzipping(path) as archive:
             clip = Clip.of(archive.clip(_CLIP.format(number)))
         if clip is None or not saved.call.players or not players.issuperset(saved.call.players):

@@ -10,6 +10,7 @@ from fastapi.responses import HTMLResponse
 from companion.errors import InputError
 from companion.records.log import reading_back
 from companion.web.game_page import GamePage
+from ..drawing.case import Case
 from ..records.history import LoggedGame, undo_labels
 from ..records.summary import Controls, Shown, summary_page
 from ..rules.played import Played
@@ -38,11 +39,14 @@ def add_summary_routes(page: GamePage, session: Session) -> None:
 
         def shown(place: int, played: Played) -> Shown:
             base = f"/{page.name}/api/games/{game[place]}/rounds/{played.number}"
-            kept = table.clips.has(game[place], played.number)
+            if not table.clips.has(game[place], played.number):
+                return Shown(played.number, None, None, game[place])
             # A browser keeps a video through a reload, and this one changes with the players' word.
             finish = f"{base}/finish.mp4?at={controls[place].length}"
+            answer = Case.as_played(played).answer
+            tile = "token" if answer is None else played.round.ring[answer].tile or "token"
             return Shown(
-                played.number, f"{base}/chase.jpg" if kept else None, finish if kept else None, game[place]
+                played.number, f"{base}/chase.jpg", finish, game[place], f"/{page.name}/art/{tile}.png"
             )
 
         table.recorder.settle()

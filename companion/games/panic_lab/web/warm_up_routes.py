@@ -22,6 +22,7 @@ class WarmUps:
     def __init__(self, page: GamePage, session: Session, ring: Callable[[], Sequence[RingTile]]) -> None:
         self._page, self._session, self._ring = page, session, ring
         self.last: WarmUp | None = None
+        self._game = self._game_now
         page.router.post("/warm-up")(self._begin)
         page.router.post("/warm-up/finish")(self.finish)
         page.router.delete("/warm-up")(self._drop)
@@ -30,7 +31,13 @@ class WarmUps:
     @property
     def calling(self) -> WarmUp | None:
         """While there is one, the frames are its alone: its slaps belong to no round."""
-        return last if (last := self.last) and last.calling else None
+        if (last := self.last) and last.calling and self._game != self._game_now:
+            last.end_calls()  # the players have walked out of it, and started a game
+        return last if last and last.calling else None
+
+    @property
+    def _game_now(self) -> tuple[int, bool]:
+        return self._session.sitting, self._session.game.started
 
     def finish(self) -> None:
         if calling := self.calling:
@@ -44,6 +51,8 @@ class WarmUps:
                 return
             if session.set_aside:
                 raise InputError("End the demo first.")
+            if session.hunt:
+                raise InputError("A round is being played. Finish it first.")
             cuffs: dict[str, int | None] = {}
             for name in map(tidy_name, names):
                 if any(name.casefold() == other.casefold() for other in cuffs):
@@ -54,7 +63,7 @@ class WarmUps:
                 raise InputError(f"A warm-up is for 1 to {MAX_PLAYERS} players. Type their names first.")
             fresh = WarmUp(self._page.table, cuffs, self._ring(), self._seat)
             self._drop()
-            self.last = fresh
+            self.last, self._game = fresh, self._game_now
 
     def _seat(self, hours: Mapping[str, float]) -> None:
         with self._page.changing():

@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from companion.games.panic_lab.drawing.case import Case, Mark
+from companion.games.panic_lab.refereeing.referee import Rolled
 from companion.games.panic_lab.refereeing.whole_video import referee_frames
 from companion.games.panic_lab.rules.reasons import Trouble
 from companion.games.panic_lab.rules.rounds import Seat
@@ -21,7 +22,7 @@ from companion.records.recorder import Recorder
 from companion.simulation.camera import Camera
 from scripts.live_rig import Remote
 from tests.browser import look
-from tests.games.panic_lab.recorded import seen
+from tests.games.panic_lab.recorded import OTHER_ROLL, seen
 from tests.games.panic_lab.web.screen import (
     button,
     expect_call,
@@ -213,6 +214,20 @@ def test_with_storing_off_a_whole_game_leaves_no_picture(page, serve, filmed, tm
     assert "--keep-no-pictures" in httpx.post(api + "pictures", json={"keep": True}).text
     for file in (path for path in tmp_path.rglob("*") if path.is_file()):
         assert not any(sign in file.read_bytes() for sign in (b"ftyp", b"JFIF", b"\x89PNG", b"x264")), file
+
+
+def test_show_me_never_shows_the_round_before(page, running, rule):
+    sit_down(page, running, {"Ana": 9}, "practice")
+    rule(before := seen({"Ana": 1}))
+    expect_call(page, "1.00 s")
+    game = running.pages["panic-lab"]
+    with game.changing():
+        game.session.hunt, game.session.shown = Rolled(30, OTHER_ROLL, before.ring), None
+    press(page, "Show me")
+    expect_call(page, "roll the dice")
+    expect(page.locator("dialog")).to_have_count(0)
+    rule(seen(roll=OTHER_ROLL))
+    expect(page.locator("dialog")).to_contain_text(f"{OTHER_ROLL.lab} lab, and go {OTHER_ROLL.direction}")
 
 
 def test_the_page_says_that_it_is_looking(page, running, rule):

@@ -136,14 +136,25 @@ def film_at(url, stage):
     return job
 
 
+def noting_until_cancelled(note):
+    def noting(self, job, *rest):
+        note(self, job, *rest)
+        assert job.stopped.wait(120)
+
+    return noting
+
+
 def test_a_films_rounds_outlive_cancel_a_restart_and_a_full_disk(page, serve, race, monkeypatch):
     running = serve()
     Remote(running.url).start({"Ana": 9, "Cy": 3}, "referee")
     api, cut_off = running.url + "panic-lab/api/", race.read_bytes()[:-200]
     monkeypatch.setattr(clips, "KEEP_FREE_BYTES", 10**18)
+    monkeypatch.setattr(film.Film, "_note", noting_until_cancelled(film.Film._note))
     httpx.post(api + "film/video?name=evening.mp4", content=cut_off).raise_for_status()
-    film_at(running.url, "naming")
-    httpx.post(api + "film/stop").raise_for_status()
+    page.goto(running.url + "panic-lab/film.html")
+    expect(page.get_by_role("status")).to_contain_text("Rounds so far: 1")
+    press(page, "Cancel")
+    expect(page.locator(".refusal")).to_contain_text("evening.mp4 was watched only up to")
 
     page.goto(serve().url + "panic-lab/film.html")
     expect(page.locator("h2")).to_contain_text("Rounds found: 1")

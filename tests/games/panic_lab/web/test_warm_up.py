@@ -140,14 +140,25 @@ def test_a_dim_slow_camera_scores_lower_and_is_told_why(page, serve, pieces):
         page.set_viewport_size(size)
         expect(family.card.locator("img")).to_have_js_property("complete", True)
         look(page, "warm-up-call")
-    for number in range(9):
+    for number in range(4):
         family.answer(number)
+    expect(family.card.get_by_label("Calls")).to_have_attribute("value", "4")
+    press(page, "Stop here")
     right, counted = family.score()
     look(page, "warm-up-dim")
     assert right / counted < 7 / 8, family.card.inner_text()
     expect(family.card.locator(".change")).to_contain_text("It is too dark")
     press(page, "Warm up again")
     expect(button(page, "Leave out 李明")).to_be_visible()
+
+    press(page, "Start the warm-up")
+    page.get_by_role("link", name="The table").click()
+    expect(page.get_by_role("link", name="Back to the warm-up")).to_be_visible()
+    with (game := running.pages["panic-lab"]).changing():
+        game.session.seat_all(SEATS)
+        game.session.start()
+    family.film(family.still)
+    expect(page.get_by_role("link", name="Back to the warm-up")).to_be_hidden()
 
 
 def test_a_warm_up_needs_names_and_tiles_in_view(running):

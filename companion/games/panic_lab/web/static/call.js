@@ -3,8 +3,8 @@
 import { byId, h, show } from "/dom.js";
 import { post } from "/server.js";
 import { send } from "./commands.js";
-import { FINISH, fineOf, PILE } from "./exhibits.js";
-import { openEvidence } from "./finish.js";
+import { FINISH, fineOf, PILE } from "./evidence/exhibits.js";
+import { openEvidence } from "./evidence/finish.js";
 import { addRoundButton } from "./last-word.js";
 import { dice, mascot } from "./pieces.js";
 import { openReplay, roundAddress } from "./replay.js";

@@ -5,7 +5,7 @@ import { byId, h, show } from "/dom.js";
 import { follow, post } from "/server.js";
 import { callOut, showCall } from "./call.js";
 import { nowShowing } from "./commands.js";
-import { finish, keepFinishInStep } from "./finish.js";
+import { finish, keepFinishInStep } from "./evidence/finish.js";
 import { howToPlayButton } from "./how-to-play.js";
 import { showAdvice, showLobby, showOffer, showSeats } from "./lobby.js";
 import { chaseMarks, handMarks, judgedHands, layer, outlines } from "./marks.js";
@@ -40,6 +40,7 @@ function render() {
   keepFinishInStep(game, editing);
   showPictures(game.pictures);
   demoButton.hidden = game.started && camera.state !== "ended";
+  byId("warming-up").hidden = game.warm_up?.stage !== "calling";
   byId("demo").hidden = !game.demo;
   playersButton.hidden = !game.started;
   byId("lobby").hidden = !editing;

@@ -2,7 +2,7 @@
 
 import { askFirst, dialog, h, toast } from "/dom.js";
 import { post } from "/server.js";
-import { exhibits } from "./exhibits.js";
+import { exhibits } from "./evidence/exhibits.js";
 import { art, dice, ROLL_CHOICES, tileInWords, TILES } from "./pieces.js";
 import { roundPlayer } from "./player.js";
 import { camerasView, headline, reason } from "./wording.js";

@@ -2,8 +2,8 @@
 // The pile of a close round: each hand just before its touch, and just after.
 
 import { h } from "/dom.js";
+import { camerasView, reason } from "../wording.js";
 import { closeUp, nameTag, still } from "./close-up.js";
-import { camerasView, reason } from "./wording.js";
 
 /**
  * @param {string} address of the round

@@ -8,7 +8,7 @@ import { pileView } from "./pile.js";
 
 /**
  * @typedef {object} Round
- * @property {import("./commands.js").Player[]} players
+ * @property {import("../commands.js").Player[]} players
  * @property {{tile: string | null}[]} ring
  * @property {{lab: string, direction: string}} roll
  * @property {{index: number}} chase

@@ -2,12 +2,12 @@
 // A tile close up, one frame at a time. Names sit on the rim, where each arm comes in, so that they hide no finger.
 
 import { h } from "/dom.js";
-import { badge } from "./pieces.js";
+import { badge } from "../pieces.js";
 
 /**
  * @typedef {{player: string, mark: string, rim: [number, number], before: number, after: number}} Touch
  * @typedef {{index: number, times: number[], touches: Touch[]}} Shot
- * @typedef {import("./commands.js").Player} Player
+ * @typedef {import("../commands.js").Player} Player
  */
 
 /** @type {Record<string, string>} */

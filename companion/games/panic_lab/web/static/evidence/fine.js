@@ -2,9 +2,9 @@
 // Why a player pays, in pictures: their hand as it lands, their tile beside the right one, and where they went astray.
 
 import { h, svg } from "/dom.js";
+import { answerMark, drawnRing, layer, ringView, slipMarks } from "../marks.js";
+import { art, tileInWords } from "../pieces.js";
 import { closeUp } from "./close-up.js";
-import { answerMark, drawnRing, layer, ringView, slipMarks } from "./marks.js";
-import { art, tileInWords } from "./pieces.js";
 
 /**
  * @typedef {{kind: string, index: number, astray: number[]}} Slip

@@ -3,8 +3,8 @@
 
 import { h } from "/dom.js";
 import { get } from "/server.js";
+import { roundAddress } from "../replay.js";
 import { exhibits } from "./exhibits.js";
-import { roundAddress } from "./replay.js";
 
 export const finish = h("section", { id: "finish", class: "card stack", "aria-label": "The evidence", hidden: true });
 /** @type {ReturnType<typeof exhibits>} */
@@ -57,7 +57,7 @@ export function openEvidence(game, round, wanted, unasked = false) {
 
 /**
  * It goes when its round does or the seats are needed, and follows the players' word.
- * @param {import("./commands.js").Game} game
+ * @param {import("../commands.js").Game} game
  * @param {boolean} editing
  */
 export function keepFinishInStep({ id, shown: round }, editing) {
