@@ -76,7 +76,7 @@ def _busy_patches(pyramid: Pyramid, taken: Sequence[ArrayLike]) -> Iterator[tupl
         cv2.fillConvexPoly(steps, np.rint(np.divide(outline, 2**level)).astype(np.int32), 0)
     busy = cv2.blur(steps, (_BUSY_WINDOW_PX, _BUSY_WINDOW_PX))
     dense = masks.above(busy, max(_MIN_BUSY_LEVELS, _BUSY_SHARE * float(busy.max())))
-    solid = cv2.morphologyEx(dense, cv2.MORPH_OPEN, np.ones((_BUSY_WINDOW_PX, _BUSY_WINDOW_PX), np.uint8))
+    solid = masks.grown(masks.shrunk(dense, _BUSY_WINDOW_PX // 2), _BUSY_WINDOW_PX // 2)
     for outline in sorted(masks.parts(solid), key=cv2.contourArea, reverse=True)[:_MOST_PATCHES]:
         centre, sides, degrees = cv2.minAreaRect(outline)
         # A long area, such as cards that touch, is not enlarged beyond the size of three codes.
