@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser import PHONE
 from tests.tapping import Finger
 
 CONTROLS = """async () => {
@@ -91,3 +92,18 @@ def test_the_second_tap_on_a_link_does_nothing_on_the_next_page(page, finger):
 
     finger.tap(page.get_by_role("link", name="Play Terrorarium"), cover_the_next_page)
     assert page.evaluate("sent") is False
+
+
+def test_a_touch_screen_is_shielded_too(browser, serve):
+    with browser.new_context(viewport=PHONE, has_touch=True, is_mobile=True) as context:
+        Finger(page := context.new_page())
+        page.goto(serve().url)
+        expect(page.get_by_role("link", name="Play Panic Lab")).to_be_visible()
+        page.evaluate(CONTROLS)
+        box = button(page, "Plain").bounding_box()
+        for aside in (0, 10, 20):
+            page.touchscreen.tap(box["x"] + 20 + aside, box["y"] + 20)
+        button(page, "Step").evaluate("it => it.style = 'position: fixed; bottom: 0'")
+        button(page, "Step").tap()
+        page.wait_for_function("done.includes('step')")
+        assert page.evaluate("done") == ["plain", "step"]

@@ -114,6 +114,3 @@ addEventListener("input", () => (lastPressed = null), true);
 /** @type {Tap | null} */
 const opening = JSON.parse(sessionStorage.getItem(LAST_TAP) ?? "null");
 if (opening && Math.abs(Date.now() - opening.at) < DOUBLE_TAP_MS) shieldSpot(opening);
-
-/** @type {<Act>(act: Act) => Act} */
-export const once = (act) => act;
