@@ -2,7 +2,6 @@
 
 import base64
 import threading
-from dataclasses import asdict
 
 from fastapi import Request
 from fastapi.concurrency import run_in_threadpool
@@ -23,7 +22,7 @@ def add_photo_route(page: GamePage) -> None:
             reading = read_table(pixels)
             return {
                 **table_view(reading.ring, reading.roll, reading.chase),
-                "refusal": reading.refusal and asdict(reading.refusal),
+                "refusal": reading.refusal and reading.refusal.to_json(),
                 "warning": reading.warning,
                 "hands": reading.hands,
                 "size": pixels.shape[1::-1],

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from companion.games.panic_lab.kit.pages import write_kit
 from companion.games.panic_lab.rules.chase import Variant, solve
+from companion.games.panic_lab.rules.reasons import Trouble
 from companion.games.panic_lab.simulated.table import lay_table
 from companion.media.frame import Frame
 from companion.simulation.camera import Camera
@@ -24,8 +25,8 @@ def test_the_players_have_the_last_word(page, running, rule):
     press(page, "Bo")
     expect_tokens(page, 0, 1, 0)
 
-    rule(replace(seen({"Ana": 1}), blind="A head was in the way."))
-    expect_call(page, "A head was in the way.")
+    rule(replace(seen({"Ana": 1}), upset=Trouble.LOST))
+    expect_call(page, "I could not see")
     rule(seen({"Ana": 1}, wrong=["Cy"]))  # the open question does not hold up the next round
     expect_call(page, "Cy missed, but has no token to lose.")
     press(page, "Replay or overrule")
