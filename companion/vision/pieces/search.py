@@ -3,10 +3,13 @@
 It is slower than tracing outlines, and finds frames that are small, blurred, broken or partly covered.
 """
 
+import math
+from collections.abc import Sequence
 from functools import cache
 
 import cv2
 import numpy as np
+from cv2.typing import Rect
 from numpy.typing import ArrayLike, NDArray
 
 from calibration.plane import Floats, Plane
@@ -24,6 +27,7 @@ _ALONG_BORDER_PX, _BORDER_PX = 11, 25  # how far samples reach from a side's mid
 _TURNS = np.radians(np.arange(0, 90, 10))  # alignment takes up the 5° that may be left
 _MIN_SHARE_OF_INK = 0.15  # fainter print, beside the boldest in view, is too washed out to read
 _MIN_SHARE_OF_BEST = 0.3  # a blurred or half-covered frame answers with about half of a clean one's strength
+_MOST_BOXES = 60  # more are not worth searching one by one
 _PALE_SHARE = 0.35  # a shaded margin is this share of the way from the table to white paper
 _PALE_SIDES = (0.85, 1.35)  # of a square's true side: a die shows a little of its flank too
 
@@ -53,22 +57,28 @@ def search_quads(
         for quad in np.rint((plane.to_table(taken, height_mm) - first) / mm_per_px).astype(np.int32):
             cv2.fillConvexPoly(free, quad, 0)
             cv2.polylines(free, [quad], True, 0, _SIDE_PX - 4)  # no other frame's centre fits nearer
-    left, top, width, height = cv2.boundingRect(masks.shrunk(free, 2))
-    if not width:
+    boxes = _boxes_to_search(free)
+    if not boxes:
         return np.empty((0, 4, 2))
-    left, top = max(left - 2, 0), max(top - 2, 0)
-    area = np.s_[top : top + height + 4, left : left + width + 4]
-    around = np.s_[top : top + height + 4 + 2 * _BORDER_PX, left : left + width + 4 + 2 * _BORDER_PX]
-    responses = np.array([_frame_response([part[around] for part in curvatures], turn) for turn in _TURNS])
-    # Glare and shade weaken a frame.
-    best = responses.max(0) / (contrast[area] + np.median(contrast[::4, ::4]) + 1) * (free[area] > 0)
+    strip, starts = _side_by_side(curvatures, boxes)
+    responses = np.array([_frame_response(strip, turn) for turn in _TURNS])
+    strongest, usual = responses.max(0), np.median(contrast[::4, ::4])
+    best, box_at = np.zeros_like(contrast), np.zeros_like(free)
+    for number, ((left, top, width, height), start) in enumerate(zip(boxes, starts, strict=True)):
+        area = np.s_[top : top + height, left : left + width]
+        box_at[area] = number
+        # Glare and shade weaken a frame.
+        best[area] = (
+            strongest[:height, start : start + width] / (contrast[area] + usual + 1) * (free[area] > 0)
+        )
     peaks = (best == cv2.dilate(best, np.ones((7, 7), np.uint8))) & (best > _MIN_SHARE_OF_BEST * best.max())
-    rows, columns = np.nonzero(peaks)
+    rows, columns = np.divmod(np.flatnonzero(peaks), peaks.shape[1])
     order = np.argsort(-best[rows, columns])[:most]
     rows, columns = rows[order], columns[order]
-    turns = _TURNS[responses[:, rows, columns].argmax(0)]
+    lefts, tops, _, _ = np.array(boxes)[box_at[rows, columns]].T
+    turns = _TURNS[responses[:, rows - tops, columns - lefts + starts[box_at[rows, columns]]].argmax(0)]
     corners = (SQUARE @ [1, 1j]) * side_mm * np.exp(1j * turns)[:, None]
-    places = first + mm_per_px * np.stack([columns + left, rows + top], 1)
+    places = first + mm_per_px * np.stack([columns, rows], 1)
     return clockwise(
         plane.to_picture(places[:, None] + np.stack([corners.real, corners.imag], -1), height_mm)
     )
@@ -107,6 +117,32 @@ def level_view(
     return pyramid.sample(fine[..., 0], fine[..., 1], level_for(step_px))
 
 
+def _boxes_to_search(free: Pixels) -> list[Rect]:
+    """Most of a table is bare, so a few small boxes usually hold all that is free. Else one box holds it."""
+    solid = masks.grown(masks.shrunk(free, 2), 2)
+    whole, boxes = cv2.boundingRect(solid), [cv2.boundingRect(part) for part in masks.parts(solid)]
+    is_less = len(boxes) <= _MOST_BOXES and math.prod(_strip_shape(boxes)) < math.prod(_strip_shape([whole]))
+    return boxes if is_less else [whole]
+
+
+def _strip_shape(boxes: Sequence[Rect]) -> tuple[int, int]:
+    tallest = max((height for _, _, _, height in boxes), default=0)
+    return tallest + 2 * _BORDER_PX, sum(width + 2 * _BORDER_PX for _, _, width, _ in boxes)
+
+
+def _side_by_side(
+    pictures: Sequence[Response], boxes: Sequence[Rect]
+) -> tuple[list[Response], NDArray[np.intp]]:
+    """The boxes of each picture in a row, with their borders, and the column at which each box starts."""
+    strips = [np.zeros(_strip_shape(boxes), np.int16) for _ in pictures]
+    starts = np.cumsum([0, *(width + 2 * _BORDER_PX for _, _, width, _ in boxes[:-1])])
+    for (left, top, width, height), start in zip(boxes, starts, strict=True):
+        for strip, picture in zip(strips, pictures, strict=True):
+            part = picture[top : top + height + 2 * _BORDER_PX, left : left + width + 2 * _BORDER_PX]
+            strip[: part.shape[0], start : start + part.shape[1]] = part
+    return strips, starts
+
+
 def _curvatures(view: Pixels) -> tuple[Response, Response, Response]:
     """Second derivatives: their mean, and the parts that go with the cosine and sine of twice a direction."""
     smooth = cv2.GaussianBlur(view.astype(np.int16) * 4, (3, 3), 0.6)
@@ -126,8 +162,13 @@ def _frame_response(curvatures: list[Response], turn: float) -> Response:
             lines += _shifted(ridges, offset, _ALONG_BORDER_PX)
         lines >>= 3  # keeps the sums within 16 bits
         sides += [_shifted(lines, sign * across, _BORDER_PX - _ALONG_BORDER_PX) for sign in (1, -1)]
-    weakest = np.minimum(np.minimum(sides[0], sides[1]), np.minimum(sides[2], sides[3]))
-    return np.asarray(sides[0] + sides[1] + sides[2] + sides[3] + 8 * weakest, np.int16)
+    total, weakest = sides[0] + sides[1], np.minimum(sides[0], sides[1])
+    for side in sides[2:]:
+        total += side
+        np.minimum(weakest, side, out=weakest)
+    weakest <<= 3
+    total += weakest
+    return total
 
 
 @cache

@@ -91,6 +91,8 @@ def _groups(tiles: Sequence[Face]) -> list[list[Face]]:
     steps = np.abs(np.log(sides[firsts] / sides[seconds]))
     side_by_side = (apart < _NEIGHBOUR_SIDES) & (steps < _SIZE_STEP)
     on_one_table = steps < _SIZE_STEP + _SIZE_SLOPE * apart
+    if on_one_table.all() and _spares(tiles) <= _MOST_SPARES:
+        return [list(tiles)]
     group_of = list(range(len(tiles)))
     kept_apart: list[tuple[int, int]] = []
     for pair in np.argsort(apart).tolist():

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -25,11 +26,11 @@ class RingLayout:
     """Their centres on the table, in that order."""
     tile_mm: float
 
-    @property
+    @cached_property
     def centre(self) -> Floats:
         return np.asarray((self.places.min(0) + self.places.max(0)) / 2)
 
-    @property
+    @cached_property
     def steps(self) -> Floats:
         """The way along the ring from each tile to the next, in mm."""
         points = (self.places - self.centre) @ [1, 1j]
@@ -37,7 +38,7 @@ class RingLayout:
         turn = np.angle(following / points) % (2 * np.pi)
         return np.asarray(np.abs(following - points) / np.maximum(np.sinc(turn / (2 * np.pi)), 0.1))
 
-    @property
+    @cached_property
     def pitch(self) -> float:
         steps = self.steps
         beside = steps[steps < _ROOM_TILES * self.tile_mm]
