@@ -29,6 +29,7 @@ def read(
     """
     from companion.cli.reading import read_pictures
 
-    reporter = game_named(game, "--game", {"--cards": cards}).reporter(Choices(cards=cards))
-    if not read_pictures(pictures, reporter, lens_file, out, as_json=as_json):
+    entry = game_named(game, "--game", {"--cards": cards})
+    reporter = entry.reporter(Choices(cards=cards))
+    if not read_pictures(pictures, reporter, lens_file, out, as_json=as_json, grey_first=entry.reads_grey):
         raise typer.Exit(1)

@@ -19,6 +19,7 @@ def read_pictures(
     out: Path | None,
     *,
     as_json: bool,
+    grey_first: bool = False,
 ) -> bool:
     """Prints a line for each picture, and returns whether all were read."""
     all_read, names = True, set[str]()
@@ -26,8 +27,11 @@ def read_pictures(
         out.mkdir(parents=True, exist_ok=True)
     for path in picture_files(paths):
         try:
-            pixels = load_picture(path)
-            found = report(pixels, lens_for(lens_file, (pixels.shape[1], pixels.shape[0])))
+            pixels = load_picture(path, grey_will_do=grey_first and not out)
+            lens = lens_for(lens_file, (pixels.shape[1], pixels.shape[0]))
+            found = report(pixels, lens)
+            if found.needs_colour:
+                found = report(load_picture(path), lens)
         except (InputError, CalibrationError) as error:
             print(refusal_as_json(path, error) if as_json else error, flush=True)
             all_read = False

@@ -25,6 +25,8 @@ class Report:
     words: str
     marked: Callable[[], Pixels]
     """Draws what was found on the picture."""
+    needs_colour: bool = False
+    """The picture was grey, and shows something that takes colour to make out."""
 
 
 Reporter = Callable[["Pixels", "Lens | None"], Report]
@@ -43,3 +45,5 @@ class GameEntry:
     """Those that only some games take, such as `--name` and `--cards`."""
     advice: Callable[[Choices], str] = lambda choices: ""
     """What `print` says about the kit that it has made."""
+    reads_grey: bool = False
+    """Whether `read` may try a picture in grey first, which decodes in under half the time."""

@@ -26,8 +26,11 @@ _JPEG_QUALITY = 92
 _STRIP_PIXELS = 1_000_000
 
 
-def load_picture(source: Path | bytes) -> Pixels:
-    """The picture as a viewer shows it. Its kind is told from its content, never from its name."""
+def load_picture(source: Path | bytes, *, grey_will_do: bool = False) -> Pixels:
+    """The picture as a viewer shows it. Its kind is told from its content, never from its name.
+
+    With `grey_will_do` it is grey where that is quicker, as it is for a JPEG.
+    """
     name = "The picture" if isinstance(source, bytes) else str(source)
     content = source if isinstance(source, bytes) else _read(source)
     if not content:
@@ -38,7 +41,7 @@ def load_picture(source: Path | bytes) -> Pixels:
         with warnings.catch_warnings(action="ignore"), _open(content) as picture:
             if picture.width * picture.height > MAX_MEGAPIXELS * 1_000_000:
                 raise too_large
-            pixels = _decode(picture, content)
+            pixels = _decode(picture, content, grey_will_do)
             return upright(pixels, _orientation(picture))
     except InputError:
         raise
@@ -100,10 +103,10 @@ def _open(content: bytes) -> Image.Image:
     return Image.open(BytesIO(content), formats=formats)
 
 
-def _decode(picture: Image.Image, content: bytes) -> Pixels:
+def _decode(picture: Image.Image, content: bytes, grey_will_do: bool) -> Pixels:
     if picture.format in ("JPEG", "MPO") and picture.mode in ("RGB", "L"):
         # OpenCV decodes straight into BGR, in half the time. What it gives up on, Pillow explains.
-        flags = cv2.IMREAD_COLOR | cv2.IMREAD_IGNORE_ORIENTATION
+        flags = (cv2.IMREAD_GRAYSCALE if grey_will_do else cv2.IMREAD_COLOR) | cv2.IMREAD_IGNORE_ORIENTATION
         if (pixels := cv2.imdecode(np.frombuffer(content, np.uint8), flags)) is not None:
             return cast(Pixels, pixels)
     # Strip by strip, since each step of a conversion makes a copy, and a whole picture may be 480 MB.

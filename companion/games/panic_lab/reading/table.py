@@ -27,6 +27,7 @@ from .photo_hands import StillHand, hands_on_ring, partly_hidden_tiles
 from .ring import unseen_after
 
 _MAX_TILES_NAMED = 4  # a longer list helps nobody
+_TOUCHED_SCORE_DROP = 0.05  # a fingertip costs a tile about this much of its match
 
 
 class Cause(StrEnum):
@@ -76,6 +77,14 @@ class TableReading:
         return bool(self.tiles and self.tiles.mirrored)
 
     @property
+    def is_touched(self) -> bool:
+        """Whether anything may lie on a tile of a whole ring."""
+        if not (self.whole and self.tiles):
+            return False
+        scores = [face.score for face in self.tiles.faces]
+        return len(scores) < len(self.ring) or bool(min(scores) <= np.median(scores) - _TOUCHED_SCORE_DROP)
+
+    @property
     def centre(self) -> Point | None:
         return None if self.tiles is None else _point(self.tiles.plane.to_picture(self.tiles.layout.centre))
 
@@ -122,7 +131,9 @@ def read_table(
                 arranged([*tiles.faces, *more], tiles.plane, tiles.size) or tiles, pyramid.size
             )
             reading = fuller if fuller.whole else reading
-        reading = _with_hands(reading, pixels, reading.tiles or tiles) if hands else reading
+        reading = (
+            _with_hands(reading, pixels, reading.tiles or tiles) if hands and reading.is_touched else reading
+        )
     reading = with_dice(reading, find_dice(pyramid, tiles, outlined, CUBES_MM if dice else ()))
     return replace(reading, refusal=reading.refusal and _fault_first(reading.refusal, pyramid, tiles.faces))
 
