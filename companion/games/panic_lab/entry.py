@@ -38,4 +38,4 @@ def _page() -> "type[GamePage]":
 
 
 _OPTIONS = ["--name", "--size", "--dice-mm", "--kit-format"]
-ENTRY = GameEntry(NAME, TITLE, _write_kit, _reporter, _page, _OPTIONS, _advice)
+ENTRY = GameEntry(NAME, TITLE, _write_kit, _reporter, _page, _OPTIONS, _advice, reads_grey=True)

@@ -9,7 +9,8 @@ from ..rules.words import explain, tile_in_words
 
 
 def report(pixels: Pixels, lens: Lens | None) -> Report:
-    reading = read_table(pixels, lens)
+    is_grey = pixels.ndim == 2
+    reading = read_table(pixels, lens, hands=not is_grey)
 
     def marked() -> Pixels:
         # Not at the top: fonts take longer to load than a picture to read.
@@ -17,7 +18,7 @@ def report(pixels: Pixels, lens: Lens | None) -> Report:
 
         return mark_reading(pixels, reading)
 
-    return Report(reading.to_json(), _in_words(reading), marked)
+    return Report(reading.to_json(), _in_words(reading), marked, needs_colour=is_grey and reading.is_touched)
 
 
 def _in_words(reading: TableReading) -> str:

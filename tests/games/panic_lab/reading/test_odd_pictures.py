@@ -1,5 +1,6 @@
 """What lies beside the ring, how the picture was stored, and what a refusal blames."""
 
+import json
 from dataclasses import replace
 
 import cv2
@@ -11,6 +12,7 @@ from companion.games.panic_lab.rules.chase import Variant
 from companion.games.panic_lab.simulated.table import lay_table
 from companion.games.panic_lab.web.lookout import survey
 from companion.media.frame import Frame
+from companion.media.pictures import save_picture
 from companion.media.pulse import Pulse
 from companion.simulation.camera import Camera
 from companion.simulation.tabletop import cloth, plain, wood
@@ -127,6 +129,18 @@ def test_hands_on_the_tiles_are_not_taken_for_glare(table):
         x, y = table.tiles[index].at
         crowded = crowded.with_hand(index, (np.degrees(np.arctan2(x, -y)) / 30 + 1.5) % 12)
     assert read_table(crowded.picture(), hands=False).refusal.fault == ""
+
+
+def test_a_jpeg_that_was_tried_in_grey_still_shows_its_hand(run, table, photo, tmp_path):
+    x, y = table.tiles[table.answer].at
+    save_picture(tmp_path / "1.jpg", photo)
+    save_picture(
+        tmp_path / "2.jpg",
+        table.with_hand(table.answer, (np.degrees(np.arctan2(x, -y)) / 30 + 0.5) % 12).picture(),
+    )
+    bare, touched = map(json.loads, run("read", tmp_path, "--json")[1].splitlines())
+    assert (bare["roll"], bare["hands"]) == (table.roll.to_json(), [])
+    assert [hand["index"] for hand in touched["hands"]] == [touched["answer"]["index"]]
 
 
 def test_the_live_page_names_a_fault_before_what_it_hides_and_each_once(table):
