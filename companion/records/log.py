@@ -51,12 +51,6 @@ def reading_back(game: int | None) -> Iterator[None]:
         raise DamagedGame(game) from None
 
 
-def standing(entries: list[Entry]) -> list[Entry]:
-    """The entries that count: all but the undone ones and the undos."""
-    undone = {entry.event["entry"] for entry in entries if entry.event.get("type") == "undo"}
-    return [e for e in entries if e.number not in undone and e.event.get("type") != "undo"]
-
-
 class Records:
     """Safe to share between threads. A change is on the disk when its call returns, unless there is `trouble`."""
 
@@ -138,10 +132,6 @@ class Records:
             whole.events.append((at := time.time(), text.encode()))
             self._memory.put_game(whole)
             return Entry(len(whole.events), at, json.loads(text))
-
-    def undo(self, game: int, number: int) -> Entry:
-        """Takes an entry out of `standing`. The log keeps both."""
-        return self.append(game, {"type": "undo", "entry": number})
 
     def keep_note(self, name: str, note: bytes) -> None:
         with self.together():

@@ -1,6 +1,7 @@
 """What each player did in each stored game, known without replaying them all."""
 
 import threading
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -72,6 +73,8 @@ class Results:
     def __init__(self, records: Records, roster: Roster) -> None:
         self._records, self._roster = records, roster
         self._games: dict[int, Result] = {}
+        self._practice_s: defaultdict[tuple[str, Variant], dict[int, float]] = defaultdict(dict)
+        """Each player's best in each game of practice, since the page asks after every round."""
         self._begun: set[int] = set()
         self._loaded = False
         self.changes = 0
@@ -85,11 +88,9 @@ class Results:
 
     def earlier_best_s(self, log: LoggedGame) -> float | None:
         """That player's best in other practice games of that kind."""
-        name, variant = log.state.players[0].name, log.state.variant
-        games = (
-            r for game, r in self.newest_first() if r.practice and r.variant is variant and game != log.id
-        )
-        return min((part.best_s for r in games for part in r.parts_of(name) if part.best_s), default=None)
+        with self._records.lock:
+            games = self._practice_s[name_key(log.state.players[0].name), log.state.variant]
+            return min((seconds for game, seconds in games.items() if game != log.id), default=None)
 
     def recent_rounds(self, names: Sequence[str], variant: Variant) -> list[dict[str, Attempt]]:
         """The last rounds of each of them, in games of that kind."""
@@ -127,7 +128,9 @@ class Results:
 
     def forget(self, game: int) -> None:
         with self._records.lock:
-            self._games.pop(game, None)
+            if result := self._games.pop(game, None):
+                for part in result.parts:
+                    self._practice_s[name_key(part.player.name), result.variant].pop(game, None)
             self.changes += 1
 
     def catch_up(self, stop: threading.Event) -> None:
@@ -169,11 +172,13 @@ class Results:
 
     def _load(self) -> None:
         if not self._loaded:
-            self._loaded, self.changes = True, self.changes + 1
+            self._loaded = True
             with suppress(OSError, ValidationError):
-                self._games = (
-                    _RESULTS.validate_json((self._records.folder / _FILE).read_bytes()) | self._games
-                )
+                for game, result in _RESULTS.validate_json(
+                    (self._records.folder / _FILE).read_bytes()
+                ).items():
+                    if game not in self._games:
+                        self._put(game, result)
 
     def _replay(self, game: int, if_damaged: Result) -> None:
         """Without the lock, so that the table plays on meanwhile."""
@@ -189,8 +194,11 @@ class Results:
 
     def _put(self, game: int, result: Result) -> None:
         with self._records.lock:
+            self.forget(game)
             self._games[game] = result
-            self.changes += 1
+            for part in result.parts:
+                if result.practice and part.best_s:
+                    self._practice_s[name_key(part.player.name), result.variant][game] = part.best_s
 
 
 def _result_of(log: LoggedGame, started_at: float) -> Result:
