@@ -9,7 +9,7 @@ import threading
 import time
 from contextlib import closing, contextmanager, suppress
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from http.server import BaseHTTPRequestHandler
 from itertools import islice
 from urllib.request import parse_http_list, parse_keqv_list
@@ -30,6 +30,10 @@ from tests.waiting import eventually
 
 SECRET = "hü@s#h/9?"
 HASHES = {"MD5": hashlib.md5, "SHA-256": hashlib.sha256}
+
+
+def digest(scheme, *parts):
+    return HASHES[scheme](":".join(parts).encode()).hexdigest()
 
 
 @cache
@@ -66,10 +70,7 @@ class LockedCamera(BaseHTTPRequestHandler):
         if kind != "Digest":
             return kind in self.server.schemes and base64.b64decode(given).decode() == f"cam:{SECRET}"
         fields = parse_keqv_list(parse_http_list(given))
-
-        def hashed(*parts):
-            return HASHES[fields["algorithm"]](":".join(parts).encode()).hexdigest()
-
+        hashed = partial(digest, fields["algorithm"])
         login, request = hashed("cam", "cam", SECRET), hashed("GET", self.path)
         return fields["response"] == hashed(login, "n0", fields["nc"], fields["cnonce"], "auth", request)
 
@@ -78,10 +79,17 @@ class LockedCamera(BaseHTTPRequestHandler):
 
 
 class LockedRtspCamera(socketserver.StreamRequestHandler):
+    """Behind its login it has no video."""
+
     def handle(self):
+        (scheme,) = self.server.schemes
         while request := b"".join(iter(lambda: self.rfile.readline().lstrip(b"\r\n"), b"")).decode():
-            demand = 'WWW-Authenticate: Digest realm="cam", nonce="n0", algorithm=SHA-256'
-            reply = ["RTSP/1.0 401 Unauthorized", re.search(r"CSeq: \d+", request)[0], demand, "", ""]
+            answer = digest(
+                scheme, digest(scheme, "cam", "cam", SECRET), "n0", digest(scheme, *request.split()[:2])
+            )
+            status = "404 Not Found" if answer in request else "401 Unauthorized"
+            demand = f'WWW-Authenticate: Digest realm="cam", nonce="n0", algorithm={scheme}'
+            reply = [f"RTSP/1.0 {status}", re.search(r"CSeq: \d+", request)[0], demand, "", ""]
             self.wfile.write("\r\n".join(reply).encode())
 
 
@@ -109,6 +117,11 @@ def test_each_kind_of_login_opens_each_kind_of_stream(schemes, path):
     assert [frame.pixels.mean() for frame in frames] == pytest.approx([99] * 3, abs=3)
     if path == "ts":
         assert frames[1].time - frames[0].time == pytest.approx(1 / 25)
+
+
+def test_rtsp_gets_past_an_md5_login():
+    with camera("MD5", kind=LockedRtspCamera) as host, pytest.raises(CameraLost, match="sends no video"):
+        first_frames(f"rtsp://cam:{SECRET}@{host}/live")
 
 
 @pytest.mark.parametrize(
