@@ -24,6 +24,7 @@ def demo(
       companion demo --out demo
     """
     from companion.cli.refereeing import print_match, referee_video
+    from companion.errors import InputError
     from companion.games.panic_lab.rules.rounds import Seat
     from companion.games.panic_lab.simulated.demo_files import VERDICTS, VIDEO, claim_folder, film_demo
     from companion.games.panic_lab.simulated.demo_game import SEATS
@@ -37,14 +38,24 @@ def demo(
     print("Refereeing the video, from its pixels alone...", file=sys.stderr)
     seats = [Seat(name, oclock) for name, oclock in SEATS.items()]
     match = referee_video(Video(out / VIDEO), seats, None, out / VERDICTS)
+    agreed = sum(
+        (ruled.ruling.winner, set(ruled.ruling.payers)) == (true.winner, true.payers)
+        for ruled, true in zip(match.rounds, script, strict=False)
+    )
+    score = f"The referee named the true winner and payers in {agreed} of {len(script)} rounds."
     if as_json:
         print(json.dumps(match.to_json()))
-        return
-    print_match(match)
-    agreed = sum(
-        ruled.ruling.winner == true.winner for ruled, true in zip(match.rounds, script, strict=False)
-    )
-    print(f"The referee named the true winner in {agreed} of {len(script)} rounds.\n")
+    else:
+        print_match(match)
+        print(f"{score}\n")
+        _list_files(out)
+    if not agreed == len(script) == len(match.rounds):
+        raise InputError(score)
+
+
+def _list_files(out: Path) -> None:
+    from companion.games.panic_lab.simulated.demo_files import VERDICTS, VIDEO
+
     print(f"  {out / VERDICTS / 'index.html'}: each chase, verdict and photo finish")
     print(f"  {out / VIDEO}: the game")
     print(f"  {out / 'kit.pdf'}: the kit, to print and play for real with the `play` command")

@@ -28,7 +28,12 @@ def referee_video(
     with Progress(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as progress:
         task = progress.add_task("Refereeing", total=video.duration)
         match = referee_frames(
-            video.frames(), seats, lens, lambda seconds: progress.update(task, completed=seconds), stages
+            video.frames(),
+            seats,
+            lens,
+            lambda seconds: progress.update(task, completed=seconds),
+            stages,
+            trust_clock=video.speed is not None,
         )
         if out and match.rounds:
             progress.update(progress.add_task("Saving the evidence"), total=None)

@@ -17,7 +17,7 @@ class Pulse:
         self._noted: deque[tuple[float, Pixels, tuple[int, ...]]] = deque(maxlen=frames)
 
     def note(self, frame: Frame) -> None:
-        self._noted.append((frame.time, thumbnail(frame.pixels), frame.pixels.shape[1::-1]))
+        self._noted.append((frame.time, thumbnail(frame.planes.luma), frame.size))
 
     def read(self) -> tuple[list[float], list[float]]:
         """Times with the spacing of new frames, and how far the picture moved from each frame to the next.

@@ -3,8 +3,8 @@
 A repeat looks just like a table on which nothing moves. What gives it away is the motion on both sides of it.
 """
 
-from collections.abc import Generator, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
@@ -59,13 +59,19 @@ def shift_between(before: Pixels, after: Pixels) -> Floats:
     )
 
 
-def without_repeats(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
-    """A longer run has been passed on before it is known to be one. The frame after it has `frozen_since`."""
+def without_repeats(
+    frames: Iterable[Frame], note: Callable[[float, Pixels], None] = lambda time, small: None
+) -> Generator[Frame, None, None]:
+    """A longer run has been passed on before it is known to be one. The frame after it has `frozen_since`.
+
+    `note` gets the time and the thumbnail of every frame.
+    """
     before, last_new, new_at, quiet = None, Change(), 0.0, Change()
     held: list[Frame] = []
     was_quiet = stirred = False
     for frame in frames:
-        small = thumbnail(frame.pixels)
+        small = thumbnail(frame.planes.luma)
+        note(frame.time, small)
         change, before = change_between(small if before is None else before, small), small
         resumed = was_quiet and change.dwarfs(quiet)
         if last_new.dwarfs(change) and (held or not resumed):
@@ -77,6 +83,6 @@ def without_repeats(frames: Iterable[Frame]) -> Generator[Frame, None, None]:
             continue
         yield from () if resumed else held
         frozen = resumed and not (held or stirred) and change.moved_px >= last_new.moved_px >= _FROZEN_PX
-        yield replace(frame, frozen_since=new_at) if frozen else frame
+        yield frame.at(frame.time, new_at) if frozen else frame
         last_new, new_at, held, was_quiet, stirred = change, frame.time, [], False, False
     yield from held

@@ -17,7 +17,7 @@ from av.video.reformatter import ColorRange, Colorspace, VideoReformatter
 
 from companion.errors import InputError, opening
 from companion.media.containers import film_track, is_cut_off
-from companion.media.frame import Frame, Pixels
+from companion.media.frame import Frame, Pixels, Planes
 from companion.media.pictures import upright
 from companion.media.tones import HDR_TRANSFERS, tone_mapped
 
@@ -68,7 +68,7 @@ class Video:
 
     def __init__(self, path: Path, speed: float | None = None) -> None:
         """`speed` is how fast the file plays what was filmed, if it does not say: 0.25 for slow motion."""
-        self.path = path
+        self.path, self.speed = path, speed
         self.warning = None
         self._is_mp4 = _first_bytes(path)[4:8] in _MP4_FIRST_BOXES
         with self._open() as container:
@@ -112,10 +112,18 @@ class Video:
             decoder.thread_type = "AUTO"
             decoder.thread_count = min(os.cpu_count() or 1, _MAX_DECODER_THREADS)
             for picture, time in self._timed(container):
-                pixels = _as_bgr(picture, self._stored_size, converter)
-                if self._transfer in HDR_TRANSFERS:
-                    pixels = tone_mapped(pixels, self._transfer)
-                yield Frame(upright(pixels, self._orientation), time / self._slowed)
+                yield Frame(self._as_shown(picture, converter), time / self._slowed)
+
+    def _as_shown(self, picture: av.VideoFrame, converter: VideoReformatter) -> Pixels | Planes:
+        as_stored = (picture.width, picture.height) == self._stored_size and self._orientation == 1
+        if as_stored and self._transfer not in HDR_TRANSFERS and (planes := plain_planes(picture)):
+            return planes
+        converted = converter.reformat(picture, *self._stored_size, "bgr24", **_ONE_THREAD)
+        pixels = np.ascontiguousarray(converted.to_ndarray(), np.uint8)
+        return upright(
+            tone_mapped(pixels, self._transfer) if self._transfer in HDR_TRANSFERS else pixels,
+            self._orientation,
+        )
 
     def _timed(self, container: InputContainer) -> Iterator[tuple[av.VideoFrame, float]]:
         stream = self._stream(container)
@@ -256,18 +264,17 @@ def is_video(path: Path) -> bool:
     return path.suffix.lower() in _SUFFIXES
 
 
-def _as_bgr(picture: av.VideoFrame, size: tuple[int, int], converter: VideoReformatter) -> Pixels:
-    is_plain = (
-        picture.format.name == "yuv420p"
-        and picture.colorspace in _BT601_TAGS
-        and picture.color_range != ColorRange.JPEG
-        and (picture.width, picture.height) == size
-        and size[0] % 2 == size[1] % 2 == 0
+def plain_planes(picture: av.VideoFrame) -> Planes | None:
+    """The decoder's own, with no copy, if they are of the usual kind."""
+    if picture.format.name != "yuv420p" or picture.color_range == ColorRange.JPEG:
+        return None
+    if picture.colorspace not in _BT601_TAGS or picture.width % 2 or picture.height % 2:
+        return None
+    rows = (
+        np.frombuffer(memoryview(plane), np.uint8).reshape(-1, plane.line_size) for plane in picture.planes
     )
-    if is_plain:  # the one kind that OpenCV converts, in under half of FFmpeg's time
-        return cast(Pixels, cv2.cvtColor(picture.to_ndarray(), cv2.COLOR_YUV2BGR_I420))
-    return np.ascontiguousarray(
-        converter.reformat(picture, *size, "bgr24", **_ONE_THREAD).to_ndarray(), np.uint8
+    return Planes(
+        *(each[: plane.height, : plane.width] for each, plane in zip(rows, picture.planes, strict=True))
     )
 
 

@@ -7,14 +7,11 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from fractions import Fraction
 from io import BytesIO
-from typing import cast
 
 import av
-import cv2
-import numpy as np
 from av.video.reformatter import ColorRange, Colorspace
-from numpy.typing import NDArray
 
+from companion.media.frame import Frame
 from companion.records.clips import Clips, clip_metadata
 
 CLIP_PX = 1280  # the referee can still read a ring, at under half the cost of 1080p
@@ -55,10 +52,10 @@ class Recorder:
         self._runs: list[_Run] = []
         self._held_from: float | None = None
 
-    def add(self, pixels: NDArray[np.uint8], time: float, *, wait: bool = False) -> None:
-        """Unless told to `wait`, it drops the frame when it is behind."""
-        if self._room.acquire(wait):
-            self._later(lambda: self._encode(pixels, time)).add_done_callback(lambda _: self._room.release())
+    def add(self, frame: Frame) -> None:
+        """It waits when it is behind, since a clip must show all that the referee saw."""
+        self._room.acquire()
+        self._later(lambda: self._encode(frame)).add_done_callback(lambda _: self._room.release())
 
     def hold(self, since: float | None) -> None:
         """Keeps all from that time on. If that outgrows the memory, its middle goes."""
@@ -89,14 +86,12 @@ class Recorder:
 
         return self._worker.submit(logged)
 
-    def _encode(self, pixels: NDArray[np.uint8], time: float) -> None:
-        scale = min(1, CLIP_PX / max(pixels.shape))
-        width, height = (max(2, 2 * round(scale * side / 2)) for side in pixels.shape[1::-1])
+    def _encode(self, frame: Frame) -> None:
+        time, scale = frame.time, min(1, CLIP_PX / max(frame.size))
+        width, height = (max(2, 2 * round(scale * side / 2)) for side in frame.size)
         if self._encoder is None or (self._encoder.width, self._encoder.height) != (width, height):
             self._encoder, self._runs = _encoder(width, height), []
-        small = pixels if pixels.shape[:2] == (height, width) else cv2.resize(pixels, (width, height))
-        planes = cast(NDArray[np.uint8], cv2.cvtColor(small, cv2.COLOR_BGR2YUV_I420))
-        picture = av.VideoFrame.from_ndarray(planes, "yuv420p")
+        picture = av.VideoFrame.from_ndarray(frame.planes.resized(width, height).stacked(), "yuv420p")
         picture.pts, picture.time_base = round(time / _TICK), _TICK
         for packet in self._encoder.encode(picture):
             if packet.is_keyframe:

@@ -3,6 +3,7 @@
 import math
 from bisect import bisect_right
 from dataclasses import dataclass
+from enum import StrEnum
 
 from companion.media.frame import Point
 from companion.simulation.anatomy import Appearance, Pose
@@ -16,6 +17,25 @@ _SLAP_SHARE = 0.86  # the table stops a slap after this share of an easy reach
 _SLIDE_S = 0.12
 _DRIFT_MM, _DRIFT_HZ = 5.0, (0.45, 0.7)  # a hand that is held in the air drifts this far and this often
 _WOBBLE_HZ = (7.5, 4.9)
+
+
+class Fidget(StrEnum):
+    """What a hand does once it has landed."""
+
+    NONE = "none"
+    PAT = "pat"
+    BOUNCE = "bounce"
+    CREEP = "creep"
+
+    def after(self, seconds: float) -> tuple[float, float]:
+        """How far it has gone on, and how high it is, in mm."""
+        if self is Fidget.CREEP:
+            return 9 * seconds, 0
+        period_s, times, height_mm = {Fidget.PAT: (0.27, 3, 25), Fidget.BOUNCE: (0.14, 1, 14)}.get(
+            self, (1, 0, 0)
+        )
+        lift = math.sin(math.pi * min(seconds / period_s, times)) ** 2
+        return -0.2 * height_mm * lift, height_mm * lift
 
 
 def minimum_jerk(progress: float) -> float:
@@ -44,6 +64,7 @@ class _Key:
     steady: bool = False
     slide: complex = 0j
     """How much of its way it makes on the table, after it has arrived."""
+    fidget: Fidget = Fidget.NONE
 
 
 class Moves:
@@ -53,6 +74,8 @@ class Moves:
         self.look, self.shoulder, self._shows_at_home = look, shoulder, home is not None
         self.wobble_mm = 0.2
         """Of a hand that is down."""
+        self.drift_mm = _DRIFT_MM
+        """Of one in the air."""
         self._home = complex(*home) if home else _HOME_SHARE * complex(*shoulder)
         self._keys = [_Key(-math.inf, -math.inf, self._home, 0, Pose.FLAT)]
 
@@ -72,6 +95,7 @@ class Moves:
         *,
         steady: bool = False,
         slide_mm: float = 0.0,
+        fidget: Fidget = Fidget.NONE,
     ) -> None:
         """Reaches for a place, hurrying if its last move leaves less time. A steady move has one speed.
 
@@ -87,7 +111,9 @@ class Moves:
             )
         way = complex(*to) - self._keys[-1].place
         slide = slide_mm * way / (abs(way) or 1)
-        self._keys.append(_Key(leaves_at, arrives_at, complex(*to), height, pose, arc_mm, steady, slide))
+        self._keys.append(
+            _Key(leaves_at, arrives_at, complex(*to), height, pose, arc_mm, steady, slide, fidget)
+        )
 
     def withdraw(self, leaves_at: float, takes: float = 0.45) -> None:
         self._keys.append(_Key(leaves_at, leaves_at + takes, self._home, 0, Pose.FLAT, _ARC_MM))
@@ -102,7 +128,7 @@ class Moves:
             return Arm(self.look, (place.real, place.imag), self.shoulder) if self._shows_at_home else None
         sweep = self._state(time + SHUTTER_S / 2)[0] - self._state(time - SHUTTER_S / 2)[0]
         place += self.wobble_mm * self._sway(_WOBBLE_HZ, time)
-        place += _DRIFT_MM * min(1, height / 30) * self._sway(_DRIFT_HZ, time)
+        place += self.drift_mm * min(1, height / 30) * self._sway(_DRIFT_HZ, time)
         return Arm(self.look, (place.real, place.imag), self.shoulder, pose, height, (sweep.real, sweep.imag))
 
     def _sway(self, hertz: tuple[float, float], time: float) -> complex:
@@ -115,11 +141,14 @@ class Moves:
         index = bisect_right(self._keys, time, key=lambda key: key.leaves_at) - 1
         key, before = self._keys[index], self._keys[index - 1]
         if time >= key.arrives_at:
-            return (
-                key.place - key.slide * max(0, 1 - (time - key.arrives_at) / _SLIDE_S) ** 2,
-                key.height,
-                key.pose,
+            crept_mm, lift_mm = key.fidget.after(time - key.arrives_at)
+            crept = (
+                crept_mm * (key.place - before.place) / (abs(key.place - before.place) or 1)
+                if crept_mm
+                else 0
             )
+            slide = key.slide * max(0, 1 - (time - key.arrives_at) / _SLIDE_S) ** 2
+            return key.place - slide + crept, key.height + lift_mm, key.pose
         progress = (time - key.leaves_at) / (key.arrives_at - key.leaves_at)
         share = _SLAP_SHARE if not key.height and key.place != self._home else 1
         gone = progress if key.steady else minimum_jerk(share * progress) / minimum_jerk(share)

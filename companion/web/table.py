@@ -32,7 +32,7 @@ class Watcher(ABC):
         """A video that stands in for the camera waits until this is true."""
 
     def see(self, frame: Frame) -> None:  # noqa: B027
-        """Every frame, in order, on the frame thread. Frames are dropped while it is slow."""
+        """Every frame, in order, on the frame thread. Frames wait while it is slow."""
 
     def glance(self, frame: Frame) -> None:  # noqa: B027
         """The newest frame, about once a second, on another thread: for slow work."""

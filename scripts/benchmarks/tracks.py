@@ -15,7 +15,8 @@ from companion.media.frame import Frame, Pixels
 from companion.media.pictures import save_picture
 from companion.media.videos import Video
 from companion.vision.hands.detection import DIGITS, WRIST
-from companion.vision.hands.tracks import Track
+from companion.vision.hands.examiner import Examiner
+from companion.vision.hands.tracks import Track, joined
 from companion.vision.hands.views import as_points
 from companion.vision.hands.watch import HandWatch
 from companion.vision.pieces.quads import SQUARE
@@ -32,7 +33,7 @@ def squares_over(box: Floats) -> Floats:
     return box.mean(0) + np.stack(np.meshgrid(xs, ys), -1).reshape(-1, 1, 2) + side * SQUARE
 
 
-def drawn(frame: Frame, tracks: set[Track], plane: Plane) -> Pixels:
+def drawn(frame: Frame, tracks: list[Track], plane: Plane) -> Pixels:
     shrink = THUMBNAIL_PX / frame.pixels.shape[1]
     picture = cv2.resize(frame.pixels, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
 
@@ -65,12 +66,14 @@ def main() -> None:
     squares = squares_over(plane.to_table(box))
 
     frames = islice(video.frames(), options.skip, None)
-    watch, tracks, count = HandWatch(next(frames), plane, plane.to_table(box), squares, 0), set[Track](), 1
+    watch, count, unmoved = HandWatch(next(frames), plane, plane.to_table(box), squares, 0), 1, np.eye(3)
+    examiner = Examiner(watch, watch.view.time)
     watch.take_as_bare(dict(enumerate(squares)))
     for frame in frames:
-        watch.see(frame, 0)
-        tracks.update(watch.tracker.tracks)
+        watch.see(frame, unmoved)
+        examiner.see()
         count += 1
+    tracks = joined(examiner.strands)
 
     chosen = set((options.skip + (np.arange(options.frames) + 0.5) * count / options.frames).astype(int))
     pictures = [drawn(frame, tracks, plane) for n, frame in enumerate(video.frames()) if n in chosen]

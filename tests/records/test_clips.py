@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from companion.errors import InputError
+from companion.media.frame import Frame
 from companion.media.videos import Video
 from companion.records import clips as clips_module
 from companion.records import recorder as recorder_module
@@ -29,7 +30,7 @@ def grey(level, size=(64, 48)):
 def test_a_clip_has_each_frame_at_its_true_time(clips, recorder):
     times = 500 + np.cumsum(np.random.default_rng(0).uniform(0.02, 0.08, 60))
     for number, time in enumerate(times):
-        recorder.add(grey(4 * number), time, wait=True)
+        recorder.add(Frame(grey(4 * number), time))
     recorder.save(1, 1, since=times[20]).result()
 
     clip = clips.find(1, 1)
@@ -42,8 +43,8 @@ def test_a_clip_has_each_frame_at_its_true_time(clips, recorder):
 
 
 def test_large_odd_and_changing_sizes(clips, recorder):
-    recorder.add(grey(9, (33, 21)), 0.0, wait=True)
-    recorder.add(grey(9, (1080, 1920)), 0.1, wait=True)
+    recorder.add(Frame(grey(9, (33, 21)), 0.0))
+    recorder.add(Frame(grey(9, (1080, 1920)), 0.1))
     recorder.save(1, 1, since=0).result()
     assert Video(clips.path(1, 1)).size == (720, 1280)
 
@@ -53,7 +54,7 @@ def test_a_long_hunt_keeps_its_throw_and_its_end_within_the_memory(clips, record
     rng = np.random.default_rng(0)
     recorder.hold(1.0)
     for number in range(900):
-        recorder.add(rng.integers(0, 255, (48, 64, 3), np.uint8), number / 30, wait=True)
+        recorder.add(Frame(rng.integers(0, 255, (48, 64, 3), np.uint8), number / 30))
     recorder.save(1, 1, since=1.0).result()
 
     clip = clips.find(1, 1)

@@ -1,24 +1,22 @@
-"""Keeps a source running, and hands its frames on from another thread, so that neither holds up the other."""
+"""Keeps a source running, keeps its frames, and hands them on from another thread, at whatever pace that has."""
 
+import math
 import threading
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import cast
-
-import cv2
 
 from companion.errors import InputError
 from companion.media.cameras.source import CameraLost, Source
-from companion.media.frame import Frame, Pixels
+from companion.media.frame import Frame
 from companion.media.pulse import Pulse
 from companion.media.repeats import without_repeats
 
-MAX_WAITING_FRAMES = 15  # rides out one reading of the whole table
-_WIDEST_THINNING_S = 0.11  # the referee still follows a hand through frames that are this far apart
+MAX_WAITING_BYTES = 250_000_000  # of frames that wait for a slow laptop: 6 s of 720p, or 2.7 s of 1080p
+_CATCH_UP_S = 20.0
 MAX_SIDE_PX = 1920  # larger frames cost time and memory, and show nothing more that matters
 RETRY_S = 1.0
 _GAP_S = 1.0  # the least jump in time after a break, so that nobody takes it for the next frame
@@ -54,6 +52,7 @@ class Feed:
         self.pulse = Pulse(_RATE_FRAMES)
         self._last: tuple[float, float] | None = None  # the newest frame's time, and when it came
         self._waiting: deque[Frame | None] = deque()  # None is the end of a recording
+        self._seen_to = -math.inf
         self._turn = threading.Condition()
         self._stop = threading.Event()
         self._closed = False
@@ -89,6 +88,12 @@ class Feed:
             arguments = (source, self._stop, self._reader, once_it_works)
             self._reader = threading.Thread(target=self._read, args=arguments, name="camera", daemon=True)
             self._reader.start()
+
+    def catch_up(self) -> None:
+        """Returns when the frames that wait now have been seen."""
+        with self._turn:
+            last = max((frame.time for frame in self._waiting if frame), default=-math.inf)
+            self._turn.wait_for(lambda: self._closed or self._seen_to >= last, _CATCH_UP_S)
 
     def close(self) -> None:
         self._closed = True
@@ -158,12 +163,13 @@ class Feed:
                 )
             stop.wait(0.1)
         with self._turn:
-            if source.patient:
-                self._turn.wait_for(lambda: stop.is_set() or not self._waiting)
+            room = 1 if source.patient else MAX_WAITING_BYTES // sum(plane.nbytes for plane in frame.planes)
+            if source.recorded:
+                self._turn.wait_for(lambda: stop.is_set() or len(self._waiting) < room)
             if stop.is_set() or (self._times and frame.time <= self._times[-1]):
                 return
-            if len(self._waiting) >= MAX_WAITING_FRAMES:
-                del self._waiting[_least_missed([each.time for each in self._waiting if each])]
+            if len(self._waiting) >= room:  # one hole that is known is better than half of the evidence
+                self._waiting, frame.overrun = deque(each for each in self._waiting if each is None), True
             self._waiting.append(frame)
             self._times.append(frame.time)
             self.pulse.note(frame)
@@ -183,21 +189,15 @@ class Feed:
                 self._ended()
             else:
                 self._see(frame)
-
-
-def _least_missed(times: Sequence[float]) -> int:
-    """Which frame to drop. A slow laptop thins them evenly, since a whole landing can fall into one hole."""
-    gaps = [after - before for before, after in zip(times, times[2:], strict=False)]
-    return 1 + gaps.index(min(gaps)) if gaps and min(gaps) <= _WIDEST_THINNING_S else 0
+                with self._turn:
+                    self._seen_to = frame.time
+                    self._turn.notify_all()
 
 
 def _as_taken(frame: Frame, offset: float) -> Frame:
+    """Only its planes are kept, which take half the memory."""
+    planes, scale = frame.planes, MAX_SIDE_PX / max(frame.size)
+    if scale < 1:
+        planes = planes.resized(*(max(2, 2 * round(scale * side / 2)) for side in frame.size))
     frozen_since = None if frame.frozen_since is None else frame.frozen_since + offset
-    return Frame(_within_size(frame.pixels), frame.time + offset, frozen_since)
-
-
-def _within_size(pixels: Pixels) -> Pixels:
-    if (scale := MAX_SIDE_PX / max(pixels.shape)) >= 1:
-        return pixels
-    size = [max(1, round(scale * side)) for side in pixels.shape[1::-1]]
-    return cast(Pixels, cv2.resize(pixels, size, interpolation=cv2.INTER_AREA))
+    return Frame(planes, frame.time + offset, frozen_since)

@@ -9,7 +9,7 @@ from companion.media.cameras.source import Source
 from companion.media.frame import Frame
 from companion.media.videos import Video
 
-_HELD_S = 0.09  # a frame that took this long to hand over was held, and the video goes on from there
+_HELD_S = 0.5  # a frame that took this long to hand over was held, and the video goes on from there
 
 
 class Recording(Source):
@@ -28,11 +28,9 @@ class Recording(Source):
     def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
         origin = None
         for frame in self._frames():
-            if origin is None:
-                origin = time.monotonic() - frame.time
-            if stop.wait(0 if self.patient else origin + frame.time - time.monotonic()):
+            if stop.wait(0 if self.patient or origin is None else origin + frame.time - time.monotonic()):
                 return
             handed_at = time.monotonic()
             yield frame
-            if time.monotonic() - handed_at > _HELD_S:
+            if origin is None or time.monotonic() - handed_at > _HELD_S:
                 origin = time.monotonic() - frame.time

@@ -1,13 +1,14 @@
-"""The third stage: hands in a view, each as its 21 joints. A head, a sleeve or a shadow is none."""
+"""Hands in a view, each as its 21 joints. A head, a sleeve or a shadow is none."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
 from companion.media.frame import Pixels
-from companion.vision.hands.arm_ends import arm_end
 from companion.vision.hands.mediapipe import LANDMARK_CROP_PX, PALM_CROP_PX, find_landmarks, find_palms
 from companion.vision.hands.views import Places, View
 
@@ -21,7 +22,8 @@ _USUAL_PALM_MM = 76
 _CROP_PALMS = 3.1  # the side of the crop that the landmark network expects round a hand
 _HOPEFUL = 0.2  # a network's score that is worth a closer look
 _MIN_PRESENCE = 0.7
-_REACH_MM = 120  # from a hand's middle to the far side of a piece that it touches
+_REACH_MM = 100  # from a hand's middle to that of a piece that it touches
+_UNDER_MM = 30  # a hand lies over a piece if a joint is this near to its middle
 _SAME_PALMS = 0.4  # two fits of one hand put its wrist and knuckles closer together than this
 # The palm network sees a little differently at each size and turn, so each further try takes another.
 _SEARCH_SIDES_MM = (440, 340j, -520, 380 * np.exp(-0.8j), 300 * np.exp(2.4j))
@@ -38,7 +40,7 @@ class Hand:
     def wrist(self) -> complex:
         return complex(self.joints[WRIST])
 
-    @property
+    @cached_property
     def knuckles(self) -> complex:
         """Their middle."""
         return complex(self.joints[KNUCKLES].mean())
@@ -48,7 +50,7 @@ class Hand:
         """The way from the wrist to the knuckles."""
         return self.knuckles - self.wrist
 
-    @property
+    @cached_property
     def size_mm(self) -> float:
         """The length of its palm, or what its fingers imply if a cuff or a sleeve hides the true wrist."""
         return max(abs(self.palm), float(np.abs(self.joints[DIGITS[1:, -1]] - self.knuckles).max()))
@@ -69,39 +71,44 @@ class Hand:
         return self.palms_from(other) < _SAME_PALMS
 
 
-def find_hands(
-    view: View, spots: Places, known: Sequence[Hand] = (), attempt: int = 0, before: View | None = None
-) -> list[Hand]:
-    """The hands that reach some spots, which lie close together, but for those that are known.
+def pieces_under(hand: Hand, pieces: Places) -> NDArray[np.bool_]:
+    parts = np.append(hand.joints, hand.wrist + hand.palm / 2)
+    return np.asarray(np.abs(pieces - parts[:, None]).min(0) < _UNDER_MM)
 
-    `before` is a view from before anything lay on the spots.
-    """
+
+def find_hands(view: View, spots: Places, known: Sequence[Hand] = (), attempt: int = 0) -> list[Hand]:
+    """The hands that reach some spots, which lie close together, but for those that are known."""
     centre, side = complex(spots.mean()), _SEARCH_SIDES_MM[attempt % len(_SEARCH_SIDES_MM)]
     hands: list[Hand] = []
-
-    def check(guess: Hand) -> None:
-        reaches = np.abs(spots - guess.knuckles - guess.palm / 3).min() < _REACH_MM
-        if not reaches or any(guess.is_same(other) for other in (*known, *hands)):
-            return
-        hand = _fit(view, guess)
-        if hand.presence > _HOPEFUL and hand.palms_from(guess) > _SAME_PALMS / 2:
-            hand = _fit(view, hand)  # the first crop was askew
-        if _is_sound(hand) and not any(hand.is_same(other) for other in (*known, *hands)):
-            hands.append(hand)
-
     for palm in find_palms(_exposed(view.crop(centre, side, PALM_CROP_PX)), _HOPEFUL):
-        check(_guess(centre + side * palm.wrist, centre + side * palm.knuckle, spots))
-    # The palm network misses many hands on a bold cloth, and the landmark network few that it is shown.
-    if before and not hands and (arm := arm_end(view, before, centre, [hand.joints for hand in known])):
-        tip, heading = arm
-        knuckles = tip - heading * _USUAL_PALM_MM
-        check(_guess(knuckles - heading * _USUAL_PALM_MM, knuckles, spots))
+        guess = _guess(centre + side * palm.wrist, centre + side * palm.knuckle, spots)
+        if np.abs(spots - guess.knuckles - guess.palm / 3).min() < _REACH_MM:
+            hands += filter(None, [_new_hand(view, guess, [*known, *hands])])
     return hands
+
+
+def hand_along(view: View, spot: complex, way: complex, known: Sequence[Hand]) -> Hand | None:
+    """One whose fingers are on a spot, and whose arm leads off that way."""
+    knuckles = spot + way * 0.7 * _USUAL_PALM_MM
+    return _new_hand(view, _guess(knuckles + way * _USUAL_PALM_MM, knuckles, np.array([spot])), known)
+
+
+def _new_hand(view: View, guess: Hand, known: Sequence[Hand]) -> Hand | None:
+    if any(map(guess.is_same, known)):
+        return None
+    hand = fit_at(view, guess)
+    if (
+        hand.presence > _HOPEFUL
+        and hand.palms_from(guess) > _SAME_PALMS / 2
+        and not any(map(hand.is_same, known))
+    ):
+        hand = fit_at(view, hand)  # the first crop was askew
+    return hand if _is_sound(hand) and not any(map(hand.is_same, known)) else None
 
 
 def _exposed(crop: Pixels) -> Pixels:
     """As if its paper were well lit, since the networks have seen few dim pictures."""
-    brightest = float(np.percentile(crop[::4, ::4].max(2), 99))
+    brightest = float(np.sort(crop[::6, ::6], axis=None)[-len(crop) // 10])
     return np.asarray(cv2.convertScaleAbs(crop, alpha=np.clip(_WELL_LIT / (brightest + 1), 1, 4)), np.uint8)
 
 
@@ -116,11 +123,11 @@ def _guess(wrist: complex, knuckle: complex, spots: Places) -> Hand:
 
 def refit(view: View, guess: Hand) -> Hand | None:
     """The hand that lies about where `guess` does."""
-    hand = _fit(view, guess)
+    hand = fit_at(view, guess)
     return hand if _is_sound(hand) and guess.palms_from(hand) < 2 * _SAME_PALMS else None
 
 
-def _fit(view: View, guess: Hand) -> Hand:
+def fit_at(view: View, guess: Hand) -> Hand:
     side = 1j * np.exp(1j * np.angle(guess.palm)) * guess.size_mm * _CROP_PALMS
     joints, presence = find_landmarks(_exposed(view.crop(guess.knuckles, side, LANDMARK_CROP_PX)))
     return Hand(guess.knuckles + side * joints, presence)

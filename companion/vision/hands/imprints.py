@@ -8,12 +8,13 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
+from companion.media.frame import Pixels
 from companion.vision.hands.detection import DIGITS, KNUCKLES, Hand
 from companion.vision.hands.views import Places, View
 from companion.vision.imaging.levels import Levels
 
 # Nearly logarithms, so that a shadow adds a constant, but flatter in the dark, where they would magnify noise.
-_LEVELS = (100 * np.log(np.arange(256) + 40)).astype(np.float32)
+_LEVELS = (100 * np.log(np.arange(256) + 18)).astype(np.float32)
 _HALF_FINGER_MM = 5.5  # just inside a child's finger
 _UNLIKE = 19.0  # a point that differs by this many levels shows something else
 _MAX_SHADE = 35.0  # levels that a shadow may take from a whole hand, or give back
@@ -37,9 +38,10 @@ class Imprint:
         self.hand = hand
         places = _points_on(hand)
         shown = view.shows(places)
-        self._pixels = view.pixels_at(places[shown] if shown.any() else places).astype(np.complex64)
-        middle, across, down = view.pixels_at(hand.knuckles + np.array([0, 1, 1j]))
-        self._across, self._down = across - middle, down - middle
+        self._places = np.append(
+            places[shown] if shown.any() else places, hand.knuckles + np.array([0, 1, 1j])
+        )
+        self._warp, self._pixels = view.warp, view.pixels_at(self._places).astype(np.complex64)
         self._colours = self._sample(view, np.zeros(1, complex), 1)[0]
 
     def near(self, view: View, shift: complex, step_mm: float = 2.0) -> ImprintFit:
@@ -62,14 +64,36 @@ class Imprint:
         change = self._sample(view, shifts, stride) - self._colours[::stride]
         middle = change.shape[1] // 2
         shade = np.partition(change[..., 1], middle)[:, middle].clip(-_MAX_SHADE, _MAX_SHADE)
-        blue, green, red = cv2.split(change)
-        unlike = np.abs(green - shade[:, None]) + np.abs(blue - green) + np.abs(red - green)
+        unlike = unlikeness(change, shade[:, None])
         return np.asarray(np.minimum(unlike, _UNLIKE).mean(1) / _UNLIKE + _SHADE_COST * np.abs(shade))
 
     def _sample(self, view: View, shifts: Places, stride: int) -> Levels:
-        offsets = (shifts.real * self._across + shifts.imag * self._down).astype(np.complex64)
-        pixels = (self._pixels[::stride] + offsets[:, None])[..., None].view(np.float32)
-        return np.asarray(cv2.LUT(cv2.remap(view.picture, pixels, None, cv2.INTER_LINEAR), _LEVELS))
+        if self._warp is not view.warp:
+            self._warp, self._pixels = view.warp, view.pixels_at(self._places).astype(np.complex64)
+        middle, across, down = self._pixels[-3:]
+        offsets = (shifts.real * (across - middle) + shifts.imag * (down - middle)).astype(np.complex64)
+        return levels_of(view.colours_at(self._pixels[:-3:stride] + offsets[:, None]))
+
+
+def levels_of(colours: Pixels) -> Levels:
+    return np.asarray(cv2.LUT(colours, _LEVELS))
+
+
+def colour_levels(view: View, places: Places) -> Levels:
+    """At rows of places."""
+    return levels_of(view.colours_at(view.pixels_at(places).astype(np.complex64)))
+
+
+def unlikeness(change: Levels, shade: Levels) -> Levels:
+    """Of a change in colour levels, of which a shadow explains `shade`."""
+    blue, green, red = cv2.split(change)
+    return np.asarray(np.abs(green - shade) + np.abs(blue - green) + np.abs(red - green))
+
+
+def skin_of(view: View, hand: Hand) -> Levels:
+    """The colour of the back of a hand."""
+    back = np.linspace(hand.wrist, hand.joints[KNUCKLES], 8)[2:-1]
+    return np.asarray(np.median(colour_levels(view, back), (0, 1)), np.float32)
 
 
 def _points_on(hand: Hand) -> Places:

@@ -1,4 +1,4 @@
-"""A picture of what each stage makes of the last frame, for finding out which one saw wrongly."""
+"""A picture of what each stage makes of a kept view, for finding out which one saw wrongly."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -12,62 +12,53 @@ from companion.media.pictures import save_picture
 from companion.vision.hands.contacts import contacts_of
 from companion.vision.hands.cover import TOUCHED_SHARE
 from companion.vision.hands.detection import DIGITS, WRIST, Hand
+from companion.vision.hands.examiner import WINDOW_S, Examiner
+from companion.vision.hands.touch import chance_down
+from companion.vision.hands.tracks import Track, joined
 from companion.vision.hands.views import View, as_points
-from companion.vision.hands.watch import HandWatch
+from companion.vision.hands.watch import Kept
 from companion.vision.imaging.annotating import Colour
 
 _EVERY_S = 0.2
 _COLOURS: tuple[Colour, ...] = ((80, 255, 80), (0, 230, 255), (255, 90, 255), (255, 220, 0), (60, 140, 255))
 
 
-def view_picture(watch: HandWatch) -> Pixels:
-    return np.asarray(cv2.resize(watch.overhead.from_above(watch.view.picture), None, fx=3, fy=3), np.uint8)
+def view_picture(examiner: Examiner, kept: Kept) -> Pixels:
+    grey = np.exp(kept.view.brightness / 100).clip(0, 255).astype(np.uint8)
+    return np.asarray(cv2.resize(grey, None, fx=3, fy=3), np.uint8)
 
 
-def cover_picture(watch: HandWatch) -> Pixels:
+def cover_picture(examiner: Examiner, kept: Kept) -> Pixels:
     """Each hidden piece with the percentage that is hidden: in green once that has settled."""
-    picture, cover = watch.view.picture.copy(), watch.cover
-    for place, hidden, settled in zip(watch.tracker.pieces, cover.hidden, cover.settled, strict=True):
+    picture, cover = kept.view.planes.as_bgr(), kept.cover
+    for place, hidden, settled in zip(examiner.watch.pieces, cover.hidden, cover.settled, strict=True):
         if hidden > TOUCHED_SHARE:
-            _write(picture, watch.view, f"{hidden:.0%}", place, _COLOURS[0 if settled > hidden / 2 else 1])
+            _write(picture, kept.view, f"{hidden:.0%}", place, _COLOURS[0 if settled > hidden / 2 else 1])
     return picture
 
 
-def detection_picture(watch: HandWatch) -> Pixels:
-    """The last look, on the view that it was taken of: its spots, and the new hands that it found."""
-    view, spots, hands = watch.tracker.last_look or (watch.view, np.empty(0, complex), [])
-    picture = view.picture.copy()
-    for spot in spots:
-        cv2.circle(picture, _pixels(view, spot).tolist(), 20, _COLOURS[1], 2, cv2.LINE_AA)
-    for hand in hands:
-        _draw_hand(picture, view, hand, _COLOURS[0])
+def detection_picture(examiner: Examiner, kept: Kept) -> Pixels:
+    """The hand of each strand, before they are joined."""
+    return _with_ways(examiner.strands, kept)
+
+
+def tracks_picture(examiner: Examiner, kept: Kept) -> Pixels:
+    return _with_ways(joined(examiner.strands), kept)
+
+
+def contacts_picture(examiner: Examiner, kept: Kept) -> Pixels:
+    picture = kept.view.planes.as_bgr()
+    for number, track in enumerate(joined(examiner.strands)):
+        for contact in contacts_of(track, examiner.watch.view.time):
+            if contact.landed_at <= kept.time <= contact.still_at:
+                colour = _COLOURS[number % len(_COLOURS)]
+                _draw_hand(picture, kept.view, contact.hand, colour)
+                words = f"{contact.landed_at:.2f} s, {chance_down(contact):.0%} down"
+                _write(picture, kept.view, words, contact.hand.wrist, colour)
     return picture
 
 
-def tracks_picture(watch: HandWatch) -> Pixels:
-    picture = watch.view.picture.copy()
-    for track in watch.tracker.live:
-        colour = _COLOURS[track.number % len(_COLOURS)]
-        way = _pixels(watch.view, [seen.hand.knuckles for seen in track.sightings[-30:]])
-        cv2.polylines(picture, [way], False, colour, 1, cv2.LINE_AA)
-        _draw_hand(picture, watch.view, track.hand, colour)
-        _write(picture, watch.view, str(track.number), track.hand.wrist, colour)
-    return picture
-
-
-def contacts_picture(watch: HandWatch) -> Pixels:
-    picture = watch.view.picture.copy()
-    for track in watch.tracker.live:
-        contacts = contacts_of(track, watch.view.time, watch.tracker.tracks)
-        for contact in (each for each in contacts if each.left_by is None):
-            colour = _COLOURS[track.number % len(_COLOURS)]
-            _draw_hand(picture, watch.view, contact.hand, colour)
-            words = f"{contact.landed_at:.2f} s, {contact.down:.0%} down"
-            _write(picture, watch.view, words, contact.hand.wrist, colour)
-    return picture
-
-
-STAGES: dict[str, Callable[[HandWatch], Pixels]] = {
+STAGES: dict[str, Callable[[Examiner, Kept], Pixels]] = {
     "1-view": view_picture,
     "2-cover": cover_picture,
     "3-detection": detection_picture,
@@ -83,12 +74,23 @@ class StageAlbum:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._saved_at = folder, -np.inf
 
-    def see(self, watch: HandWatch) -> None:
-        time = watch.view.time
-        if time - self._saved_at >= _EVERY_S and watch.cover.hidden.max() > TOUCHED_SHARE:
-            self._saved_at = time
+    def see(self, examiner: Examiner) -> None:
+        kept = examiner.watch.nearest(examiner.examined_to - WINDOW_S)
+        if kept.time - self._saved_at >= _EVERY_S and kept.cover.hidden.max() > TOUCHED_SHARE:
+            self._saved_at = kept.time
             for stage, draw in STAGES.items():
-                save_picture(self._folder / f"{time:07.2f}-{stage}.jpg", draw(watch))
+                save_picture(self._folder / f"{kept.time:07.2f}-{stage}.jpg", draw(examiner, kept))
+
+
+def _with_ways(tracks: list[Track], kept: Kept) -> Pixels:
+    picture = kept.view.planes.as_bgr()
+    for number, track in enumerate(tracks):
+        if seen := track.at(kept.time):
+            colour = _COLOURS[number % len(_COLOURS)]
+            way = [each.hand.knuckles for each in track.sightings if each.time <= kept.time]
+            cv2.polylines(picture, [_pixels(kept.view, way[-30:])], False, colour, 1, cv2.LINE_AA)
+            _draw_hand(picture, kept.view, seen.hand, colour)
+    return picture
 
 
 def _draw_hand(picture: Pixels, view: View, hand: Hand, colour: Colour) -> None:

@@ -1,6 +1,8 @@
-"""Runs the stages up to the tracks on each steadied frame."""
+"""Keeps the last views, each with what hides the pieces in it. This runs on every frame, and must be cheap."""
 
+from collections import deque
 from collections.abc import Mapping
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +10,20 @@ from numpy.typing import ArrayLike
 from calibration.plane import Floats, Plane
 from companion.media.frame import Frame
 from companion.vision.hands.cover import Cover, CoverWatch
-from companion.vision.hands.tracks import Tracker
 from companion.vision.hands.views import View, as_places
 from companion.vision.imaging.overhead import Overhead
+
+KEPT_S = 1.7  # a reach, and the time until it is examined, fit in this
+_KEPT_VIEWS = 60  # bounds the memory at 240 MB, whatever the camera
+
+
+class Kept(NamedTuple):
+    view: View
+    cover: Cover
+
+    @property
+    def time(self) -> float:
+        return self.view.time
 
 
 class HandWatch:
@@ -19,24 +32,34 @@ class HandWatch:
     def __init__(
         self, frame: Frame, plane: Plane, box: ArrayLike, pieces: Floats, unseen_since: float
     ) -> None:
-        self.overhead = Overhead(plane, box, (frame.pixels.shape[1], frame.pixels.shape[0]))
+        self.overhead = Overhead(plane, box, frame.size)
         self.view = View.of(frame, self.overhead)
-        self._covers = CoverWatch(self.view, pieces, unseen_since)
-        self.cover = self._covers.see(self.view)
-        self.tracker = Tracker(as_places(pieces.mean(1)))
-        self.tracker.history.append((self.view, self.cover))
+        self.covers = CoverWatch(self.view, pieces, unseen_since)
+        self.cover = self.covers.see(self.view)
+        self.pieces = as_places(pieces.mean(1))
+        self.kept = deque([Kept(self.view, self.cover)], _KEPT_VIEWS)
 
     def take_as_bare(self, outlines: Mapping[int, Floats]) -> None:
         if outlines:
-            self._covers.take_as_bare(outlines)
-            self.tracker.pieces[list(outlines)] = as_places(np.mean(list(outlines.values()), 1))
+            self.covers.take_as_bare(outlines)
+            self.pieces[list(outlines)] = as_places(np.mean(list(outlines.values()), 1))
 
-    def see(self, frame: Frame, since: float) -> None:
-        """New hands are looked for in the frames from `since` on, the last ones included."""
-        self.view = View.of(frame, self.overhead)
-        self.cover = self._covers.see(self.view)
-        self.tracker.see(self.view, self.cover, since)
+    def see(self, frame: Frame, warp: Floats) -> None:
+        """`warp` leads from the steady picture to the frame."""
+        self.view = View.of(frame, self.overhead, warp)
+        self.cover = self.covers.see(self.view)
+        self.kept.append(Kept(self.view, self.cover))
+        while frame.time - self.kept[0].time > KEPT_S:
+            self.kept.popleft()
 
-    def cover_at(self, time: float) -> Cover:
-        """Of the first view from a time on."""
-        return next((cover for _, cover in self.tracker.history if cover.time >= time), self.cover)
+    def unsee(self, since: float) -> None:
+        """The views after that time only repeated it."""
+        while len(self.kept) > 1 and self.kept[-1].time > since:
+            self.kept.pop()
+
+    def nearest(self, time: float) -> Kept:
+        return min(self.kept, key=lambda kept: abs(kept.time - time))
+
+    def between(self, since: float, until: float) -> list[Kept]:
+        """After `since`, and up to `until`."""
+        return [kept for kept in self.kept if since < kept.time <= until]

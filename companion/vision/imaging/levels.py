@@ -4,21 +4,23 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.media.frame import Pixels
-
 Levels = NDArray[np.float32]
 
 _BLACK = 8  # added before the logarithm, which would otherwise make much of noise in the dark
-_LOGARITHM = (100 * np.log(np.arange(256) + _BLACK)).astype(np.float32)
-MIDDLE_GREY = float(_LOGARITHM[128])
+_LOGARITHM = (100 * np.log(np.maximum(np.arange(256) - 16, 0) * 255 / 219 + _BLACK)).astype(np.float32)
+_MIDDLE_GREY = float(_LOGARITHM[126])
+MIN_CHANGE = 7.0  # guessed: noise, compression and a flickering lamp change a pixel of middle grey by less
+_DARK_NOISE = 0.085  # guessed: noise grows by this for each level by which a pixel is darker
 
 
 def logarithm_of(pixels: cv2.typing.MatLike) -> Levels:
+    """Of luma, which runs from 16 to 235."""
     return np.asarray(cv2.LUT(pixels, _LOGARITHM), np.float32)
 
 
-def brightness_of(view: Pixels) -> Levels:
-    return logarithm_of(view if view.ndim == 2 else cv2.cvtColor(view, cv2.COLOR_BGR2GRAY))
+def noise_in(brightness: Levels) -> Levels:
+    """By how much each pixel may change with nothing happening."""
+    return np.asarray(MIN_CHANGE + _DARK_NOISE * np.maximum(_MIDDLE_GREY - brightness, 0), np.float32)
 
 
 def detail_of(plane: Levels) -> Levels:

@@ -1,23 +1,21 @@
-"""The table cut out of a frame, and a small view of it from above at the same scale whatever the camera."""
+"""A small view of the table from above, at the same scale whatever the camera."""
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from calibration.plane import Floats, Plane
 from companion.media.frame import Pixels
 from companion.vision.imaging import masks
 
 MM_PER_PX = 3.5  # a child's finger is four pixels wide
-_CUT_OUT_MM_PER_PX = 1.3  # the landmark network's own crop is about this fine
-_WORTH_SHRINKING = 0.78  # shrinking by less than this costs more time than it saves memory
 
 
 class Overhead:
-    """The part of a box on the table that a picture of `size` shows."""
+    """The part of a box on the table that the steady picture, of `size`, shows."""
 
     def __init__(self, plane: Plane, box: ArrayLike, size: tuple[int, int]) -> None:
-        self.plane = plane
+        self.plane, self.size = plane, size
         low, high = np.asarray(box, np.float64)
         places = np.stack(
             np.meshgrid(*(np.arange(a, b, MM_PER_PX) for a, b in zip(low, high, strict=True))), -1
@@ -28,35 +26,20 @@ class Overhead:
         self._origin = places[y, x]
         self.shown: Pixels = shown[y : y + height, x : x + width].copy()
         """255 where the camera sees the table."""
-        pixels = pixels[y : y + height, x : x + width]
-        step_px = float(np.median(np.linalg.norm(np.diff(pixels[::8], axis=1), axis=2)))
-        inside = pixels[self.shown > 0]
-        self._first, last = np.clip([inside.min(0) - 2, inside.max(0) + 3], 0, size).astype(int)
-        self._box = np.s_[self._first[1] : last[1], self._first[0] : last[0]]
-        shrink = MM_PER_PX / _CUT_OUT_MM_PER_PX / step_px
-        shrink = shrink if shrink < _WORTH_SHRINKING else 1
-        self._cut_out_size = np.rint((last - self._first) * shrink).astype(int)
-        self._shrink = self._cut_out_size / (last - self._first)
-        self._map = (((pixels - self._first + 0.5) * self._shrink) / 2 - 0.5).astype(np.float32)
+        self._pixels = pixels[y : y + height, x : x + width].astype(np.float32)
+        step_px = float(np.median(np.linalg.norm(np.diff(self._pixels[::8], axis=1), axis=2)))
+        self.px_per_mm = step_px / MM_PER_PX
+        """Of the steady picture."""
+        self._map: tuple[Floats | None, NDArray[np.float32]] = None, self._pixels
+        """For the warp that was asked for last, which a camera at rest keeps."""
 
-    def cut_out(self, pixels: Pixels) -> Pixels:
-        """The part of a frame that shows the box, in BGR, and no finer than hands need."""
-        picture = cv2.resize(pixels[self._box], self._cut_out_size.tolist())
-        return np.asarray(
-            picture if picture.ndim == 3 else cv2.cvtColor(picture, cv2.COLOR_GRAY2BGR), np.uint8
-        )
-
-    def from_above(self, cut_out: Pixels) -> Pixels:
-        """The view, in grey."""
-        halved = cv2.resize(
-            cv2.cvtColor(cut_out, cv2.COLOR_BGR2GRAY), None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA
-        )
-        return np.asarray(
-            cv2.remap(halved, self._map, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), np.uint8
-        )
-
-    def to_cut_out(self, places: ArrayLike) -> Floats:
-        return np.asarray((self.plane.to_picture(places) - self._first + 0.5) * self._shrink - 0.5)
+    def from_above(self, grey: Pixels, warp: Floats, shrink: float) -> Pixels:
+        """`warp` leads from the steady picture to a frame, and `grey` is that frame, `shrink` times smaller."""
+        if self._map[0] is not warp:
+            pixels = cv2.perspectiveTransform(self._pixels, warp)
+            self._map = warp, np.asarray((pixels + 0.5) / shrink - 0.5, np.float32)
+        view = cv2.remap(grey, self._map[1], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+        return np.asarray(view, np.uint8)
 
     def from_table(self, places: ArrayLike) -> Floats:
         return np.asarray((np.asarray(places) - self._origin) / MM_PER_PX)

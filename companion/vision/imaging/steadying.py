@@ -1,6 +1,6 @@
 """The first stage: each frame laid onto the first one, with the flat pieces on the table as landmarks.
 
-Whatever follows sees a camera that never sways, zooms, turns its picture or hunts for white.
+Whatever follows sees a camera that never sways, zooms or turns its picture.
 """
 
 import math
@@ -22,8 +22,6 @@ _MIN_LANDMARKS = 4
 _STRAY_SAMPLES = 0.1  # a piece that disagrees with the rest by more is hidden, or was pushed
 _STIFFNESS = np.diag([0.02, 0.02, 0, 0.02, 0.02, 0, 0.3, 0.3])  # a camera mostly shifts, and hardly leans
 _UNMOVED_PX = 0.2  # a smaller shift is within the fit's error, so the picture is not resampled
-_TINT = 0.015  # a change of colour that is worth undoing, as a logarithm
-_TINT_FORGOTTEN_S = 5.0  # after this long, a lamp that was switched on is the new white
 _FINE, _BROAD = smoothing(_SAMPLES, 0.7), smoothing(_SAMPLES, 3.0)  # in samples: aliasing, and shading
 
 
@@ -40,49 +38,52 @@ class Steadier:
         self.warp: Floats = np.eye(3)
         """From the steady picture to the last frame that could be laid onto it."""
         self.outlines = outlines.copy()
-        self._size, self._last = frame.pixels.shape[1::-1], frame
+        self._size, self._last = frame.size, frame.planes.luma
         self._grids = np.array([_grid(outline) for outline in outlines])
         self._warped: tuple[Floats | None, NDArray[np.float32]] = None, self._grids
         """The grids under the warp that was tried last, which a camera at rest keeps."""
         self._solvers = np.zeros((len(outlines), 3, _SAMPLES**2), np.float32)
         self._spans = self._solvers.copy()
-        self._tints = np.zeros((len(outlines), 3), np.float32)
 
-    def learn(self, piece: int, outline: Floats, steady: Pixels) -> None:
+    def learn(self, piece: int, outline: Floats) -> None:
+        """The last frame shows it whole, within this outline of the steady picture."""
         self.outlines[piece], self._grids[piece] = outline, _grid(outline)
         self._warped = None, self._grids
-        (patch,), (self._tints[piece],) = _sampled(steady, self._grids[piece, None])
+        (patch,) = _sampled(self._last, mapped(self.warp, self._grids[piece, None]).astype(np.float32))
         down, right = np.gradient(patch.reshape(_SAMPLES, _SAMPLES))
         basis = np.stack([patch, -right.ravel(), -down.ravel()], 1)
         self._solvers[piece], self._spans[piece] = np.linalg.pinv(basis), np.linalg.qr(basis)[0].T
 
-    def steady(self, frame: Frame, guess: Floats | None = None) -> Frame | None:
-        """None if too few landmarks are found near where the last frame, or a guess at `warp`, has them."""
-        found = self._aligned(frame.pixels, self.warp if guess is None else guess)
-        if found is None and frame.pixels.shape == self._last.pixels.shape:
-            found = self._aligned(frame.pixels, _jolt(self._last.pixels, frame.pixels) @ self.warp)
-        if found is None:
-            return None
-        (self.warp, tint), pixels = found, frame.pixels
-        self._tints += tint * min(1, abs(frame.time - self._last.time) / _TINT_FORGOTTEN_S)
-        self._last, middles = frame, self.outlines.mean(1)
-        moved_px = np.linalg.norm(mapped(self.warp, middles) - middles, axis=1).mean()
-        if moved_px > _UNMOVED_PX or pixels.shape[1::-1] != self._size:
-            flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
-            pixels = np.asarray(cv2.warpPerspective(pixels, self.warp, self._size, None, flags, border))
-        if np.abs(tint).max() > _TINT:
-            pixels = np.asarray(cv2.transform(pixels, np.diag(np.exp(-tint))))
-        return Frame(pixels, frame.time)
+    def follow(self, frame: Frame, guess: Floats | None = None) -> bool:
+        """False if too few landmarks are found near where the last frame, or a guess at `warp`, has them."""
+        luma = frame.planes.luma
+        warp = self._aligned(luma, self.warp if guess is None else guess)
+        if warp is None and luma.shape == self._last.shape:
+            warp = self._aligned(luma, _jolt(self._last, luma) @ self.warp)
+        if warp is not None:
+            self.warp, self._last = warp, luma
+        return warp is not None
 
-    def _aligned(self, pixels: Pixels, warp: Floats) -> tuple[Floats, Levels] | None:
-        """The warp near a guess that fits the landmarks, and how their colour has changed."""
+    def picture(self) -> Pixels:
+        """The last frame as the steady picture, in grey."""
+        middles = self.outlines.mean(1)
+        moved_px = np.linalg.norm(mapped(self.warp, middles) - middles, axis=1).mean()
+        if moved_px <= _UNMOVED_PX and self._last.shape[::-1] == self._size:
+            return self._last
+        flags, border = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, cv2.BORDER_REPLICATE
+        return np.asarray(
+            cv2.warpPerspective(self._last, self.warp, self._size, None, flags, border), np.uint8
+        )
+
+    def _aligned(self, pixels: Pixels, warp: Floats) -> Floats | None:
+        """The warp near a guess that fits the landmarks."""
         middles = self.outlines.mean(1)
         axes = (self.outlines[:, [1, 3]] - self.outlines[:, :1]) / _SAMPLES
         for _ in range(_MOST_STEPS):
             if self._warped[0] is not warp:
                 grids = cv2.perspectiveTransform(self._grids.reshape(1, -1, 2), warp)
                 self._warped = warp, np.asarray(grids, np.float32).reshape(self._grids.shape)
-            patches, tints = _sampled(pixels, self._warped[1])
+            patches = _sampled(pixels, self._warped[1])
             solved = (self._solvers @ patches[..., None])[..., 0]
             fits = np.linalg.norm(self._spans @ patches[..., None], axis=(1, 2))
             if (seen := (fits > _MIN_FIT) & (solved[:, 0] > 0)).sum() < _MIN_LANDMARKS:
@@ -95,7 +96,7 @@ class Steadier:
                 step = _fitted_warp(middles[seen], shifts, 1 / (1.02 - fits[seen]), stray_px)
                 warp, left_px = warp @ step, np.abs(mapped(step, middles[seen]) - middles[seen]).mean()
             if left_px < _SETTLED_PX:
-                return warp, _middle(tints[seen] - self._tints[seen])
+                return warp
         return None
 
 
@@ -111,18 +112,13 @@ def _grid(outline: Floats) -> NDArray[np.float32]:
     return np.asarray(top + shares[..., None] * (bottom - top), np.float32)
 
 
-def _sampled(pixels: Pixels, grids: NDArray[np.float32]) -> tuple[Levels, Levels]:
-    """Each piece's detail as a row of length one, and the logarithms of its colours beside green."""
-    fine = cv2.remap(pixels, grids.reshape(-1, 2 * _SAMPLES, 2), None, cv2.INTER_LINEAR)
+def _sampled(luma: Pixels, grids: NDArray[np.float32]) -> Levels:
+    """Each piece's detail as a row of length one."""
+    fine = cv2.remap(luma, grids.reshape(-1, 2 * _SAMPLES, 2), None, cv2.INTER_LINEAR)
     halved = cv2.resize(fine, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    colours = np.asarray(halved, np.float32).reshape(len(grids), _SAMPLES, _SAMPLES, -1)
-    means = np.log(
-        np.full(_SAMPLES**2, _SAMPLES**-2, np.float32) @ colours.reshape(len(grids), _SAMPLES**2, -1) + 1
-    )
-    green = colours.shape[-1] // 2
-    grey = np.ascontiguousarray(colours[..., green])
+    grey = np.asarray(halved, np.float32).reshape(len(grids), _SAMPLES, _SAMPLES)
     rows = (_FINE @ grey @ _FINE.T - _BROAD @ grey @ _BROAD.T).reshape(len(grids), -1)
-    return rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1), means - means[:, green, None]
+    return np.asarray(rows / (np.linalg.norm(rows, axis=1, keepdims=True) + 1))
 
 
 def _fitted_warp(places: Floats, shifts: Floats, weights: Levels, stray_px: float) -> Floats:

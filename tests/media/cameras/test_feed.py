@@ -4,38 +4,56 @@ import numpy as np
 import pytest
 
 from companion.errors import InputError
+from companion.media.cameras import feed
 from companion.media.cameras.choice import camera_named, remember_camera, source_named, usual_camera
-from companion.media.cameras.feed import MAX_WAITING_FRAMES, _least_missed
 from companion.media.cameras.recording import Recording
-from companion.media.frame import Frame
+from companion.media.frame import Frame, Planes
 from tests.waiting import eventually
 
 
 def frames(count, every_s=0.001, size=(4, 4)):
+    grey = np.full((size[1] // 2, size[0] // 2), 128, np.uint8)
     return lambda: (
-        Frame(np.full((size[1], size[0], 3), n, np.uint8), 70 + n * every_s) for n in range(count)
+        Frame(Planes(np.full(size[::-1], n, np.uint8), grey, grey), 70 + n * every_s) for n in range(count)
     )
 
 
 def numbers(seen):
-    return [int(frame.pixels[0, 0, 0]) for frame in seen]
+    return [int(frame.planes.luma[0, 0]) for frame in seen]
 
 
-@pytest.mark.parametrize("count", [40, 200])
-def test_a_slow_consumer_gets_the_newest_frames_thinned_and_with_no_hole(rig, count):
+class Camera(Recording):
+    """It cannot wait, and falls silent after its frames."""
+
+    recorded = False
+
+    def frames(self, stop):
+        yield from super().frames(stop)
+        stop.wait()
+
+
+@pytest.mark.parametrize(("kind", "count"), [(Camera, 20), (Recording, 100)])
+def test_a_slow_consumer_gets_every_frame_later(rig, monkeypatch, kind, count):
+    monkeypatch.setattr(feed, "MAX_WAITING_BYTES", 20 * 24)
     rig.free.clear()
-    rig.feed.use(Recording("a video", frames(count, every_s=0.001)))
-    eventually(lambda: rig.feed.status.state == "ended")
+    rig.feed.use(kind("a video", frames(count)))
+    eventually(lambda: len(rig.feed.frame_times) >= 20)
     rig.free.set()
-    assert rig.ended.wait(60)
-    seen = numbers(rig.seen)
-    assert len(seen) <= MAX_WAITING_FRAMES + 1 and seen[-1] == count - 1
-    assert np.diff(seen).max() <= 2.5 * count / MAX_WAITING_FRAMES
+    eventually(lambda: len(rig.seen) == count)
+    assert [round(frame.time * 1000) for frame in rig.seen] == list(range(count))
+    assert not any(frame.overrun for frame in rig.seen)
 
 
-def test_frames_that_are_as_thin_as_can_be_lose_the_oldest():
-    assert _least_missed([0, 0.1, 0.2, 0.3]) == 0
-    assert _least_missed([0, 0.1, 0.13, 0.16, 0.3]) == 2
+def test_a_camera_that_outruns_the_memory_leaves_one_hole_that_is_marked(rig, monkeypatch):
+    monkeypatch.setattr(feed, "MAX_WAITING_BYTES", 20 * 24)
+    rig.free.clear()
+    rig.feed.use(Camera("a camera", frames(35)))
+    eventually(lambda: len(rig.feed.frame_times) == 35)
+    rig.free.set()
+    rig.feed.catch_up()
+    steps = np.diff([-1] + [round(frame.time * 1000) for frame in rig.seen])
+    assert [frame.overrun for frame in rig.seen] == list(steps > 1)
+    assert sum(steps > 1) == 1
 
 
 def test_a_video_waits_for_the_game_and_then_keeps_its_own_pace(rig):

@@ -7,16 +7,15 @@ import pytest
 
 from calibration.plane import Plane
 from companion.media.frame import Frame
-from companion.simulation.anatomy import Appearance, Pose
+from companion.simulation.anatomy import SKINS, Appearance, Pose
 from companion.simulation.camera import Camera, Light
 from companion.simulation.people import Arm, Body
 from companion.simulation.scene import Scene, photograph
 from companion.vision.hands import mediapipe
-from companion.vision.hands.contacts import contacts_of
-from companion.vision.hands.detection import DIGITS, Hand, find_hands
+from companion.vision.hands.arms import unknown_arms
+from companion.vision.hands.detection import DIGITS, find_hands
 from companion.vision.hands.imprints import Imprint
-from companion.vision.hands.pursuit import Sighting
-from companion.vision.hands.tracks import Track
+from companion.vision.hands.overlaps import leans
 from companion.vision.hands.views import View
 from companion.vision.imaging import networks
 from companion.vision.imaging.overhead import Overhead
@@ -43,7 +42,7 @@ def test_a_hand_is_found_with_its_fingers_its_heading_and_its_side(number):
 def test_a_head_and_a_sleeve_are_no_hands():
     body = Body(Appearance.numbered(2), (0, 0, 330), (130, 0, 220), (500, 0))
     for view in (view_of(bodies=(body,)), view_of(Arm(Appearance(), (-380, 0), (700, 0)))):
-        assert not [hand for attempt in range(5) for hand in find_hands(view, MIDDLE, (), attempt, view_of())]
+        assert not [hand for attempt in range(5) for hand in find_hands(view, MIDDLE, (), attempt)]
 
 
 def test_opencv_finds_the_same_hand_as_the_usual_runner(monkeypatch):
@@ -69,45 +68,23 @@ def test_an_imprint_measures_a_move_to_within_a_millimetre(shift):
     assert abs(Imprint(view_of(arm), hand).search(moved, 0, 100).shift - shift * 1.012) < 1
 
 
-def contacts(place_at, times):
-    """Of a hand that is at `place_at(time)`."""
-    hand = Hand(np.linspace(0, 150, 21) + 0j, 1)
-    sightings = [Sighting(time, hand, place_at(time), False, 0.1, True) for time in times]
-    return list(contacts_of(Track(1, sightings, None), times[-1]))
+def test_arms_are_counted_but_for_those_that_are_known():
+    arms = [
+        Arm(Appearance.numbered(n), (0, 0), shoulder) for n, shoulder in enumerate([(800, 0), (-400, 700)])
+    ]
+    (known,) = find_hands(view_of(arms[0]), MIDDLE)
+    assert len(unknown_arms(view_of(*arms), view_of(), 0j, [])) == 2
+    (way,) = unknown_arms(view_of(*arms), view_of(), 0j, [known])
+    assert abs(np.angle(way / (-400 + 700j), deg=True)) < 25
 
 
-@pytest.mark.parametrize("fps", [15, 30, 60])
-def test_a_slap_lands_within_its_interval(fps):
-    rng = np.random.default_rng(fps)
-    for at, mm_s in zip(rng.uniform(0.4, 0.5, 50), rng.uniform(700, 2500, 50), strict=True):
-        (contact,) = contacts(
-            lambda time, at=at, mm_s=mm_s: mm_s * min(time - at, 0), np.arange(0, 1.2, 1 / fps)
-        )
-        assert contact.moving_at - 0.1 / fps <= at <= contact.landed_at + 0.1 / fps
-        assert contact.landed_at - contact.moving_at < 1.5 / fps
-        assert contact.down > 0.99
-
-
-@pytest.mark.parametrize(("comes_from", "stays"), [(0j, 0.5), (-400j, 1.0)])
-def test_a_hidden_hand_still_lies_there_unless_another_track_sets_out_from_it(comes_from, stays):
-    hand = Hand(np.linspace(0, 150, 21) + 0j, 1)
-    first = Track(1, [Sighting(n / 30, hand, 0j, True, 0.1, True) for n in range(16)], None)
-    way = zip(np.linspace(0.45, 0.6, 5), np.linspace(comes_from, 90, 5), strict=True)
-    second = Track(2, [Sighting(time, hand.moved(at), at, False, 0.1, True) for time, at in way], None)
-    (contact,) = contacts_of(first, 1.0, [first, second])
-    assert contact.still_at == stays
-
-
-def test_lost_frames_widen_a_landing():
-    times = [time for time in np.arange(0, 1.5, 1 / 30) if not 0.35 < time < 0.6]
-    (contact,) = contacts(lambda time: 1500 * min(time - 0.45, 0), times)
-    assert contact.moving_at < 0.45 < contact.landed_at
-
-
-def test_a_hand_that_drifts_is_in_the_air_until_it_holds_still():
-    def place_at(time):
-        return -3000 * min(time - 0.4, 0) ** 2 + 14j * min(time, 1.0)
-
-    hover, down = contacts(place_at, np.arange(0, 2, 1 / 30))
-    assert hover.down < 0.1 < 0.99 < down.down
-    assert down.moving_at < 1.0 < down.landed_at + 0.1
+@pytest.mark.parametrize("skins", [(0, 3), (3, 0), (1, 1), (4, 4)], ids=str)
+@pytest.mark.parametrize("pose", [Pose.SPREAD, Pose.POINT])
+def test_the_witnesses_find_the_lower_hand_whatever_its_colour(skins, pose):
+    lower = Arm(Appearance(SKINS[skins[0]]), (0, 0), (800, 100), pose)
+    upper = Arm(Appearance(SKINS[skins[1]]), (12, 0), (-150, 800), height=14)
+    hands = [find_hands(view_of(arm), MIDDLE)[0] for arm in (lower, upper)]
+    said = leans(view_of(lower, upper), *hands)
+    assert sum(said) > 1
+    assert leans(view_of(lower, upper), *hands[::-1]) == pytest.approx([-lean for lean in said], abs=0.02)
+    assert said.skin > 0 if skins[0] != skins[1] else said.skin == 0

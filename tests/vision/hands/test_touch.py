@@ -1,12 +1,90 @@
-"""Whether a hand is down, from sightings that are written out."""
+"""Tracks, contacts and touch, from sightings that are written out."""
 
+import math
+
+import numpy as np
 import pytest
 
-from companion.vision.hands.pursuit import Sighting
+from companion.vision.hands.contacts import contacts_of
+from companion.vision.hands.detection import Hand
+from companion.vision.hands.strands import Sighting
 from companion.vision.hands.touch import chance_down
+from companion.vision.hands.tracks import Track, joined
+
+HAND = Hand(
+    np.array([0, *(80 + 25 * joint + 15j * (digit - 2.5) for digit in range(5) for joint in range(4))]), 1
+)
+TIMES = np.arange(0, 2, 1 / 30)
 
 
-@pytest.mark.parametrize(("misfit", "least", "most"), [(0.2, 0, 0.05), (0.49, 0.5, 0.95)])
-def test_a_drift_tells_of_a_hover_only_as_far_as_the_hand_is_seen_clearly(misfit, least, most):
-    rest = [Sighting(n / 30, None, 8 * n / 30, rests=True, misfit=misfit, fitted=True) for n in range(18)]
-    assert least < chance_down((), rest) < most
+def track(place_at, times=TIMES, turn=1, skin=400, ended_at=None):
+    """Of a hand whose knuckles are at `place_at(time)`."""
+    hand = Hand((HAND.joints - HAND.knuckles) * turn, 1)
+    sightings = [Sighting(time, hand.moved(place_at(time)), place_at(time), 0.1, False) for time in times]
+    return Track(sightings, np.full(3, skin, np.float32), ended_at)
+
+
+def contacts(place_at, times=TIMES):
+    return list(contacts_of(track(place_at, times), times[-1]))
+
+
+def slap(then, at=0.4, mm_s=1200):
+    return lambda time: mm_s * min(time - at, 0) + then(max(time - at, 0))
+
+
+@pytest.mark.parametrize("fps", [15, 30, 60])
+def test_a_slap_lands_within_its_interval(fps):
+    rng = np.random.default_rng(fps)
+    for at, mm_s in zip(rng.uniform(0.4, 0.5, 50), rng.uniform(700, 2500, 50), strict=True):
+        (contact,) = contacts(slap(lambda _: 0, at, mm_s), np.arange(0, 1.2, 1 / fps))
+        assert contact.moving_at - 0.1 / fps <= at <= contact.landed_at + 0.1 / fps
+        assert contact.landed_at - contact.moving_at < 1.5 / fps
+        assert chance_down(contact) > 0.97
+
+
+def test_lost_frames_widen_a_landing():
+    (contact,) = contacts(slap(lambda _: 0, 0.45), [time for time in TIMES if not 0.35 < time < 0.6])
+    assert contact.moving_at < 0.45 < contact.landed_at
+
+
+@pytest.mark.parametrize(
+    "then",
+    [
+        lambda s: 12j * math.sin(math.pi * min(s / 0.25, 3)) ** 2,
+        lambda s: -7 * math.sin(math.pi * min(s / 0.15, 1)) ** 2,
+        lambda s: 10 * s,
+        lambda s: 4 * min(s / 0.5, 1),
+    ],
+    ids=["pats", "bounces", "creeps", "flattens"],
+)
+def test_a_restless_hand_has_stayed_from_its_first_touch(then):
+    (contact,) = contacts(slap(then))
+    assert contact.landed_at == pytest.approx(0.4, abs=0.07)
+    assert (contact.still_at, contact.left_by) == (TIMES[-1], None)
+    assert chance_down(contact) > 0.75
+
+
+def test_a_hand_that_drifts_and_then_drops_lands_only_then():
+    hover, down = contacts(slap(lambda s: 15j * min(s, 0.6) + np.interp(s, (0.6, 0.7), (0, 10))))
+    assert chance_down(hover) < 0.4 < 0.97 < chance_down(down)
+    assert down.landed_at == pytest.approx(1.1, abs=0.05)
+
+
+def test_with_no_sign_either_way_a_hand_is_not_down_surely_enough_to_pay():
+    (contact,) = contacts(slap(lambda _: 0), TIMES[:14])
+    assert 0.5 < chance_down(contact) < 0.9
+
+
+def test_strands_that_cross_are_joined_by_where_each_was_going():
+    ways = [(lambda time: 900 * (time - 0.5), 1, 400), (lambda time: 900j * (time - 0.5), 1j, 500)]
+    halves = [
+        track(way, times, turn, skin) for times in (TIMES[:14], TIMES[17:30]) for way, turn, skin in ways
+    ]
+    assert [each.strands for each in joined(halves)] == [halves[0::2], halves[1::2]]
+
+
+def test_a_hand_that_comes_over_a_hidden_one_does_not_go_on_as_it():
+    under = track(lambda _: 0j, TIMES[:15])
+    over = track(slap(lambda _: 0j, 0.6), TIMES[15:], turn=1j, skin=500)
+    assert len(joined([under, over])) == 2
+    assert next(contacts_of(under, 2.0)).still_at == 2.0

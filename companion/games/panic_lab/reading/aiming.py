@@ -39,6 +39,10 @@ def aim_of(hand: Hand) -> complex:
     return max(_aims(hand.joints), key=lambda aim: aim[1])[0]
 
 
+def chance_pointing(hand: Hand) -> float:
+    return _aims(hand.joints)[1][1]
+
+
 def _aims(joints: Places) -> list[tuple[complex, float]]:
     """The middle of the fingers and the foremost tip, each with the chance that it is what the hand aims."""
     tip, lead_palms = _foremost(joints)

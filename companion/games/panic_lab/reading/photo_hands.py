@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from companion.media.frame import Frame, Pixels, Point
-from companion.vision.hands.detection import Hand, find_hands
-from companion.vision.hands.tracks import pieces_under
+from companion.vision.hands.detection import Hand, find_hands, pieces_under
 from companion.vision.hands.views import View, as_places, as_points
 from companion.vision.imaging.overhead import Overhead
 from companion.vision.imaging.pyramid import Pyramid

@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from calibration.plane import Floats, Plane
-from companion.media.frame import Pixels
+from calibration.plane import Floats
 from companion.vision.hands.detection import Hand
-from companion.vision.hands.pursuit import Sighting
+from companion.vision.hands.strands import RESTING_MM_S, Sighting, speed
 from companion.vision.hands.tracks import AWAY_MM, beyond_mm
-from companion.vision.hands.views import Places, as_places, as_points
+from companion.vision.hands.views import Places, View, as_points
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import find_faces
 from ..kit.format import CUFF_MM
@@ -59,7 +59,7 @@ def bearing_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> Beari
     """From the way that the hand points, here and where it set out."""
     here, lever_mm = _line_back(hand.knuckles, -hand.palm, tiles, _BODY_BEYOND_RING_MM)
     here_spread = np.hypot(_SPREAD_HOURS, lever_mm * _HOURS_A_MM)
-    fits = [seen.hand.thumb_palms for seen in approach if seen.fitted and not seen.rests][-3:]
+    fits = [seen.hand.thumb_palms for seen in approach[:-1] if seen.fitted][-5:]
     side = 0.5 + 0.47 * float(np.clip(np.mean([hand.thumb_palms] * 2 + fits) / _PLAIN_THUMB_PALMS, -1, 1))
     if (start := _start_of(hand, approach, tiles)) is None:
         return Bearing(here, float(here_spread), side)
@@ -80,7 +80,10 @@ def _start_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> tuple[
     # It was lost on the way back. A reach is nearly straight and goes fingers first, unless it paused.
     way = approach[0].hand.knuckles - hand.knuckles if approach else 0j
     palms = -way / hand.palm
-    if palms.real < max(1, abs(palms.imag) / 2) or sum(seen.rests for seen in approach[:-1]) > 2:
+    if (
+        palms.real < max(1, abs(palms.imag) / 2)
+        or sum(speed(*step) < RESTING_MM_S for step in pairwise(approach)) > 2
+    ):
         return None
     hour, lever_mm = _line_back(hand.knuckles + way, way, tiles, 2 * AWAY_MM)
     return hour, float(np.hypot(_SPREAD_HOURS, 2 * lever_mm * _HOURS_A_MM))
@@ -112,18 +115,18 @@ def seat_for_stranger(bearing: Bearing, known: Sequence[Seat]) -> Seat | None:
     return Seat(f"{round(hour) or 12} o'clock", hour)
 
 
-def cuff_on(hand: Hand, plane: Plane, pixels: Pixels) -> int | None:
-    place = hand.wrist - hand.palm / abs(hand.palm) * _CUFF_BEHIND_WRIST_MM
-    around = plane.to_picture(as_points(place + (_CUFF_LEEWAY_MM + CUFF_MM) * 1j ** np.arange(4)))
+def cuff_on(hand: Hand, view: View) -> int | None:
+    pixels, place = view.planes.luma, hand.wrist - hand.palm / abs(hand.palm) * _CUFF_BEHIND_WRIST_MM
+    around = as_points(view.pixels_at(place + (_CUFF_LEEWAY_MM + CUFF_MM) * 1j ** np.arange(4)))
     around = around.clip(0, pixels.shape[1::-1]).astype(int)
     (left, top), (right, bottom) = around.min(0), around.max(0)
     if min(right - left, bottom - top) < _SMALLEST_CROP_PX:
         return None
     level = max(0, round(np.log2((right - left) / _CUFF_CROP_PX)))
+    middle, rim = view.pixels_at(place + np.array([0, _CUFF_LEEWAY_MM])) - complex(left, top)
     numbers = [
         int(face.name)
         for face in find_faces(Pyramid(pixels[top:bottom, left:right]), cuff_catalogue(), level)
-        if face.sure
-        and abs(as_places(plane.to_table(np.add(face.at, (left, top)))) - place) < _CUFF_LEEWAY_MM
+        if face.sure and abs(complex(*face.at) - middle) < abs(rim - middle)
     ]
     return numbers[0] if len(numbers) == 1 else None

@@ -149,7 +149,9 @@ def retry(path: Path) -> Retrial:
             lens = TypeAdapter(Lens).validate_python(fields).fitted_to(video.size) if fields else None
         except (InputError, CalibrationError, ValidationError):
             raise InputError(f"{path} holds a clip or a lens that is damaged.") from None
-        match = referee_frames(video.frames(), [player.seat for player in dispute.players], lens)
+        match = referee_frames(
+            video.frames(), [player.seat for player in dispute.players], lens, trust_clock=True
+        )
     rolled_at = dispute.seen.round.rolled_at - dispute.clip_start
     for ruled in match.rounds:
         if abs(ruled.round.rolled_at - rolled_at) <= _SAME_THROW_S:

@@ -1,6 +1,7 @@
 """Follows the table through a video: keeps the ring known, and the picture steady."""
 
 import math
+from collections import deque
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -15,7 +16,7 @@ from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.imaging.steadying import Steadier, mapped
 from companion.vision.pieces.faces import Face
 from ..reading.dice import CUBES_MM, find_dice
-from ..reading.finding import outlined_faces, sure_tiles, tiles_in_place
+from ..reading.finding import outlined_faces, ring_tiles, tiles_in_place
 from ..reading.table import TableReading, read_ring
 from ..rules.rounds import RingTile
 from .framing import Framing, warp_onto
@@ -46,10 +47,12 @@ class RingFollower:
         self.watch: HandWatch | None = None
         self.dice: DiceWatcher | None = None
         self.framing: Framing | None = None
-        self.steady: Frame | None = None
-        """The last frame, steadied. None if the table was not found in it."""
+        self.in_sight = False
+        """Whether the table was found in the last frame."""
         self.unseen_since: float | None = None
         """Set if the table was not seen from then until the last frame."""
+        self.gaps: deque[tuple[float, float]] = deque(maxlen=1)
+        """The last time for which the table was not seen, from and to."""
         self.rearranged = False
         """Whether the last frame showed that the ring's order has changed."""
         self._steadier: Steadier | None = None
@@ -63,69 +66,72 @@ class RingFollower:
         """How far the picture has turned clockwise since the first frame."""
         return self.framing.picture_turned_hours(self._corners.mean(1)) if self.framing else 0
 
-    def see(self, frame: Frame, hands_since: float) -> Throw | None:
-        """Hands are looked for from `hands_since` on."""
+    def see(self, frame: Frame, *, busy: bool) -> Throw | None:
+        """While hands are `busy` on the ring, it is not read again unless it must be."""
         if frame.time <= self._seen_at:  # a clock that has started again
             self._steadier, self._seen_at, self._read_at = None, frame.time, -np.inf
         if frame.frozen_since is not None:
             self._seen_at = min(self._seen_at, frame.frozen_since)
             if self.watch:
-                self.watch.tracker.unsee(frame.frozen_since)
+                self.watch.unsee(frame.frozen_since)
         self.rearranged, unseen_since = False, max(0.0, self._seen_at)
         pause = _READ_EVERY_S if self.reading and self.reading.tiles else _LOOK_FOR_A_GAME_EVERY_S
         steady = self._steadied(frame)
-        may_read = steady is None and frame.time - self._read_at >= pause
+        may_read = not steady and frame.time - self._read_at >= pause
         if (
             may_read
-            and (guess := warp_onto(self.ring, sure_tiles(outlined_faces(Pyramid(frame.pixels))))) is not None
+            and (guess := warp_onto(self.ring, ring_tiles(outlined_faces(Pyramid(frame.pixels))))) is not None
         ):
             steady = self._steadied(frame, guess)
-        if steady and self.watch:
-            self.watch.see(steady, hands_since)
-            steady = steady if np.mean(self.watch.cover.hidden > 2 * TOUCHED_SHARE) < _LOST_SHARE else None
-        self.steady, self.unseen_since = steady, unseen_since
+        if steady and self.watch and self.framing:
+            self.watch.see(frame, self.framing.warp)
+            steady = bool(np.mean(self.watch.cover.hidden > 2 * TOUCHED_SHARE) < _LOST_SHARE)
+        self.in_sight, self.unseen_since = steady, unseen_since
         if not (steady and self.watch and self.dice):
             return self._read(frame) if frame.time - self._read_at >= pause else None
         if frame.time - self._seen_at <= _LONGEST_STEP_S:
             self.unseen_since = None
+        else:
+            self.gaps.append((unseen_since, frame.time))
         self._seen_at = frame.time
 
-        throw = self.dice.see(
-            steady, self._corners[self.watch.cover.hidden < TOUCHED_SHARE], self.unseen_since
-        )
+        throw = self.dice.see(self._corners[self.watch.cover.hidden < TOUCHED_SHARE], self.unseen_since)
         # At a throw, the round must start from the ring as it lies now.
-        due = throw or frame.time - self._checked_at >= _READ_EVERY_S
-        if may_read or (due and self._ring_has_changed(steady, self.watch, urgent=bool(throw))):
+        due = throw or frame.time - self._checked_at >= (_IDLE_S if busy else _READ_EVERY_S)
+        if may_read or (due and self._ring_has_changed(self.watch, urgent=bool(throw), busy=busy)):
             return self._read(frame) or throw
         return throw
 
-    def _steadied(self, frame: Frame, guess: Floats | None = None) -> Frame | None:
-        if not (self._steadier and self.framing and (steady := self._steadier.steady(frame, guess))):
-            return None
-        self.framing = replace(self.framing, warp=self._steadier.warp)
-        return steady
+    def _steadied(self, frame: Frame, guess: Floats | None = None) -> bool:
+        if not (self._steadier and self.framing and self._steadier.follow(frame, guess)):
+            return False
+        if self.framing.warp is not self._steadier.warp:
+            self.framing = replace(self.framing, warp=self._steadier.warp)
+        return True
 
-    def _ring_has_changed(self, frame: Frame, watch: HandWatch, *, urgent: bool) -> bool:
+    def _ring_has_changed(self, watch: HandWatch, *, urgent: bool, busy: bool) -> bool:
         """A tile that differs and is still may have been nudged or swapped, and not hidden."""
-        self._checked_at, cover = frame.time, watch.cover
+        now = self._checked_at = watch.view.time
+        cover = watch.cover
         differing = (cover.hidden >= TOUCHED_SHARE) & (cover.hidden - cover.settled < TOUCHED_SHARE)
-        faces = self._take_whole_tiles(frame, watch, np.flatnonzero(differing).tolist())
+        faces = self._take_whole_tiles(watch, np.flatnonzero(differing).tolist())
         if any(face.name != self.ring[index].tile for index, face in faces.items()):
             return True
         # One that was pushed too far to be matched in its place looks hidden for good.
-        lasting = differing & (frame.time - cover.bare_at > _IDLE_S / (2 if urgent else 1))
-        idle = frame.time - self._read_at > _IDLE_S and not watch.tracker.live
+        lasting = differing & (now - cover.bare_at > _IDLE_S / (2 if urgent else 1))
+        idle = now - self._read_at > _IDLE_S and not busy
         warp, middles = self.framing.warp if self.framing else np.eye(3), self._corners.mean(1)
         drifted = np.abs(mapped(warp, middles) - self._read_middles).max() > _DRIFT_SIDES * _side_px(
             self._corners
         )
         return (urgent or idle) and bool(lasting.any() or not self._scores.all() or (idle and drifted))
 
-    def _take_whole_tiles(self, frame: Frame, watch: HandWatch, indices: Sequence[int]) -> dict[int, Face]:
+    def _take_whole_tiles(self, watch: HandWatch, indices: Sequence[int]) -> dict[int, Face]:
         """Finds tiles in their places, and learns the looks of those that match as well as they ever did."""
-        assert self.framing
+        if not (indices and self.framing and self._steadier):
+            return {}
         faces = tiles_in_place(
-            frame.pixels, {index: self._corners[index] for index in indices}, self.framing.size
+            self._steadier.picture(), {index: self._corners[index] for index in indices}, self.framing.size
         )
         whole = {
             index: face.corners
@@ -134,8 +140,7 @@ class RingFollower:
         }
         for index, corners in whole.items():
             self._corners[index], self._scores[index] = corners, max(faces[index].score, self._scores[index])
-            if self._steadier:
-                self._steadier.learn(index, corners, frame.pixels)
+            self._steadier.learn(index, corners)
         watch.take_as_bare(
             {index: watch.overhead.plane.to_table(corners) for index, corners in whole.items()}
         )
@@ -152,7 +157,7 @@ class RingFollower:
         now, plane = _turned_like(before, reading.ring), reading.tiles.plane
         self.rearranged = bool(before) and now is None
         self._read_middles = np.array([place.at for place in now or reading.ring])
-        if now and framing and self.watch and self.steady and framing.has_viewpoint_of(plane, middles):
+        if now and framing and self.watch and self.in_sight and framing.has_viewpoint_of(plane, middles):
             steady_now = replace(framing, warp=np.asarray(np.linalg.inv(framing.warp), np.float64)).ring(now)
             if not _shifted(self._corners, np.array([place.corners for place in steady_now])):
                 # Where a hidden tile lay is better than a guess at it.
@@ -162,7 +167,7 @@ class RingFollower:
                 self._scores = np.minimum(
                     self._scores, np.median([face.score for face in reading.tiles.faces])
                 )
-                self._take_whole_tiles(self.steady, self.watch, range(len(now)))
+                self._take_whole_tiles(self.watch, range(len(now)))
                 return None
         if framing and (warp := warp_onto(before, reading.tiles.faces)) is not None:
             framing = replace(framing, warp=warp)
@@ -181,13 +186,19 @@ class RingFollower:
     ) -> None:
         """This frame becomes the steady picture."""
         self._set_ring(ring)
+        self.gaps.append((self.unseen_since or frame.time, frame.time))
         self._scores, outlines = np.zeros(len(ring)), plane.to_table(self._corners)
         low, high = outlines.mean(1).min(0), outlines.mean(1).max(0)
         view = np.array([low - _VIEW_MARGIN_MM, high + _VIEW_MARGIN_MM])
         self.watch = HandWatch(frame, plane, view, outlines, self.unseen_since or frame.time)
-        self._steadier, self.steady, self._seen_at = Steadier(frame, self._corners), frame, frame.time
-        self._take_whole_tiles(frame, self.watch, range(len(ring)))
-        self.dice = DiceWatcher(self.watch, lying, np.array([low - _DICE_MARGIN_MM, high + _DICE_MARGIN_MM]))
+        self._steadier, self.in_sight, self._seen_at = Steadier(frame, self._corners), True, frame.time
+        self._take_whole_tiles(self.watch, range(len(ring)))
+        self.dice = DiceWatcher(
+            self.watch,
+            self._steadier.picture,
+            lying,
+            np.array([low - _DICE_MARGIN_MM, high + _DICE_MARGIN_MM]),
+        )
 
     def _set_ring(self, ring: tuple[RingTile, ...]) -> None:
         self.ring, self._corners = ring, np.array([place.corners for place in ring])

@@ -1,128 +1,151 @@
-"""The hands of a round: from the tracks of the camera to the stops and veils that the judge is given."""
+"""The hands of one round: from the examiner's strands to the stops, overlaps and veils that the judge is given."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import combinations
 
-import numpy as np
-
-from companion.media.frame import Frame
-from companion.vision.hands.contacts import Contact, contacts_of, distinct
+from companion.vision.hands import overlaps
+from companion.vision.hands.contacts import Contact, contacts_of
 from companion.vision.hands.cover import Cover
-from companion.vision.hands.tracks import Track
-from companion.vision.hands.watch import HandWatch
-from ..reading.aiming import tile_chances
-from ..reading.seating import Bearing, bearing_of, cuff_on, owner_chances, seat_for_stranger
-from ..rules.rounds import Seat, Stop, Unseen
+from companion.vision.hands.detection import Hand, pieces_under
+from companion.vision.hands.examiner import WINDOW_S, Examiner
+from companion.vision.hands.tracks import joined
+from companion.vision.hands.watch import KEPT_S, HandWatch
+from ..reading.seating import cuff_on
+from ..rules.reasons import Testimony, Witness
+from ..rules.rounds import Overlap, Round, Seat
+from ..rules.stories import STAY_S
 from .framing import Framing
-from .stops import hands_beneath, stop_of
+from .stops import Landing, stop_of
 from .veils import Veils
 
-_CUFF_SOUGHT_S, _CUFF_EVERY_S = 1.0, 0.3  # another hand may hide a cuff just after its landing
-_FINGERTIP_SHARE = 0.03  # of a tile: a fingertip that is as grey as the art beneath it changes no more
-_NOTED_EVERY_S = 0.15  # contacts are worked out from whole tracks, which is too slow for every frame
+_NOTED_EVERY_S = 0.2  # tracks are joined afresh each time, which is too slow for every frame
+_SHARP_S = 0.12  # so long after its landing, a hand is no longer blurred
+_CUFF_SOUGHT_S = (0.0, 0.15, 0.4)  # after the landing; another hand may hide it, or it may be blurred
 
 
 @dataclass
-class _Followed:
-    """A track, and what was noted of it while the frames were at hand."""
+class _Notes:
+    """What was read from the pixels round a contact, while its frames were kept."""
 
-    watch: HandWatch
+    cover: Cover
     framing: Framing
-    moments: dict[float, tuple[Cover, Framing]]
-    """For the start of each contact, the cover and the framing soon after it."""
-    cuff: int | None = None
-    cuff_sought_at: float = -np.inf
-    contacts: Sequence[Contact] = ()
-    settled: bool = False
-    """The track has ended, and `contacts` are final."""
+    cuff: int | None
+    beneath: list[tuple["_Notes", overlaps.Leans]] = field(default_factory=list)
+    """Each earlier contact that it overlaps, with what says that that one is the lower."""
 
 
 class Hands:
-    def __init__(self) -> None:
-        self.strangers: list[Seat] = []
-        """Where no seats are given, one for each place that hands have come from."""
+    def __init__(self, since: float) -> None:
+        self._since = self._noted_at = since
         self.veils = Veils()
-        self._followed: dict[Track, _Followed] = {}
-        self._now = self.noted_at = -np.inf
+        self.examiner: Examiner | None = None
+        self._framing: Framing | None = None
+        self._notes: dict[Hand, _Notes] = {}
+        """By the hand of each contact, which stays the same object however strands are joined."""
+        self._past: list[Landing] = []
+        """Of hands that have gone."""
+        self._present: list[Landing] = []
 
-    def see(self, watch: HandWatch, frame: Frame, framing: Framing, seats: Sequence[Seat]) -> None:
-        self.veils.see(watch.cover, framing.size.tile_mm)
-        for track in watch.tracker.tracks:
-            self._followed.setdefault(track, _Followed(watch, framing, {})).framing = framing
-        for track, followed in self._followed.items():
-            if followed.watch is not watch and track.ended_at is None:
-                track.ended_at = followed.watch.view.time
-        self._now = frame.time
-        if abs(frame.time - self.noted_at) >= _NOTED_EVERY_S:
-            self._note_contacts()
-            for track, followed in self._followed.items():
-                self._look_for_cuff(track, followed, frame, seats)
+    @property
+    def busy(self) -> bool:
+        """Whether any hand is being followed."""
+        return bool(self.examiner and any(strand.ended_at is None for strand in self.examiner.strands))
 
-    def _note_contacts(self) -> None:
-        self.noted_at = self._now
-        for track, followed in self._followed.items():
-            if not (followed.settled and track.ended_at is not None):
-                contacts = contacts_of(track, self._now, followed.watch.tracker.tracks)
-                followed.contacts = [c for c in contacts if c.still_at - c.landed_at >= 0.065]
-                followed.settled = track.ended_at is not None
-                for rested_at in {
-                    contact.rested_at for contact in followed.contacts
-                } - followed.moments.keys():
-                    followed.moments[rested_at] = followed.watch.cover_at(rested_at), followed.framing
+    @property
+    def landings(self) -> list[Landing]:
+        return sorted((*self._past, *self._present), key=lambda landing: landing.contact.landed_at)
 
-    def forget(self, before: float) -> None:
-        self.veils.forget(before)
-        self._followed = {
-            track: followed
-            for track, followed in self._followed.items()
-            if (track.ended_at or np.inf) > before
-        }
+    def see(self, watch: HandWatch, framing: Framing, *, cuffs: bool) -> bool:
+        """Call it after each view. Returns whether `landings` are fresh."""
+        if self.examiner is None or self.examiner.watch is not watch:
+            self.finish(cuffs=cuffs)
+            self._past, self._present = self.landings, []
+            self.examiner = Examiner(watch, max(self._since, watch.kept[0].time - 1e-3))
+        self._framing = framing
+        for leftover in self.examiner.see():
+            self.veils.see(leftover, framing.size.tile_mm)
+        if due := watch.view.time - self._noted_at >= _NOTED_EVERY_S:
+            self._note(self.examiner, framing, 2 * WINDOW_S, cuffs=cuffs)
+        return due
 
-    def landed_between(self, since: float, until: float) -> bool:
-        return any(since < c.landed_at <= until for each in self._followed.values() for c in each.contacts)
+    def unsee(self, since: float) -> None:
+        if self.examiner:
+            self.examiner.unsee(since)
 
-    def stops(self, since: float, until: float, seats: Sequence[Seat]) -> tuple[Stop, ...]:
-        if self.noted_at != self._now:
-            self._note_contacts()
-        contacts, stops = distinct(c for each in self._followed.values() for c in each.contacts), []
-        for contact in contacts:
-            followed = self._followed[contact.track]
-            if not since < contact.landed_at <= until:
-                continue
-            cover, framing = followed.moments[contact.rested_at]
-            tiles, layer = followed.watch.tracker.pieces, hands_beneath(contact, contacts)
-            touched = np.minimum(cover.hidden / _FINGERTIP_SHARE, 1)
-            on_tiles = tile_chances(contact.hand, framing.plane, tiles, framing.size.tile_mm, layer) * touched
-            # A hand that was never seen to come may have lain there since its tile last showed.
-            moving_at = contact.moving_at or min(contact.landed_at, float(cover.bare_at[on_tiles.argmax()]))
-            bearing = bearing_of(contact.hand, contact.approach, tiles)
-            bearing = replace(bearing, hour=(bearing.hour - framing.turned_hours) % 12)
-            claims = on_tiles.sum() * contact.down > 0.5
-            if claims and not seats and (stranger := seat_for_stranger(bearing, self.strangers)):
-                self.strangers.append(stranger)
-            owners = _owners(bearing, followed.cuff, seats or self.strangers)
-            if stop := stop_of(contact, moving_at, on_tiles, owners, framing):
-                stops.append(replace(stop, bearing=round(bearing.body_hour, 2)))
-        return tuple(stops)
+    def finish(self, *, cuffs: bool) -> None:
+        """Examines the last views too, without waiting for those after them."""
+        if self.examiner and self._framing:
+            for leftover in self.examiner.see(lag_s=0):
+                self.veils.see(leftover, self._framing.size.tile_mm)
+            self._note(self.examiner, self._framing, 0, cuffs=cuffs)
 
-    def unseen(self, since: float, until: float, watch: HandWatch | None) -> tuple[Unseen, ...]:
-        veils = self.veils.unexplained(
-            list(self._followed), watch.tracker.pieces if watch else np.empty(0, complex)
-        )
-        return tuple(unseen for unseen in veils if unseen.until > since and unseen.since < until)
+    def told(self, round_: Round, until: float, seats: Sequence[Seat]) -> Round:
+        """The round with the hands that landed up to a time."""
+        landings = [each for each in self.landings if round_.rolled_at < each.contact.landed_at <= until]
+        stops = {landing: stop for landing in landings if (stop := stop_of(landing, seats, len(round_.ring)))}
+        places = {id(self._notes.get(landing.contact.hand)): place for place, landing in enumerate(stops)}
+        piles = [
+            Overlap((places[id(earlier)], places[id(notes)]), _testimonies(leans))
+            for notes in self._notes.values()
+            for earlier, leans in notes.beneath
+            if id(notes) in places and id(earlier) in places
+        ]
+        unseen = [each for each in self.veils if each.until > round_.rolled_at and each.since < until]
+        return replace(round_, stops=tuple(stops.values()), overlaps=tuple(piles), unseen=tuple(unseen))
 
-    def _look_for_cuff(self, track: Track, followed: _Followed, frame: Frame, seats: Sequence[Seat]) -> None:
-        watch, landings = followed.watch, [c.landed_at for c in followed.contacts if c.left_by is None]
-        due = landings and followed.cuff_sought_at + _CUFF_EVERY_S < frame.time < landings[0] + _CUFF_SOUGHT_S
-        if due and not followed.cuff and any(seat.cuff for seat in seats):
-            followed.cuff, followed.cuff_sought_at = (
-                cuff_on(track.hand, watch.overhead.plane, frame.pixels),
-                frame.time,
+    def _note(self, examiner: Examiner, framing: Framing, wait_s: float, *, cuffs: bool) -> None:
+        """A contact is noted once it is `wait_s` old, by when the hands round it have been found."""
+        watch = examiner.watch
+        now = self._noted_at = watch.view.time
+        tracks = joined(examiner.strands)
+        contacts = [
+            contact
+            for track in tracks
+            for contact in contacts_of(track, now)
+            if contact.landed_at <= now - wait_s
+            and contact.still_at - contact.landed_at > STAY_S / 3
+            and pieces_under(contact.hand, watch.pieces).any()
+        ]
+        contacts.sort(key=lambda contact: contact.landed_at)
+        fresh = [contact for contact in contacts if contact.hand not in self._notes]
+        for contact in fresh:
+            views = (watch.nearest(contact.stay[0].time + later_s).view for later_s in _CUFF_SOUGHT_S)
+            cuff = (
+                next(filter(None, (cuff_on(contact.hand, view) for view in views)), None) if cuffs else None
             )
+            self._notes[contact.hand] = _Notes(watch.nearest(contact.stay[1].time).cover, framing, cuff)
+        for earlier, later in combinations(contacts, 2):
+            if (earlier in fresh or later in fresh) and (leans := _overlap(watch, earlier, later)):
+                self._notes[later.hand].beneath.append((self._notes[earlier.hand], leans))
+        landings = [self._landing(contact, watch) for contact in contacts]
+        if gone := [track for track in tracks if (track.ended_at or now) < now - KEPT_S]:
+            self._past += [landing for landing in landings if landing.contact.track in gone]
+            examiner.strands = [each for each in examiner.strands if not any(each in t.strands for t in gone)]
+        self._present = [landing for landing in landings if landing.contact.track not in gone]
+
+    def _landing(self, contact: Contact, watch: HandWatch) -> Landing:
+        notes = self._notes[contact.hand]
+        layer = sum(sum(leans) > 0 for _, leans in notes.beneath)
+        above = [
+            (other, leans) for other in self._notes.values() for each, leans in other.beneath if each is notes
+        ]
+        crossed_at = min((other.cover.time - _SHARP_S for other, _ in above), default=math.inf)
+        pinned = any(sum(leans) > 0 for _, leans in above) or any(
+            sum(leans) < 0 for _, leans in notes.beneath
+        )
+        tiles = watch.pieces.copy()
+        return Landing(contact, tiles, notes.framing, notes.cover, notes.cuff, layer, crossed_at, pinned)
 
 
-def _owners(bearing: Bearing, cuff: int | None, seats: Sequence[Seat]) -> dict[str, float]:
-    if wearers := [seat.name for seat in seats if cuff and seat.cuff == cuff]:
-        return {wearers[0]: 1.0}
-    chances = owner_chances(bearing, seats).tolist() if seats else []
-    return {seat.name: chance for seat, chance in zip(seats, chances, strict=True)}
+def _overlap(watch: HandWatch, earlier: Contact, later: Contact) -> overlaps.Leans | None:
+    time = min(later.landed_at + _SHARP_S, earlier.still_at, later.still_at)
+    if earlier.track is later.track or time < later.landed_at:
+        return None
+    view = watch.nearest(time).view
+    return overlaps.leans(view, earlier.hand_at(view.time), later.hand_at(view.time))
+
+
+def _testimonies(leans: overlaps.Leans) -> tuple[Testimony, ...]:
+    return tuple(Testimony(Witness(witness), lean) for witness, lean in leans._asdict().items())

@@ -2,16 +2,16 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from calibration.plane import Floats
-from companion.media.frame import Frame
+from companion.media.frame import Pixels
 from companion.vision.dice.cubes import die_of
-from companion.vision.hands.views import as_points
 from companion.vision.hands.watch import HandWatch
+from companion.vision.imaging.arrivals import Arrivals
 from companion.vision.imaging.levels import Levels
 from companion.vision.imaging.pyramid import Pyramid
 from companion.vision.pieces.faces import Face
@@ -26,6 +26,9 @@ _AT_REST_S = 0.1
 _LOOK_AGAIN_S = (0.06, 0.2, 0.5)  # a die may still tip over, so it is read again after these delays
 _WAIT_FOR_ALL_S = 1.0  # after this, dice that are still not seen are taken to be hidden or lost
 _SEARCH_AGAIN_S = 0.4
+_SEARCH_FOR_ALL_S = (
+    1.1  # dice that are all out of sight are mostly in a hand, and a late find is timed from kept views
+)
 _SEARCH_AGAIN_FOR_S = 8.0
 _SEARCH_MARGIN_MM = 25
 _TIPPING_MM = 2 * DIE_MM  # a die that rolls over one edge lies within this of where it lay
@@ -53,7 +56,7 @@ class _Die:
         self._pixels = np.flatnonzero(watch.overhead.mask_of([face.corners]))
         self.seen_at, self._looks = watch.view.time, self._sample(watch.view.brightness)
         self.rested_at = self.seen_at
-        for earlier, _ in reversed(watch.tracker.history):
+        for earlier, _ in reversed(watch.kept):
             if not self.lies_in(earlier.brightness):
                 break
             self.rested_at = earlier.time
@@ -73,9 +76,12 @@ class _Die:
 
 
 class DiceWatcher:
-    def __init__(self, watch: HandWatch, lying: Sequence[Face], area: Floats) -> None:
-        """`lying` are dice that are no news, and `area` is the box on the table in which dice count."""
-        self._watch, self._area = watch, area
+    def __init__(
+        self, watch: HandWatch, picture: Callable[[], Pixels], lying: Sequence[Face], area: Floats
+    ) -> None:
+        """`picture` gives the last frame, steadied. `lying` are no news, and dice count within the box `area`."""
+        self._watch, self._picture, self._area = watch, picture, area
+        self._arrivals = Arrivals(watch.overhead, watch.view.brightness, watch.view.time)
         self._dice = [_Die(face, watch) for face in lying]
         self._new: list[_Die] = []
         self._other_cubes_mm = itertools.cycle(CUBES_MM)
@@ -83,6 +89,7 @@ class DiceWatcher:
         self._searched_at = self._earlier_seen_at = self._now = watch.view.time
         self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
         self._last_gap = (-math.inf, -math.inf)
+        self._at_last_throw = watch.view.brightness
 
     @property
     def known(self) -> list[Face]:
@@ -97,16 +104,16 @@ class DiceWatcher:
     def in_view(self) -> list[Face]:
         return [die.face for die in self._dice if die.seen_at == self._now]
 
-    def see(self, frame: Frame, tiles_in_view: Floats, unseen_since: float | None) -> Throw | None:
-        before, self._now = self._now, frame.time
+    def see(self, tiles_in_view: Floats, unseen_since: float | None) -> Throw | None:
+        before, self._now = self._now, self._watch.view.time
         if unseen_since is not None:
-            self._last_gap = unseen_since, frame.time
+            self._last_gap = unseen_since, self._watch.view.time
         for die in self._dice:
             if die.lies_in(self._watch.view.brightness):
                 die.seen_at = self._now
             elif die.seen_at == before:
                 die.look_again_from(self._now)
-        self._look_again(frame, tiles_in_view)
+        self._look_again(tiles_in_view)
         if self._dice and not self.in_view and self._lacking_since is None:
             # They are in a hand, and may land where they are not seen to arrive.
             self._lacking_since = self._now
@@ -114,22 +121,22 @@ class DiceWatcher:
             self._lacking_since = None
         if (box := self._where_to_search()) is not None:
             self._searched_at = self._now
-            self._search(frame, box, tiles_in_view, expected=bool(self.in_view) or box is not self._area)
+            self._search(box, tiles_in_view, expected=bool(self.in_view) or box is not self._area)
         return self._throw() if self._new else None
 
-    def _search(self, frame: Frame, box: Floats, tiles_in_view: Floats, *, expected: bool) -> None:
+    def _search(self, box: Floats, tiles_in_view: Floats, *, expected: bool) -> None:
         taken = np.reshape([*tiles_in_view, *(face.corners for face in self.in_view)], (-1, 4, 2))
         plane = self._watch.overhead.plane
         (left, top), (right, bottom) = box[0] - _IN_SIGHT_MM, box[1] + _IN_SIGHT_MM
         outline = np.stack(np.meshgrid(np.linspace(left, right, 3), np.linspace(top, bottom, 3)), -1)
-        pyramid = Pyramid.around(frame.pixels, plane.to_picture(outline.reshape(-1, 2), DIE_MM), 0)
+        pyramid = Pyramid.around(self._picture(), plane.to_picture(outline.reshape(-1, 2), DIE_MM), 0)
         cubes_mm = self.cubes_mm or set(readable_cubes(plane, box.mean(0)))
         if not self.in_view and box is self._area:  # other dice may have taken their place
             cubes_mm.add(next(self._other_cubes_mm))
         for face in find_dice_in(pyramid, plane, box, taken, cubes_mm, expected=expected):
             self._add(_Die(face, self._watch))
 
-    def _look_again(self, frame: Frame, tiles_in_view: Floats) -> None:
+    def _look_again(self, tiles_in_view: Floats) -> None:
         """The overhead view is too coarse to show that a die has tipped onto a similar face."""
         if not any(die.looks_due and die.looks_due[0] <= self._now for die in self._dice):
             return
@@ -139,7 +146,7 @@ class DiceWatcher:
         if not self.in_view:  # they are in a hand, and are searched for everywhere
             return
         quads = np.array([die.face.corners for die in due])
-        faces = die_faces(Pyramid.around(frame.pixels, quads.reshape(-1, 2), due[0].face.side_px), quads)
+        faces = die_faces(Pyramid.around(self._picture(), quads.reshape(-1, 2), due[0].face.side_px), quads)
         for die in due:
             for face in faces:
                 changed = face.name != die.face.name or die.seen_at < self._now
@@ -154,19 +161,16 @@ class DiceWatcher:
             if die in self._dice and die.seen_at < self._now and not die.looks_due:
                 # It is under an arm, or it has tipped over and was not seen to arrive.
                 box = np.array([die.place - _TIPPING_MM, die.place + _TIPPING_MM])
-                self._search(frame, box, tiles_in_view, expected=False)
+                self._search(box, tiles_in_view, expected=False)
 
     def _where_to_search(self) -> Floats | None:
-        since = self._lacking_since
-        due = (
-            since is not None
-            and max(self._searched_at, since) + _SEARCH_AGAIN_S <= self._now < since + _SEARCH_AGAIN_FOR_S
-        )
-        if due:
+        view, plane, since = self._watch.view, self._watch.overhead.plane, self._lacking_since
+        arrived = self._arrivals.see(view.brightness, view.time, wanted=len(self.in_view) < len(DICE))
+        due_at = max(self._searched_at, since or 0) + (_SEARCH_AGAIN_S if self.in_view else _SEARCH_FOR_ALL_S)
+        if since is not None and due_at <= self._now < since + _SEARCH_AGAIN_FOR_S:
             return self._area  # a die that touches an arm is not seen to arrive
-        if len(self.in_view) < len(DICE):
-            plane = self._watch.overhead.plane
-            places = plane.to_table(plane.to_picture(as_points(self._watch.cover.arrived)), DIE_MM)
+        if len(arrived):
+            places = plane.to_table(plane.to_picture(arrived), DIE_MM)
             self._arrived += places[((places > self._area[0]) & (places < self._area[1])).all(1)].tolist()
         if not self._arrived or self._now < self._searched_at + _AT_REST_S:
             return None
@@ -174,9 +178,13 @@ class DiceWatcher:
         return np.array([places.min(0) - _SEARCH_MARGIN_MM, places.max(0) + _SEARCH_MARGIN_MM])
 
     def _add(self, die: _Die) -> None:
-        for old in [
-            old for old in self._dice if die_of(old.face) == die_of(die.face) and old.seen_at < self._now
-        ]:
+        alike = [old for old in self._dice if die_of(old.face) == die_of(die.face)]
+        elsewhere = alike and all(math.dist(old.place, die.place) > _SAME_PLACE_MM for old in alike)
+        if elsewhere and die.lies_in(self._at_last_throw):  # a spare, which an arm has only passed over
+            die.rested_at = -math.inf
+            self._dice.append(die)
+            return
+        for old in [old for old in alike if old.seen_at < self._now]:
             way = np.linalg.norm(old.place - die.place) if old.face.name == die.face.name else np.inf
             self._dice.remove(old)
             if old in self._new:
@@ -196,14 +204,22 @@ class DiceWatcher:
         new = self._new
         rested_at = max(die.rested_at for die in new)
         thrown = {die_of(die.face) for die in new}
-        # A spare that lay beside the ring all along is no part of the throw.
-        others = [die for die in self._dice if die_of(die.face) not in thrown and die.seen_at == self._now]
+        # Of each kind, the one that came last is in play. A spare that lay there all along never stands in for it.
+        others = [
+            die
+            for die in self._dice
+            if die_of(die.face) not in thrown and die.seen_at == self._now
+            if not any(
+                die_of(each.face) == die_of(die.face) and each.rested_at > die.rested_at
+                for each in self._dice
+            )
+        ]
         all_seen = thrown | {die_of(die.face) for die in others} == DICE.keys()
         if all_seen and all(die.seen_at == self._now for die in new) and self._now - rested_at >= _AT_REST_S:
             self._lacking_since = None
         elif self._now - max(die.rested_at for die in new) < _WAIT_FOR_ALL_S:
             return None
-        self._new = []
+        self._new, self._at_last_throw = [], self._watch.view.brightness
         whole = len(thrown) >= WHOLE_THROW_DICE
         if not whole and all(die.nudged for die in new):
             return None

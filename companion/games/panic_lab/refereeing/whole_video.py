@@ -6,12 +6,12 @@ from pathlib import Path
 
 from calibration.lens import Lens
 from companion.media.frame import Frame
-from companion.media.repeats import without_repeats
 from companion.vision.hands.stage_pictures import StageAlbum
 from ..reading.table import TableReading, whole_pixels
 from ..rules.judging import judge
 from ..rules.rounds import Round, Ruling, Seat
 from ..rules.score import after_round, champion
+from .driver import Driver
 from .referee import Referee
 
 
@@ -65,16 +65,26 @@ def referee_frames(
     lens: Lens | None = None,
     on_progress: Callable[[float], None] = lambda seconds: None,
     stages: Path | None = None,
+    *,
+    trust_clock: bool = False,
 ) -> RefereedVideo:
-    """With `stages`, pictures of each stage of seeing hands are saved in that folder."""
+    """With `stages`, pictures of each stage of seeing hands are saved in that folder.
+
+    A film that was sped up or slowed down gets no rounds, unless its clock is trusted.
+    """
     referee, album = Referee(seats, lens), StageAlbum(stages) if stages else None
     rounds: list[Round] = []
-    for frame in without_repeats(frames):
-        rounds += [event for event in referee.see(frame) if isinstance(event, Round)]
-        if album and referee.follower.watch:
-            album.see(referee.follower.watch)
+
+    def goes_on(frame: Frame) -> bool:
+        if album and referee.hands and referee.hands.examiner:
+            album.see(referee.hands.examiner)
         on_progress(frame.time)
-    rounds += referee.close_round()
+        return True
+
+    driver = Driver(referee, lambda event: rounds.append(event) if isinstance(event, Round) else None)
+    driver.play(frames, goes_on)
+    if driver.false_clock and not trust_clock:
+        return RefereedVideo((), dict.fromkeys(referee.players, 0), driver.false_clock.reason)
     tokens, ruled = dict.fromkeys(referee.players, 0), []
     for round_ in rounds:
         ruling = judge(round_)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from .chase import AMOEBAS, ROOMS
 from .reasons import Doubt, Trouble
 from .rounds import SURE, Claim, Round, Stop, Unseen, Veil
-from .stories import STAY_S, TICK_S, StopReading, Story
+from .stories import STAY_S, StopReading, Story
 
 _ARRIVING_S = 0.15  # guessed: before it lands, a hand hides whatever lies on its tile
 _VISIT_S = 0.7  # guessed: a hand needs this long to come, to stay and to go again, all out of sight
@@ -28,7 +28,7 @@ def unseen_claims(
 def _may_hide_a_claim(unseen: Unseen, round_: Round, first: Stop | None) -> bool:
     since = max(unseen.since, round_.rolled_at)
     if first and unseen.until >= first.moving_at - _ARRIVING_S:  # that hand may lie on another
-        return first.landed_at - since > (_ARRIVING_S if unseen.veil in _TROUBLES else TICK_S)
+        return first.moving_at > since or (unseen.veil in _TROUBLES and first.landed_at - since > _ARRIVING_S)
     # Who claims keeps their hand down, so a head that left the answer bare again did not hide a winner.
     if first and unseen.veil is Veil.LARGE:
         return False

@@ -37,6 +37,8 @@ def judge_on(round_: Round, answer: int | None, handicaps_ms: Mapping[str, int] 
     for story, ruling in told:
         by_outcome.setdefault((ruling.winner, bool(ruling.tied)), []).append((story, ruling))
     agreeing, *rivals = sorted(by_outcome.values(), key=_chance, reverse=True)
+    if _chance(agreeing) < SURE and (close := _too_close_either_way(told)):
+        agreeing = close
     (story, ruling), stops = agreeing[0], in_order(round_.stops)
     unseen = list(unseen_claims(round_, ruling.claims, answer))
     all_seen = math.prod(1 - chance for _, chance in unseen)
@@ -75,6 +77,13 @@ def _chase_of(round_: Round) -> Chase | None:
 
 def _chance(told: _Told) -> float:
     return sum(story.chance for story, _ in told)
+
+
+def _too_close_either_way(told: _Told) -> list[tuple[Story, Ruling]]:
+    """The stories whose winner is among the players of a tie, if there is one and they are nearly all."""
+    ties = [(story, ruling) for story, ruling in told if ruling.tied]
+    close = ties + [(story, ruling) for story, ruling in told if ties and ruling.winner in ties[0][1].tied]
+    return close if _chance(close) >= SURE else []
 
 
 def _unclear(doubt: Doubt, claims: tuple[Claim, ...] = ()) -> Ruling:

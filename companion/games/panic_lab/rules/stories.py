@@ -14,7 +14,7 @@ TRACING_S = 0.7  # a pointing finger that goes on to the next tile within this i
 ROUND_TAIL_S = 1.5  # from the first right claim to the end of the round
 TICK_S = 1e-3  # timestamps are rounded to this in some containers
 
-# Guessed. Players go for the answer several times as often as for the tile beside it.
+# Guessed. Players come down on the answer several times as often as on the tile beside it, or as they wait over it.
 _ANSWER_ODDS = 4.0
 _BOTH_HANDS_ODDS = 0.1  # guessed: two hands that are down at once are seldom one player's
 _MOST_STORIES = 400  # the likeliest are kept, which bounds the work in a crowd
@@ -85,28 +85,26 @@ def _continued(
 def end_after(claim: Claim, handicaps_s: Mapping[str, float]) -> float:
     """When a right claim ends the round. It stays open for as long as a smaller handicap could still win it."""
     own = handicaps_s.get(claim.player, 0)
-    least = min((delay for player, delay in handicaps_s.items() if player != claim.player), default=0)
+    least = min((delay for player, delay in handicaps_s.items() if player != claim.player), default=own)
     return claim.stop.landed_at + max(ROUND_TAIL_S, own - least + 2 * STAY_S)
 
 
 def _readings(stop: Stop, round_: Round, answer: int | None) -> list[tuple[StopReading, float]]:
-    tiles = [
-        (tile, chance * (_ANSWER_ODDS if tile is not None and tile == answer else 1))
-        for tile, chance in _or_none(stop.tiles, stop.tile_chances)
-    ]
-    total, long, readings = sum(chance for _, chance in tiles), chance_stayed(stop, round_.rolled_at), []
-    for tile, tile_chance in tiles:
+    long, readings = chance_stayed(stop, round_.rolled_at), []
+    for tile, tile_chance in _or_none(stop.tiles, stop.tile_chances):
+        meant = _ANSWER_ODDS if tile is not None and tile == answer else 1
         claimable = tile is not None and (tile == answer or round_.ring[tile].tile in (*AMOEBAS, *ROOMS))
         readings += [
             (
                 StopReading(player, tile, down, stayed),
-                tile_chance / total * player_chance * down_chance * stay_chance,
+                tile_chance * player_chance * down_chance * stay_chance,
             )
             for player, player_chance in _or_none(stop.players, stop.player_chances)
-            for down, down_chance in ((True, stop.down), (False, 1 - stop.down))
+            for down, down_chance in ((True, meant * stop.down), (False, 1 - stop.down))
             for stayed, stay_chance in ((True, long * claimable), (False, 1 - long * claimable))
         ]
-    return [(reading, chance) for reading, chance in readings if chance > 0]
+    total = sum(chance for _, chance in readings)
+    return [(reading, chance / total) for reading, chance in readings if chance > 0]
 
 
 def _or_none(options: Sequence[T], chances: Sequence[float]) -> list[tuple[T | None, float]]:

@@ -21,6 +21,7 @@ def film_demo(folder: Path) -> list[TrueRound]:
             "rolled_at": round(round_.rolled_at, 3),
             "roll": round_.table.roll.to_json(),
             "winner": round_.winner,
+            "payers": sorted(round_.payers),
             "landed_at": {landing.player: round(landing.landed_at, 3) for landing in round_.landings},
         }
         for round_ in game.rounds

@@ -18,7 +18,7 @@ from dataclasses import replace
 
 from companion.media.frame import Point
 from companion.simulation.anatomy import Appearance, Pose
-from companion.simulation.motion import Moves
+from companion.simulation.motion import Fidget, Moves
 from companion.simulation.sitters import LEAN_S, Sitter, right_of
 from ..rules.chase import DICE, ROLLS, Roll
 from ..rules.stories import ROUND_TAIL_S
@@ -124,13 +124,16 @@ class ScriptedGame:
         hand: int = 0,
         off_mm: Point | None = None,
         slide_mm: float = 0.0,
+        fidget: Fidget = Fidget.NONE,
     ) -> Landing:
         """Comes down on a tile, or on the hands there. Before any throw, the lying dice make the round."""
         if not self.rounds:
             self.rounds.append(TrueRound(0.0, self.table))
         miss = complex(*off_mm) if off_mm else cmath.rect(_AIM_ERROR_MM, self._rng.uniform(0, cmath.tau))
         at = complex(*self.table.tiles[index].at) + miss
-        landed_at = self._visit((player, hand), (at.real, at.imag), after, stay, pose, slide_mm=slide_mm)
+        landed_at = self._visit(
+            (player, hand), (at.real, at.imag), after, stay, pose, slide_mm=slide_mm, fidget=fidget
+        )
         self.rounds[-1].landings.append(
             Landing(player, index, landed_at, landed_at + stay, player in self.seats)
         )
@@ -197,9 +200,10 @@ class ScriptedGame:
         pose: Pose,
         height: float = 0,
         slide_mm: float = 0,
+        fidget: Fidget = Fidget.NONE,
     ) -> float:
         moves, time = self.film.people[arm[0]].hands[arm[1]], self._time(after)
-        moves.move(at, time, _REACH_S, pose, height, slide_mm=slide_mm)
+        moves.move(at, time, _REACH_S, pose, height, slide_mm=slide_mm, fidget=fidget)
         self._withdraw(moves, time + stay)
         return time
 

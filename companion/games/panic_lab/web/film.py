@@ -13,7 +13,7 @@ from itertools import count
 from pathlib import Path
 
 from companion.errors import InputError
-from companion.media.repeats import without_repeats
+from companion.media.frame import Frame
 from companion.media.videos import Video
 from companion.records.clips import Clips
 from companion.records.recorder import Recorder
@@ -23,11 +23,11 @@ from ..drawing.portrait import plainness, portrait
 from ..records.filmed import games_of, renamed, seated
 from ..records.history import LoggedGame
 from ..records.unnamed import Unnamed
+from ..refereeing.driver import Driver
 from ..refereeing.referee import Referee, Rolled
 from ..refereeing.whole_video import why_no_round
 from ..rules.events import Filmed
 from ..rules.rounds import Round, Seat
-from .live_referee import LEAD_IN_S
 
 _WHOLE_FILM = 1  # its rounds are not yet parted into games
 _STALLED_S = 3.0  # an upload that has sent nothing for this long gives way to the next
@@ -146,24 +146,24 @@ class Film:
         referee = Referee((), facts.lens)
         with closing(Recorder(job.clips, "film")) as recorder, closing(video.frames()) as frames:
 
-            def take(events: Sequence[Rolled | Round]) -> None:
-                for event in events:
-                    if isinstance(event, Round):
-                        job.clips.forbidden = not self._table.clips.keeping
-                        recorder.save(
-                            _WHOLE_FILM, len(job.found.rounds) + 1, event.rolled_at - LEAD_IN_S
-                        ).result()
-                        self._note(job, event, referee.strangers, video)
-                    recorder.hold(event.rolled_at - LEAD_IN_S if isinstance(event, Rolled) else None)
+            def take(event: Rolled | Round) -> None:
+                if isinstance(event, Round):
+                    job.clips.forbidden = not self._table.clips.keeping
+                    driver.keep_clip(event, _WHOLE_FILM, len(job.found.rounds) + 1)
+                    recorder.settle()
+                    self._note(job, event, referee.strangers, video)
 
-            for frame in without_repeats(frames):
-                if closed.is_set() or job.stopped.is_set():
-                    return
-                recorder.add(frame.pixels, frame.time, wait=True)
+            def goes_on(frame: Frame) -> bool:
                 facts.watched_s = frame.time
-                take(referee.see(frame))
                 job.share = min(1, frame.time / video.duration) if video.duration else None
-            take(referee.close_round())
+                return not (closed.is_set() or job.stopped.is_set())
+
+            driver = Driver(referee, take, recorder)
+            if not driver.play(frames, goes_on):
+                return
+        if driver.false_clock:
+            job.found.erase()
+            raise InputError(driver.false_clock.reason)
         facts.whole = True
         self._note_warnings(job, video)
         if not job.found.rounds:

@@ -105,7 +105,7 @@ class PanicLabPage(GamePage):
 
     def video_ended(self) -> None:
         self._warm_ups.finish()
-        self._watch.close_round()
+        self._watch.close_round(asked=False)
 
     def glance(self, frame: Frame) -> None:
         hunt = self.session.hunt

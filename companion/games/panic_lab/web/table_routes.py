@@ -94,7 +94,7 @@ def add_table_routes(page: GamePage, session: Session, watch: LiveReferee, demo:
     @router.post("/show-us")
     def show_us(version: Version = None) -> None:
         """Also a dispute: ends the open round, if there is one, and shows the last."""
-        with watch.lock, changing(version):
+        with watch.caught_up(), changing(version):
             hunting, before = bool(session.hunt), len(session.game.rounds)
             watch.close_round()
             if hunting and len(session.game.rounds) == before:
@@ -112,7 +112,7 @@ def add_table_routes(page: GamePage, session: Session, watch: LiveReferee, demo:
         this_throw: Annotated[bool, Body()] = False,
     ) -> None:
         """A round that the camera missed leaves the open one alone. `this_throw` is the open one, counted once."""
-        with watch.lock, changing(version):
+        with watch.caught_up(), changing(version):
             entered, before = Entered(winner, tuple(dict.fromkeys(payers))), len(session.game.rounds)
             check(session.game, entered)
             if this_throw and (hunt := session.hunt):

@@ -66,7 +66,7 @@ class WarmUp:
             caller = self._caller
             if not self.calling:
                 return
-            self._recorder.add(frame.pixels, frame.time, wait=True)
+            self._recorder.add(frame)
             was_called = caller.called_at is not None
             if answered := caller.see(frame):
                 saved = self._recorder.save(0, caller.number, answered.called_at - LEAD_IN_S)

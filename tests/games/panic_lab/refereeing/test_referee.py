@@ -59,10 +59,10 @@ def test_tracing_feints_pauses_and_resting_are_no_claims(pieces):
     table = game.throw("Ana").table
     game.trace("Ana", [step.index for step in table.chase.path][:8], 0.9)
     game.hover("Bo", table.wrong[0], 1.0)
-    game.land("Bo", table.wrong[1], 2.2, stay=0.35)
+    game.land("Bo", table.wrong[1], 2.2, stay=0.08)
     game.rest("Cy", 1.0, 2)
     table = game.throw("Ana").table
-    game.land("Cy", table.wrong[0], 0.9, stay=0.9)
+    game.land("Cy", table.wrong[0], 0.9, stay=0.4)
     game.land("Cy", table.answer, 2.3)
     assert outcomes(refereed(game)) == [("no-claim",), ("nobody-right", "Cy")]
 
@@ -250,3 +250,13 @@ def test_a_mirroring_camera_on_a_shelf(pieces):
     game.land("Cy", table.answer, 1.0)
     game.land("Ana", table.wrong[0], 1.3)
     assert outcomes(refereed(game)) == [("Cy", "Ana")]
+
+
+def test_a_handicap_keeps_the_round_open_for_a_slower_player(pieces):
+    game = new_game(pieces, 16)
+    game.land("Ana", game.table.answer, 0.7, stay=0.6)
+    game.land("Bo", game.table.answer, 3.0)
+    referee = Referee([Seat(name, hour) for name, hour in game.seats.items()])
+    referee.handicaps_ms = {"Ana": 3000, "Bo": 0, "Cy": 0}
+    (round_,) = (e for frame in game.film.frames() for e in referee.see(frame) if isinstance(e, Round))
+    assert judge(round_, referee.handicaps_ms).winner == "Bo"

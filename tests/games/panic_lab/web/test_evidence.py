@@ -54,7 +54,7 @@ def filmed(pieces):
     frames, clips = list(game.film.frames()), Clips(None)
     with closing(Recorder(clips)) as recorder:
         for frame in frames:
-            recorder.add(frame.pixels, frame.time, wait=True)
+            recorder.add(frame)
         recorder.save(1, 1, 0)
     (ruled,) = referee_frames(frames, [Seat(name, hour) for name, hour in SEATS.items()]).rounds
     return frames, ruled.round, clips.read(1, 1)
