@@ -1,6 +1,7 @@
 """Counts the arms that reach a spot, from what has changed round it. It needs no network, and no skin colour."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,25 +13,35 @@ _WAYS = np.exp(2j * np.pi * np.arange(48) / 48)
 _RADII_MM = np.arange(45, 170, 15)  # from the knuckles to the forearm of a hand whose fingers are on the spot
 _CHANGE = 16.0  # guessed, in levels: mostly of colour, since a shadow changes brightness alone
 _ARM_SHARE = 0.7  # guessed: along an arm, this share of the way has changed
-_HALF_HAND_MM = 55
+_HAND_WIDTH_MM = 110  # with the thumb out. A head is twice as wide
 
 
-def unknown_arms(view: View, before: View, spot: complex, known: Sequence[Hand]) -> list[complex]:
-    """The way from the spot along each new thing that is as wide as an arm and is no `known` hand, plainest first."""
+class Surroundings(NamedTuple):
+    ways: list[complex]
+    """From the spot along each new thing that may be an arm and is no known hand, the plainest first."""
+    changed: float
+    """The share of all ways on which something unknown lies. An arm takes a sixth, and a head half."""
+
+
+def surroundings(view: View, before: View, spot: complex, known: Sequence[Hand]) -> Surroundings:
     places = spot + _WAYS[:, None] * _RADII_MM
-    now, then = (colour_levels(each, places) for each in (view, before))
-    change = now - then
+    change = colour_levels(view, places) - colour_levels(before, places)
     changed = np.minimum(unlikeness(change, 0.75 * change[..., 1]) / _CHANGE, 1)
     shown = view.shows(places)
     for hand in known:
-        along = (places - hand.knuckles) / hand.palm * abs(hand.palm)
-        changed[(along.real < hand.size_mm) & (np.abs(along.imag) < _HALF_HAND_MM)] = 0
+        changed[in_line_with(hand, places)] = 0
     shares = (changed * shown).sum(1) / np.maximum(shown.sum(1), 2)
     shares = (shares + np.roll(shares, 1) + np.roll(shares, -1)) / 3
-    ways = []
+    found = Surroundings([], float(np.mean(shares > _ARM_SHARE)))
     while shares.max() > _ARM_SHARE:
-        apart = np.abs(np.angle(_WAYS / _WAYS[shares.argmax()]))
-        arm = (apart < np.pi / 4) & (shares > _ARM_SHARE)
-        ways.append(complex(np.exp(1j * np.angle(_WAYS[arm] @ shares[arm]))))
-        shares[apart < np.pi / 4] = 0
-    return ways
+        near = np.abs(np.angle(_WAYS / _WAYS[shares.argmax()])) < np.pi / 4
+        arm = near & (shares > _ARM_SHARE)
+        found.ways.append(complex(np.exp(1j * np.angle(_WAYS[arm] @ shares[arm]))))
+        shares[near] = 0
+    return found
+
+
+def in_line_with(hand: Hand, places: np.ndarray) -> np.ndarray:
+    """Under a hand or its forearm."""
+    along = (places - hand.knuckles) / hand.palm * abs(hand.palm)
+    return np.asarray((along.real < hand.size_mm) & (np.abs(along.imag) < _HAND_WIDTH_MM / 2))

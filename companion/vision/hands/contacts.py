@@ -16,7 +16,6 @@ _STAY_MM = 32.0  # half of the way to the next piece
 FLYING_MM_S = 450.0  # guessed: a slap that slides on the table is slower
 _SMOOTH_STEP_S = 0.05  # over a longer step between views, a hand's speed cannot be interpolated
 SPELL_S = 0.2  # a drift is measured over this, and the fits of the first such spell say how a hand lies
-STILL_MM_S = 4.0  # measured on simulated hands: one that lies on the table seems to drift more slowly
 _DROP_MM = 6.0  # guessed: a hand that comes down from a wait shifts by more than this within a spell
 
 
@@ -83,15 +82,23 @@ def course_of(sightings: Sequence[Sighting]) -> tuple[NDArray[np.float64], Place
 
 
 def _drop_in(stay: Sequence[Sighting]) -> tuple[int, int] | None:
-    """Where a brisk move begins and ends that takes a hand to a new place, at which it then lies still."""
+    """Where a brisk move begins and ends after which a hand lies still, if that may be its coming down."""
     times, places = np.array([seen.time for seen in stay]), np.array([seen.travel for seen in stay])
     brisk = np.flatnonzero(np.abs(np.diff(places)) > 1.5 * _DROP_MM / SPELL_S * np.diff(times)) + 1
     for end in brisk[brisk > 2].tolist():
         start = max(1, int(np.searchsorted(times, times[end] - SPELL_S)) - 1)
         after = places[end : np.searchsorted(times, times[end] + 1.5 * SPELL_S)]
-        lies_still = times[-1] - times[end] > SPELL_S and np.abs(after - places[end]).max() < _DROP_MM / 4
-        if lies_still and np.abs(places[[1, start]] - places[end]).min() > _DROP_MM:
+        if times[-1] - times[end] < SPELL_S or np.abs(after - places[end]).max() > _DROP_MM / 4:
+            continue
+        if np.abs(places[[1, start]] - places[end]).min() > _DROP_MM:
             return start, end
+        # One that comes down where it waited rises first. A hand that pats begins at once.
+        begins = int(brisk[brisk > 2][0]) - 1
+        if (
+            times[begins] - times[0] > 2 * SPELL_S
+            and np.abs(places[begins:end] - places[end]).max() > _DROP_MM
+        ):
+            return begins, end
     return None
 
 

@@ -15,11 +15,13 @@ from companion.vision.imaging.levels import MIN_CHANGE, Levels, noise_in
 Flags = NDArray[np.bool_]
 
 TOUCHED_SHARE = 0.06  # measured on simulated hands: a fingertip on a piece hides more than this share of it
+WHOLLY_SHARE = 0.6  # likewise: a piece that is all covered differs from its print over this share
 
 _SAMPLES = 16  # along a piece's side, which is about one for each pixel of the view
 _LOST_DETAIL = 0.55  # measured on simulated shadows: they change less than this share of a print's contrast
 _STILL_S = 0.05  # guessed: a hand that is still slowing down seems to rest for less than this
 _BLURS_PX = (0.0, 0.5, 0.75, 1.1, 1.6)  # from a lens in focus to one that shows only outlines
+_PLAINEST = 6  # these pieces tell the focus and the exposure. Heads and arms seldom leave fewer bare
 _NEAR, _AROUND = (  # as `m @ patch @ m.T`, the means over 3 and over 5 samples each way
     np.asarray(cv2.blur(np.eye(_SAMPLES, dtype=np.float32), (1, width)), np.float32) for width in (3, 5)
 )
@@ -66,6 +68,7 @@ class CoverWatch:
         self._stirred = np.ones(len(pieces), bool)
         self._bare = np.zeros((len(_BLURS_PX), *self._looks.shape), np.float32)
         """Each piece's detail, at each blur."""
+        self._energy = np.zeros(self._bare.shape[:2], np.float32)
         self._tolerated = np.full(self._bare.shape, -1, np.float32)
 
     def take_as_bare(self, outlines: Mapping[int, Floats]) -> None:
@@ -76,6 +79,7 @@ class CoverWatch:
         for blur, sigma in enumerate(_BLURS_PX):
             blurred = cv2.GaussianBlur(light, (0, 0), sigma) if sigma else light
             detail = self._bare[blur, pieces] = _detail(100 * np.log(self.on_pieces(blurred)[pieces]))
+            self._energy[blur, pieces] = np.square(detail).sum((1, 2))
             self._tolerated[blur, pieces] = _LOST_DETAIL * (_NEAR @ np.abs(detail) @ _NEAR.T) + MIN_CHANGE / 2
 
     def see(self, view: View) -> Cover:
@@ -100,10 +104,17 @@ class CoverWatch:
         return np.asarray(samples, np.float32).reshape(-1, _SAMPLES, _SAMPLES)
 
     def _hidden(self, looks: Levels) -> tuple[Flags, int]:
-        """Where pieces differ in their detail. A shadow leaves that alone, and a lens blurs all pieces alike."""
-        changes = np.abs(_detail(looks) - self._bare)
-        blur = int(np.sort(changes.sum((2, 3)))[:, : (len(looks) + 1) // 2].sum(1).argmin())
-        return np.asarray(_NEAR @ changes[blur] @ _NEAR.T > self._tolerated[blur]), blur
+        """Where pieces differ in their detail. A shadow leaves that alone, and focus and exposure change all alike."""
+        detail = _detail(looks)
+        products = np.einsum("bnij,nij->bn", self._bare, detail)
+        fits = products / np.sqrt(self._energy * np.square(detail).sum((1, 2)) + 1)
+        plainest = np.argsort(-fits.max(0))[:_PLAINEST]
+        blur = int(fits[:, plainest].sum(1).argmax())
+        contrast = np.clip(
+            products[blur, plainest].sum() / (self._energy[blur, plainest].sum() + 1), 0.5, 1.5
+        )
+        changes = np.abs(detail / contrast - self._bare[blur])
+        return np.asarray(_NEAR @ changes @ _NEAR.T > self._tolerated[blur]), blur
 
     def _grid(self, outline: Floats) -> NDArray[np.float32]:
         first, second, third, fourth = self._view.overhead.from_table(outline)

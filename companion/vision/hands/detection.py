@@ -23,11 +23,11 @@ _CROP_PALMS = 3.1  # the side of the crop that the landmark network expects roun
 _HOPEFUL = 0.2  # a network's score that is worth a closer look
 _MIN_PRESENCE = 0.7
 _REACH_MM = 100  # from a hand's middle to that of a piece that it touches
-_UNDER_MM = 30  # a hand lies over a piece if a joint is this near to its middle
+UNDER_MM = 30  # a hand lies over a piece if a joint is this near to its middle
 _SAME_PALMS = 0.4  # two fits of one hand put its wrist and knuckles closer together than this
 # The palm network sees a little differently at each size and turn, so each further try takes another.
 _SEARCH_SIDES_MM = (440, 340j, -520, 380 * np.exp(-0.8j), 300 * np.exp(2.4j))
-_WELL_LIT = 220  # the grey level of white paper
+_WELL_LIT = 230  # the level of white paper
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,9 +71,10 @@ class Hand:
         return self.palms_from(other) < _SAME_PALMS
 
 
-def pieces_under(hand: Hand, pieces: Places) -> NDArray[np.bool_]:
+def pieces_under(hand: Hand, pieces: Places, reach: float = 1) -> NDArray[np.bool_]:
+    """A larger `reach` allows for a fit that falls short of the fingertips."""
     parts = np.append(hand.joints, hand.wrist + hand.palm / 2)
-    return np.asarray(np.abs(pieces - parts[:, None]).min(0) < _UNDER_MM)
+    return np.asarray(np.abs(pieces - parts[:, None]).min(0) < reach * UNDER_MM)
 
 
 def find_hands(view: View, spots: Places, known: Sequence[Hand] = (), attempt: int = 0) -> list[Hand]:
@@ -108,8 +109,8 @@ def _new_hand(view: View, guess: Hand, known: Sequence[Hand]) -> Hand | None:
 
 def _exposed(crop: Pixels) -> Pixels:
     """As if its paper were well lit, since the networks have seen few dim pictures."""
-    brightest = float(np.sort(crop[::6, ::6], axis=None)[-len(crop) // 10])
-    return np.asarray(cv2.convertScaleAbs(crop, alpha=np.clip(_WELL_LIT / (brightest + 1), 1, 4)), np.uint8)
+    gain = min(_WELL_LIT / (float(crop[::6, ::6].max()) + 1), 4)
+    return np.asarray(cv2.convertScaleAbs(crop, alpha=gain), np.uint8) if gain > 1 else crop
 
 
 def _guess(wrist: complex, knuckle: complex, spots: Places) -> Hand:

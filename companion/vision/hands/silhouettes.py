@@ -12,6 +12,7 @@ from companion.vision.hands.views import Places, as_points
 from companion.vision.imaging.overhead import MM_PER_PX, Overhead
 
 FINGER_MM = 18  # a grown-up's is this wide
+_SHORT_PALMS = 0.15  # guessed: a fit ends this far short of blurred or dark fingertips
 _FOREARM_PALMS = 3.5  # from the wrist to the elbow
 _WRIST_PALMS, _ELBOW_PALMS = 0.4, 1.1  # guessed: half the width at each end, with room for a bent wrist
 
@@ -31,6 +32,7 @@ def silhouettes(hands: Iterable[Hand], overhead: Overhead, margin_mm: float) -> 
         arm = hand.wrist + way * np.array([1j, -1j])[:, None] * (_WRIST_PALMS, _ELBOW_PALMS)
         arm[:, 1] -= way * _FOREARM_PALMS
         places = np.concatenate([hand.joints, arm.ravel()])
+        places[DIGITS[:, -1]] += way * _SHORT_PALMS
         points = np.rint(overhead.from_table(as_points(places))).astype(np.int32)
         bodies = [cv2.convexHull(points[[WRIST, 2, *DIGITS[:, 0]]]), cv2.convexHull(points[-4:])]
         for body in bodies:

@@ -34,6 +34,8 @@ class Sighting:
     """Of the imprint that led here. It is 0 where the hand was found."""
     fitted: bool
     """The network saw it in this very view."""
+    velocity: complex = 0j
+    """In mm a second."""
 
     def shifted(self, offset: complex) -> "Sighting":
         return replace(self, travel=self.travel + offset)
@@ -84,7 +86,9 @@ class Pursuit:
                 view.time,
                 self.rests,
             )
-        self.last = Sighting(view.time, fit or hand, last.travel + move, match.misfit, bool(fit))
+        self.last = Sighting(
+            view.time, fit or hand, last.travel + move, match.misfit, bool(fit), self._velocity
+        )
         return self.last
 
     def _wants_a_fit(self, view: View, match: ImprintFit, *, stays: bool) -> bool:

@@ -8,17 +8,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from companion.vision.hands.contacts import SPELL_S, STILL_MM_S, Contact, course_of
+from companion.vision.hands.contacts import SPELL_S, Contact, course_of
 from companion.vision.hands.detection import Hand
 
 _PRIOR = 0.6  # with no sign either way, a hand is not down surely enough to pay for it
-_DRIFT_SCALE = ((STILL_MM_S / 2, 1.5 * STILL_MM_S, 3 * STILL_MM_S, 6 * STILL_MM_S), (3.2, -0.4, -1.0, -3.2))
-_FULL_SAY_S = 0.25  # steadiness that was watched for less says less
+_DRIFT_SCALE = ((2.5, 6, 12, 20), (3.4, 0, -1.2, -3.6))  # in mm a second
+_SETTLING_S = 0.04  # a stay begins with the end of a slide, and ends with the start of leaving
+_FULL_SAY_S = 0.18  # steadiness that was watched for less says less
 _DESCENT_SCALE = ((-0.01, 0.09), (-0.7, 1.0))  # a hand that comes down from its reach shrinks by about 8%
 _FALL_S = (0.07, 0.22)  # before its landing, a hand is then still high
 _PAT_MM = 4.0  # a hand that goes so far and is back where it was has the table as its floor
 _PAT_SIGN = 2.5
 _HELD_SCALE = ((0.5, 1.4), (0.0, 1.5))  # in seconds: who claims keeps their hand there until the verdict
+_WITHDRAWN_SIGN = -0.8
 _PINNED_SIGN = 2.5
 _CAME_DOWN_LATER_SIGN = -1.5
 
@@ -38,22 +40,26 @@ def chance_down(contact: Contact, crossed_at: float = math.inf, *, pinned: bool 
 
 def signs(contact: Contact, crossed_at: float, *, pinned: bool) -> Signs:
     """From `crossed_at` another hand is over or under it, and seems to pull it along. If over, it is `pinned`."""
-    times, places = course_of([seen for seen in contact.stay if seen.time < crossed_at])
+    since = contact.landed_at + _SETTLING_S
+    until = min(crossed_at, math.inf if contact.left_by is None else contact.still_at - _SETTLING_S)
+    times, places = course_of([seen for seen in contact.stay if since < seen.time < until])
     steadiness = patting = 0.0
-    if len(times) > 2:
-        span_s = min(SPELL_S, times[-1] - times[1])
-        starts = times[1:][times[1:] + span_s <= times[-1] + 1e-6]
+    if len(times) > 1:
+        span_s = min(SPELL_S, times[-1] - times[0])
+        starts = times[times + span_s <= times[-1] + 1e-6]
         drifts = np.abs(np.interp(starts + span_s, times, places) - np.interp(starts, times, places)) / span_s
         steadiness = float(np.interp(drifts, *_DRIFT_SCALE).mean()) * min(
             1, (times[-1] - times[0]) / _FULL_SAY_S
         )
         patting = _PAT_SIGN * _pats(times, places)
-    held_s = contact.still_at - contact.landed_at if contact.left_by is None else 0
+    stayed_s = contact.still_at - contact.landed_at
+    held = float(np.interp(stayed_s, *_HELD_SCALE))
+    held = held if contact.left_by is None or stayed_s > _HELD_SCALE[0][1] + SPELL_S else _WITHDRAWN_SIGN
     return Signs(
         steadiness,
         _descent(contact),
         patting,
-        float(np.interp(held_s, *_HELD_SCALE)),
+        held,
         _PINNED_SIGN * pinned,
         _CAME_DOWN_LATER_SIGN * contact.moves_again,
     )

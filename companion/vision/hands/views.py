@@ -38,8 +38,6 @@ class View:
     planes: Planes
     warp: Floats
     """From the steady picture to `planes`."""
-    halved: Pixels
-    """The luma at the size of the colour planes."""
     brightness: Levels
     """The table from straight above, small."""
 
@@ -51,14 +49,13 @@ class View:
             height, width = (side // 4 * 4 for side in planes.luma.shape)
             colours = (_halved(plane[: height // 2, : width // 2]) for plane in planes[1:])
             planes, shrink = Planes(_halved(planes.luma[:height, :width]), *colours), 2 * shrink
-        grey = halved = _halved(planes.luma)
-        coarser = 2 * shrink
-        while MM_PER_PX * overhead.px_per_mm > 2 * coarser:  # or the view would skip pixels
+        grey, coarser = planes.luma, shrink
+        while MM_PER_PX * overhead.px_per_mm > 4 * coarser:  # or the view would skip pixels
             grey, coarser = _halved(grey), 2 * coarser
         brightness = logarithm_of(overhead.from_above(grey, warp, coarser))
         if shrink > 1:
             warp = np.array([[1, 0, (1 - shrink) / 2], [0, 1, (1 - shrink) / 2], [0, 0, shrink]]) @ warp
-        return cls(frame.time, overhead, planes, warp, halved, brightness)
+        return cls(frame.time, overhead, planes, warp, brightness)
 
     def pixels_at(self, places: ArrayLike) -> Places:
         """In `planes`."""
@@ -82,7 +79,9 @@ class View:
         corners = self.pixels_at(centre + side * _CORNERS)
         coarse = corners / 2 - (0.25 + 0.25j)
         fine = abs(corners[1] - corners[0]) < 2 * size_px
-        luma = _square(*((self.planes.luma, corners) if fine else (self.halved, coarse)), size_px, 16)
+        luma = _square(
+            *((self.planes.luma, corners) if fine else (_halved(self.planes.luma), coarse)), size_px, 16
+        )
         return Planes(
             luma, *(_square(plane, coarse, size_px // 2, 128) for plane in self.planes[1:])
         ).as_bgr()

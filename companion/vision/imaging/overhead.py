@@ -37,8 +37,10 @@ class Overhead:
         """`warp` leads from the steady picture to a frame, and `grey` is that frame, `shrink` times smaller."""
         if self._map[0] is not warp:
             pixels = cv2.perspectiveTransform(self._pixels, warp)
-            self._map = warp, np.asarray((pixels + 0.5) / shrink - 0.5, np.float32)
-        view = cv2.remap(grey, self._map[1], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+            self._map = warp, np.asarray(((pixels + 0.5) / shrink - 0.5) / 2, np.float32)
+        view = cv2.remap(
+            cv2.pyrDown(grey), self._map[1], None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE
+        )
         return np.asarray(view, np.uint8)
 
     def from_table(self, places: ArrayLike) -> Floats:

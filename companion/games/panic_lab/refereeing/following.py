@@ -27,7 +27,6 @@ _DICE_MARGIN_MM = 150
 _READ_EVERY_S = 0.3
 _LOOK_FOR_A_GAME_EVERY_S = 0.6  # a picture with no ring in it is the slowest to read
 _IDLE_S = 2.0
-_LOST_SHARE = 0.85  # heads and arms never hide this share of the tiles, but a dark room does
 _SHIFTED_SIDES = 0.03  # if most tiles have moved by this share of a side, the picture is stale
 _DRIFT_SIDES = 0.5  # a picture that has moved so far since the last reading may be from another viewpoint
 _SAME_DIE_SIDES = 0.5
@@ -85,7 +84,6 @@ class RingFollower:
             steady = self._steadied(frame, guess)
         if steady and self.watch and self.framing:
             self.watch.see(frame, self.framing.warp)
-            steady = bool(np.mean(self.watch.cover.hidden > 2 * TOUCHED_SHARE) < _LOST_SHARE)
         self.in_sight, self.unseen_since = steady, unseen_since
         if not (steady and self.watch and self.dice):
             return self._read(frame) if frame.time - self._read_at >= pause else None

@@ -65,7 +65,7 @@ class Hands:
             self.examiner = Examiner(watch, max(self._since, watch.kept[0].time - 1e-3))
         self._framing = framing
         for leftover in self.examiner.see():
-            self.veils.see(leftover, framing.size.tile_mm)
+            self.veils.see(leftover)
         if due := watch.view.time - self._noted_at >= _NOTED_EVERY_S:
             self._note(self.examiner, framing, 2 * WINDOW_S, cuffs=cuffs)
         return due
@@ -78,7 +78,7 @@ class Hands:
         """Examines the last views too, without waiting for those after them."""
         if self.examiner and self._framing:
             for leftover in self.examiner.see(lag_s=0):
-                self.veils.see(leftover, self._framing.size.tile_mm)
+                self.veils.see(leftover)
             self._note(self.examiner, self._framing, 0, cuffs=cuffs)
 
     def told(self, round_: Round, until: float, seats: Sequence[Seat]) -> Round:
@@ -93,6 +93,7 @@ class Hands:
             if id(notes) in places and id(earlier) in places
         ]
         unseen = [each for each in self.veils if each.until > round_.rolled_at and each.since < until]
+        unseen = [each for each in unseen if each.tiles[-1] < len(round_.ring)]
         return replace(round_, stops=tuple(stops.values()), overlaps=tuple(piles), unseen=tuple(unseen))
 
     def _note(self, examiner: Examiner, framing: Framing, wait_s: float, *, cuffs: bool) -> None:
@@ -106,7 +107,7 @@ class Hands:
             for contact in contacts_of(track, now)
             if contact.landed_at <= now - wait_s
             and contact.still_at - contact.landed_at > STAY_S / 3
-            and pieces_under(contact.hand, watch.pieces).any()
+            and pieces_under(contact.hand, watch.pieces, reach=2).any()
         ]
         contacts.sort(key=lambda contact: contact.landed_at)
         fresh = [contact for contact in contacts if contact.hand not in self._notes]

@@ -1,80 +1,110 @@
 """When each tile was hidden by something that no followed hand explains, and the chance that it was a hand."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from calibration.plane import Floats
-from companion.vision.hands.cover import TOUCHED_SHARE
+from companion.vision.hands.cover import TOUCHED_SHARE, WHOLLY_SHARE
 from companion.vision.hands.examiner import Leftover
 from ..rules.rounds import Unseen, Veil
 from ..rules.stories import STAY_S
 
-_LARGE_MM = 130  # guessed: a hand that lies across the ring hides less of it than this
-_BLURRED_PX = 1.0  # measured on simulated hands: with so much blur, a fingertip's rest cannot be seen
-# Guessed: the chance that it is a hand, for what lay still, and for what moved in just ahead of a followed hand.
-_STILL_CHANCE, _MOVING_CHANCE = 0.5, 0.04
+_LARGE_TILES = 2.2  # guessed: a hand that lies across the ring hides less of it than this
+_BLURRED_PX = 1.2  # guessed: with more blur, a fingertip on a tile cannot be seen
+_LIKELY, _UNLIKELY = 0.5, 0.03  # guessed: that a hand lay there, for what was still and for what only moved
 
 
 @dataclass
-class _Run:
-    """A tile's unbroken time under something unexplained."""
+class _Spell:
+    """A tile's unbroken time out of sight."""
 
-    since: float
-    until: float
-    still_since: float = np.inf
-    still_until: float = -np.inf
-    large_lead: int = 0
-    """In how many more views than not it was part of something large."""
-    arm_lead: int = 0
-    """Likewise, for where a followed hand's arm may be."""
-    alone: bool = True
+    showing: dict[Veil, Unseen] = field(default_factory=dict)
+    covered: list[Unseen] = field(default_factory=list)
+    """What a followed hand came over. It may lie there still, until the tile shows again."""
+    until: float = 0.0
+    unexplained: float = 0.0
+    """The share that was, in the last view."""
+    by_a_head: bool = False
 
-    def unseen(self, tile: int, *, bared: bool) -> Unseen | None:
-        """It is `bared` if the tile then showed, and was not covered by a followed hand."""
-        if self.large_lead > 0:
-            return Unseen((tile,), self.since, self.until, Veil.LARGE, _STILL_CHANCE)
-        if self.arm_lead <= 0 and self.still_until - self.still_since >= (STAY_S / 2 if bared else 0):
-            veil = Veil.FINGER if self.alone else Veil.SMALL
-            return Unseen((tile,), self.still_since, self.until, veil, _STILL_CHANCE)
-        return None if bared else Unseen((tile,), self.since, self.until, Veil.PALM, _MOVING_CHANCE)
+    def see(
+        self, time: float, veils: Mapping[Veil, Unseen], hidden: float, unexplained: float
+    ) -> list[Unseen]:
+        """Returns what has gone."""
+        ended = [unseen for veil, unseen in self.showing.items() if veil not in veils]
+        self.showing = {
+            veil: replace(unseen, since=old.since, chance=max(old.chance, unseen.chance))
+            for veil, unseen in veils.items()
+            for old in [self.showing.get(veil, unseen)]
+        }
+        taken_over = hidden - unexplained > max(TOUCHED_SHARE, self.unexplained / 2)
+        self.until, self.unexplained = time, unexplained
+        self.covered += ended * taken_over
+        return [] if taken_over else ended
+
+    def __iter__(self) -> Iterator[Unseen]:
+        yield from self.showing.values()
+        yield from (replace(unseen, until=self.until) for unseen in self.covered)
 
 
 class Veils:
     def __init__(self) -> None:
         self._past: list[Unseen] = []
-        self._open: dict[int, _Run] = {}
-        self._time = -np.inf
+        self._open: dict[int, _Spell] = {}
+        self._time = math.inf
 
-    def see(self, left: Leftover, tile_mm: float) -> None:
+    def see(self, left: Leftover) -> None:
         cover, before, self._time = left.cover, self._time, left.cover.time
         if cover.blur_px > _BLURRED_PX:
-            self.lose(len(cover.hidden), before if before > -np.inf else cover.time, cover.time, Veil.BLUR)
-        veiled, bare = left.hidden > TOUCHED_SHARE, cover.hidden < TOUCHED_SHARE
-        for tile in [tile for tile in self._open if not veiled[tile]]:
-            self._past += filter(None, [self._open.pop(tile).unseen(tile, bared=bool(bare[tile]))])
-        if not veiled.any():
+            self.lose(len(cover.hidden), min(before, cover.time), cover.time, Veil.BLUR)
+        bare = cover.hidden < TOUCHED_SHARE
+        for tile in [tile for tile in self._open if bare[tile]]:
+            self._past += self._open.pop(tile)
+        if bare.all():
             return
-        large = _run_lengths(left.hidden) * tile_mm > _LARGE_MM
-        for tile in np.flatnonzero(veiled).tolist():
-            run = self._open.setdefault(tile, _Run(cover.time, cover.time))
-            run.until, run.large_lead = cover.time, run.large_lead + (1 if large[tile] else -1)
-            run.arm_lead += 1 if left.by_an_arm[tile] else -1
-            if left.settled[tile] > max(TOUCHED_SHARE, left.hidden[tile] / 2):
-                run.still_since, run.still_until = min(run.still_since, cover.time), cover.time
-                run.alone &= bool(bare[tile - 1] and bare[(tile + 1) % len(bare)])
+        large = _run_lengths(np.minimum(left.hidden / WHOLLY_SHARE, 1)) > _LARGE_TILES
+        for tile in np.flatnonzero(~bare).tolist():
+            spell = self._open.setdefault(tile, _Spell())
+            spell.by_a_head |= bool(large[tile])
+            veils = {
+                veil: Unseen((tile,), cover.time, cover.time, veil, chance)
+                for veil, chance in _on_tile(left, tile, by_a_head=spell.by_a_head)
+            }
+            self._past += spell.see(cover.time, veils, float(cover.hidden[tile]), float(left.hidden[tile]))
+        self._past = [each for each in self._past if each.until - each.since >= STAY_S or len(each.tiles) > 1]
 
     def lose(self, count: int, since: float, until: float, veil: Veil = Veil.LOST) -> None:
         """No tile was seen. It goes on from any such time that it touches."""
         earlier = [each for each in self._past if each.veil is veil and each.until >= since]
         self._past = [each for each in self._past if each not in earlier]
         since = min([since, *(each.since for each in earlier)])
-        self._past.append(Unseen(tuple(range(count)), since, until, veil, _STILL_CHANCE))
+        self._past.append(Unseen(tuple(range(count)), since, until, veil, _LIKELY))
 
     def __iter__(self) -> Iterator[Unseen]:
         yield from self._past
-        yield from filter(None, (run.unseen(tile, bared=False) for tile, run in self._open.items()))
+        for spell in self._open.values():
+            yield from spell
+
+
+def _on_tile(left: Leftover, tile: int, *, by_a_head: bool) -> Iterator[tuple[Veil, float]]:
+    hidden, unexplained = left.cover.hidden, left.hidden[tile]
+    if hidden[tile] > WHOLLY_SHARE and unexplained < hidden[tile] / 2:
+        yield Veil.PALM, _LIKELY
+    if by_a_head:  # no claim fits under its mere edge
+        yield from [(Veil.LARGE, _LIKELY)] * bool(unexplained > WHOLLY_SHARE * 2 / 3)
+        return
+    if left.unfound_arms[tile]:
+        yield Veil.ARM, _LIKELY
+    if unexplained > TOUCHED_SHARE:
+        # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.
+        alone = max(hidden[tile - 1], hidden[(tile + 1) % len(hidden)]) < TOUCHED_SHARE
+        still = left.settled[tile] > max(TOUCHED_SHARE * (1 if alone else 2), unexplained / 2)
+        yield (
+            Veil.FINGER if alone else Veil.SMALL,
+            _LIKELY if still and not left.by_an_arm[tile] else _UNLIKELY,
+        )
 
 
 def _run_lengths(hidden: Floats) -> Floats:

@@ -7,10 +7,17 @@ from .reasons import Doubt, Trouble
 from .rounds import SURE, Claim, Round, Stop, Unseen, Veil
 from .stories import STAY_S, StopReading, Story
 
-_ARRIVING_S = 0.15  # guessed: before it lands, a hand hides whatever lies on its tile
-_VISIT_S = 0.7  # guessed: a hand needs this long to come, to stay and to go again, all out of sight
+# All guessed. A hand's own blur and shadow reach its tile this long before it does.
+_ARRIVING_S = 0.09
+_VISIT_S = 0.8  # a hand needs this long to come, to stay and to go again, all out of sight
+_LESS_LIKELY = 0.08  # a veil that fits a claim badly counts for this share of its chance
 
-_TROUBLES = {Veil.LARGE: Trouble.HEAD, Veil.LOST: Trouble.LOST, Veil.BLUR: Trouble.BLURRED}
+_TROUBLES = {
+    Veil.LARGE: Trouble.HEAD,
+    Veil.PALM: Trouble.HEAD,
+    Veil.LOST: Trouble.LOST,
+    Veil.BLUR: Trouble.BLURRED,
+}
 
 
 def unseen_claims(
@@ -20,30 +27,41 @@ def unseen_claims(
     if round_.upset:
         yield Doubt.of(round_.upset), 1
     first = next((claim.stop for claim in claims if claim.right), None)
+    meant = any(stop.tiles[0] == answer for stop in round_.stops)
+    chances: dict[Trouble, float] = {}
     for unseen in round_.unseen:
-        if answer in unseen.tiles and _may_hide_a_claim(unseen, round_, first):
-            yield Doubt.of(_TROUBLES.get(unseen.veil, Trouble.UNFOUND_ON_ANSWER)), unseen.chance
+        if answer in unseen.tiles and not (unseen.veil is Veil.PALM and (first or meant)):
+            trouble = _TROUBLES.get(unseen.veil, Trouble.UNFOUND_ON_ANSWER)
+            chances[trouble] = max(
+                chances.get(trouble, 0), unseen.chance * _fit_to_a_claim(unseen, round_, first)
+            )
+    yield from ((Doubt.of(trouble), chance) for trouble, chance in chances.items())
 
 
-def _may_hide_a_claim(unseen: Unseen, round_: Round, first: Stop | None) -> bool:
+def _fit_to_a_claim(unseen: Unseen, round_: Round, first: Stop | None) -> float:
+    """From 0 to 1, for a claim before the `first` that was seen."""
     since = max(unseen.since, round_.rolled_at)
-    if first and unseen.until >= first.moving_at - _ARRIVING_S:  # that hand may lie on another
-        return first.moving_at > since or (unseen.veil in _TROUBLES and first.landed_at - since > _ARRIVING_S)
-    # Who claims keeps their hand down, so a head that left the answer bare again did not hide a winner.
-    if first and unseen.veil is Veil.LARGE:
-        return False
-    return min(unseen.until, round_.ended_at) - since > (_VISIT_S if unseen.veil in _TROUBLES else STAY_S)
+    if first and unseen.until >= first.moving_at:  # that hand may lie on another
+        blind = unseen.veil in (Veil.LOST, Veil.BLUR)
+        ahead_s = (first.landed_at if blind else first.moving_at) - since
+        if ahead_s <= (-_ARRIVING_S if unseen.veil is Veil.ARM else 0):
+            return 0
+        return 1 if ahead_s > _ARRIVING_S or unseen.veil is Veil.ARM else _LESS_LIKELY
+    if min(unseen.until, round_.ended_at) - since < (_VISIT_S if unseen.veil in _TROUBLES else STAY_S):
+        return 0
+    # Who claims keeps their hand down, so what left the answer bare again for another was hardly a winner.
+    return _LESS_LIKELY if first and unseen.veil in (Veil.LARGE, Veil.SMALL) else 1
 
 
 def unseen_payer(round_: Round, answer: int | None) -> Doubt | None:
     """Something like a hand that lay on a wrong tile for as long as a claim takes."""
-    for unseen in round_.unseen:
-        tile = round_.ring[unseen.tiles[0]].tile if unseen.tiles[0] < len(round_.ring) else None
-        wrong = tile in (*AMOEBAS, *ROOMS) and answer not in unseen.tiles and unseen.veil not in _TROUBLES
-        stayed = (
-            unseen.since > round_.rolled_at and min(unseen.until, round_.ended_at) - unseen.since > STAY_S
-        )
-        if wrong and stayed and unseen.chance > 1 - SURE:
+    claimed = {stop.tiles[0] for stop in round_.stops}
+    for unseen in (
+        each for each in round_.unseen if each.veil in (Veil.FINGER, Veil.ARM) and each.chance > 1 - SURE
+    ):
+        (place,) = unseen.tiles
+        wrong = round_.ring[place].tile in (*AMOEBAS, *ROOMS) and place != answer and place not in claimed
+        if wrong and round_.rolled_at < unseen.since < min(unseen.until, round_.ended_at) - STAY_S:
             return Doubt.of(Trouble.UNFOUND_ELSEWHERE)
     return None
 

@@ -36,12 +36,13 @@ def test_a_race_a_wrong_hand_and_the_tokens(pieces):
         assert landings == pytest.approx([landing.landed_at for landing in truth.landings], abs=0.05)
 
 
-def test_a_photo_finish_is_too_close(pieces):
+def test_a_photo_finish_goes_to_the_hand_below(pieces):
     game = new_game(pieces, 2)
     table = game.throw("Cy").table
     game.land("Ana", table.answer, 1.0)
     game.land("Bo", table.answer, 1.005)
-    assert outcomes(refereed(game)) == [("too-close",)]
+    (ruled,) = refereed(game).rounds
+    assert (ruled.ruling.reason, ruled.ruling.margin_ms) == ("Ana's fingers are under Bo's.", None)
 
 
 def test_in_practice_a_wrong_tile_ends_the_round(pieces):
@@ -145,7 +146,8 @@ def test_hands_that_land_head_on_are_two(pieces):
     game.land("Ana", game.table.answer, 1.0)
     game.land("Bo", game.table.answer, 1.01)
     (ruled,) = refereed(game).rounds
-    assert set(ruled.ruling.tied) == {"Ana", "Bo"}
+    assert {claim.player for claim in ruled.ruling.claims} == {"Ana", "Bo"}
+    assert "Ana" in (ruled.ruling.winner, *ruled.ruling.tied)
 
 
 def with_answer(table, pick):
