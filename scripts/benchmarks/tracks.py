@@ -73,7 +73,7 @@ def main() -> None:
         watch.see(frame, unmoved)
         examiner.see()
         count += 1
-    tracks = joined(examiner.strands)
+    tracks = joined(examiner.followed.strands)
 
     chosen = set((options.skip + (np.arange(options.frames) + 0.5) * count / options.frames).astype(int))
     pictures = [drawn(frame, tracks, plane) for n, frame in enumerate(video.frames()) if n in chosen]

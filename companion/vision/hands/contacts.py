@@ -119,7 +119,11 @@ def _landing(sightings: Sequence[Sighting]) -> tuple[float | None, float]:
     landed_at = max(float(np.interp(RESTING_MM_S, speeds, times)), rested_at - _SMOOTH_STEP_S / 2)
     # The doubt outgrows a long step, since a hand that is nearly down seems to rest in it.
     unseen_s = max(1.5 * (rested_at - sightings[-3].time - _SMOOTH_STEP_S), _SMOOTH_STEP_S / 4)
-    moving_at = min(float(np.interp(FLYING_MM_S, speeds, times)), landed_at - unseen_s)
+    # A slide only slows down, so a hand that was gathering speed was still in the air.
+    peak = next(
+        (one for (_, one), (_, earlier) in pairwise(steps) if earlier < one > 2 * RESTING_MM_S), FLYING_MM_S
+    )
+    moving_at = min(float(np.interp(min(FLYING_MM_S, 0.9 * peak), speeds, times)), landed_at - unseen_s)
     if len(steps) > 2:  # it may have kept its speed until the table stopped it in mid-step
         moving_at = min(
             moving_at, sightings[-3].time + (rested_at - sightings[-3].time) * speeds[1] / speeds[2]

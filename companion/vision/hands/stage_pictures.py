@@ -39,16 +39,16 @@ def cover_picture(examiner: Examiner, kept: Kept) -> Pixels:
 
 def detection_picture(examiner: Examiner, kept: Kept) -> Pixels:
     """The hand of each strand, before they are joined."""
-    return _with_ways(examiner.strands, kept)
+    return _with_ways(examiner.followed.strands, kept)
 
 
 def tracks_picture(examiner: Examiner, kept: Kept) -> Pixels:
-    return _with_ways(joined(examiner.strands), kept)
+    return _with_ways(joined(examiner.followed.strands), kept)
 
 
 def contacts_picture(examiner: Examiner, kept: Kept) -> Pixels:
     picture = kept.view.planes.as_bgr()
-    for number, track in enumerate(joined(examiner.strands)):
+    for number, track in enumerate(joined(examiner.followed.strands)):
         for contact in contacts_of(track, examiner.watch.view.time):
             if contact.landed_at <= kept.time <= contact.still_at:
                 colour = _COLOURS[number % len(_COLOURS)]

@@ -37,6 +37,10 @@ class Sighting:
     velocity: complex = 0j
     """In mm a second."""
 
+    @property
+    def rests(self) -> bool:
+        return abs(self.velocity) < RESTING_MM_S
+
     def shifted(self, offset: complex) -> "Sighting":
         return replace(self, travel=self.travel + offset)
 

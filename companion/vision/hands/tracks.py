@@ -31,7 +31,7 @@ class Track:
 
     def at(self, time: float) -> Sighting | None:
         """Where it was in a view, seen or hidden."""
-        if self.ended_at is not None and self.ended_at <= time:
+        if self.ended_at is not None and self.ended_at < time:
             return None
         count = bisect_right(self.sightings, time, key=lambda seen: seen.time)
         return self.sightings[count - 1] if count else None

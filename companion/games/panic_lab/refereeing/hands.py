@@ -21,7 +21,7 @@ from .stops import Landing, stop_of
 from .veils import Veils
 
 _NOTED_EVERY_S = 0.2  # tracks are joined afresh each time, which is too slow for every frame
-_SHARP_S = 0.12  # so long after its landing, a hand is no longer blurred
+_ARRIVING_S = 0.12  # guessed: so long before it rests, a hand is already over the one beneath
 _CUFF_SOUGHT_S = (0.0, 0.15, 0.4)  # after the landing; another hand may hide it, or it may be blurred
 
 
@@ -51,7 +51,9 @@ class Hands:
     @property
     def busy(self) -> bool:
         """Whether any hand is being followed."""
-        return bool(self.examiner and any(strand.ended_at is None for strand in self.examiner.strands))
+        return bool(
+            self.examiner and any(strand.ended_at is None for strand in self.examiner.followed.strands)
+        )
 
     @property
     def landings(self) -> list[Landing]:
@@ -100,7 +102,7 @@ class Hands:
         """A contact is noted once it is `wait_s` old, by when the hands round it have been found."""
         watch = examiner.watch
         now = self._noted_at = watch.view.time
-        tracks = joined(examiner.strands)
+        tracks = joined(examiner.followed.strands)
         contacts = [
             contact
             for track in tracks
@@ -123,7 +125,9 @@ class Hands:
         landings = [self._landing(contact, watch) for contact in contacts]
         if gone := [track for track in tracks if (track.ended_at or now) < now - KEPT_S]:
             self._past += [landing for landing in landings if landing.contact.track in gone]
-            examiner.strands = [each for each in examiner.strands if not any(each in t.strands for t in gone)]
+            examiner.followed.strands = [
+                each for each in examiner.followed.strands if not any(each in t.strands for t in gone)
+            ]
         self._present = [landing for landing in landings if landing.contact.track not in gone]
 
     def _landing(self, contact: Contact, watch: HandWatch) -> Landing:
@@ -132,7 +136,7 @@ class Hands:
         above = [
             (other, leans) for other in self._notes.values() for each, leans in other.beneath if each is notes
         ]
-        crossed_at = min((other.cover.time - _SHARP_S for other, _ in above), default=math.inf)
+        crossed_at = min((other.cover.time - _ARRIVING_S for other, _ in above), default=math.inf)
         pinned = any(sum(leans) > 0 for _, leans in above) or any(
             sum(leans) < 0 for _, leans in notes.beneath
         )
@@ -141,8 +145,8 @@ class Hands:
 
 
 def _overlap(watch: HandWatch, earlier: Contact, later: Contact) -> overlaps.Leans | None:
-    time = min(later.landed_at + _SHARP_S, earlier.still_at, later.still_at)
-    if earlier.track is later.track or time < later.landed_at:
+    time = later.stay[1].time
+    if earlier.track is later.track or earlier.still_at < time:
         return None
     view = watch.nearest(time).view
     return overlaps.leans(view, earlier.hand_at(view.time), later.hand_at(view.time))

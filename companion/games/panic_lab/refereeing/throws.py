@@ -30,6 +30,9 @@ _SEARCH_FOR_ALL_S = (
     1.1  # dice that are all out of sight are mostly in a hand, and a late find is timed from kept views
 )
 _SEARCH_AGAIN_FOR_S = 8.0
+_SEARCHED_MM2_S = (
+    1_500_000  # a change of light looks like arrivals everywhere, which must not take all the time
+)
 _SEARCH_MARGIN_MM = 25
 _TIPPING_MM = 2 * DIE_MM  # a die that rolls over one edge lies within this of where it lay
 _IN_SIGHT_MM = 3 * DIE_MM  # a die at the edge of a searched box needs this much picture around it
@@ -86,7 +89,7 @@ class DiceWatcher:
         self._new: list[_Die] = []
         self._other_cubes_mm = itertools.cycle(CUBES_MM)
         self._arrived: list[list[float]] = []
-        self._searched_at = self._earlier_seen_at = self._now = watch.view.time
+        self._search_at = self._swept_at = self._earlier_seen_at = self._now = watch.view.time
         self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
         self._last_gap = (-math.inf, -math.inf)
         self._at_last_throw = watch.view.brightness
@@ -120,7 +123,9 @@ class DiceWatcher:
         elif not self._new and len(self.in_view) >= len(DICE):
             self._lacking_since = None
         if (box := self._where_to_search()) is not None:
-            self._searched_at = self._now
+            self._search_at = self._now + min(
+                np.prod(box[1] - box[0]) / _SEARCHED_MM2_S + _AT_REST_S, _SEARCH_AGAIN_S
+            )
             self._search(box, tiles_in_view, expected=bool(self.in_view) or box is not self._area)
         return self._throw() if self._new else None
 
@@ -166,13 +171,14 @@ class DiceWatcher:
     def _where_to_search(self) -> Floats | None:
         view, plane, since = self._watch.view, self._watch.overhead.plane, self._lacking_since
         arrived = self._arrivals.see(view.brightness, view.time, wanted=len(self.in_view) < len(DICE))
-        due_at = max(self._searched_at, since or 0) + (_SEARCH_AGAIN_S if self.in_view else _SEARCH_FOR_ALL_S)
+        due_at = max(self._swept_at, since or 0) + (_SEARCH_AGAIN_S if self.in_view else _SEARCH_FOR_ALL_S)
         if since is not None and due_at <= self._now < since + _SEARCH_AGAIN_FOR_S:
+            self._swept_at = self._now
             return self._area  # a die that touches an arm is not seen to arrive
         if len(arrived):
             places = plane.to_table(plane.to_picture(arrived), DIE_MM)
             self._arrived += places[((places > self._area[0]) & (places < self._area[1])).all(1)].tolist()
-        if not self._arrived or self._now < self._searched_at + _AT_REST_S:
+        if not self._arrived or self._now < self._search_at:
             return None
         places, self._arrived = np.array(self._arrived), []
         return np.array([places.min(0) - _SEARCH_MARGIN_MM, places.max(0) + _SEARCH_MARGIN_MM])

@@ -8,7 +8,7 @@ import numpy as np
 
 from calibration.plane import Floats
 from companion.vision.hands.cover import TOUCHED_SHARE, WHOLLY_SHARE
-from companion.vision.hands.examiner import Leftover
+from companion.vision.hands.leftovers import Leftover
 from ..rules.rounds import Unseen, Veil
 from ..rules.stories import STAY_S
 
@@ -92,12 +92,11 @@ def _on_tile(left: Leftover, tile: int, *, by_a_head: bool) -> Iterator[tuple[Ve
     hidden, unexplained = left.cover.hidden, left.hidden[tile]
     if hidden[tile] > WHOLLY_SHARE and unexplained < hidden[tile] / 2:
         yield Veil.PALM, _LIKELY
-    if by_a_head:  # no claim fits under its mere edge
-        yield from [(Veil.LARGE, _LIKELY)] * bool(unexplained > WHOLLY_SHARE * 2 / 3)
-        return
-    if left.unfound_arms[tile]:
+    if left.unfound_arms[tile] and not by_a_head:
         yield Veil.ARM, _LIKELY
-    if unexplained > TOUCHED_SHARE:
+    if by_a_head and unexplained > WHOLLY_SHARE * 2 / 3:  # no claim fits under its mere edge
+        yield Veil.LARGE, _LIKELY
+    if unexplained > TOUCHED_SHARE and not by_a_head:
         # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.
         alone = max(hidden[tile - 1], hidden[(tile + 1) % len(hidden)]) < TOUCHED_SHARE
         still = left.settled[tile] > max(TOUCHED_SHARE * (1 if alone else 2), unexplained / 2)

@@ -5,7 +5,7 @@ import pytest
 
 from companion.games.panic_lab.refereeing.veils import Veils
 from companion.games.panic_lab.rules.rounds import Veil
-from companion.vision.hands.examiner import Leftover
+from companion.vision.hands.leftovers import Leftover
 
 
 def on_first_tile(views):
