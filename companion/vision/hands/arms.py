@@ -13,12 +13,15 @@ _WAYS = np.exp(2j * np.pi * np.arange(48) / 48)
 _RADII_MM = np.arange(45, 170, 15)  # from the knuckles to the forearm of a hand whose fingers are on the spot
 _CHANGE = 16.0  # guessed, in levels: mostly of colour, since a shadow changes brightness alone
 _ARM_SHARE = 0.7  # guessed: along an arm, this share of the way has changed
+_WRIST_WAYS = 2  # a child's wrist is this many of the ways wide
 _HAND_WIDTH_MM = 110  # with the thumb out. A head is twice as wide
 
 
 class Surroundings(NamedTuple):
     ways: list[complex]
     """From the spot along each new thing that may be an arm and is no known hand, the plainest first."""
+    arms: list[complex]
+    """Those that are as wide as a wrist, and show for most of the way. The others may be slivers of anything."""
     changed: float
     """The share of all ways on which something unknown lies. An arm takes a sixth, and a head half."""
 
@@ -29,14 +32,16 @@ def surroundings(view: View, before: View, spot: complex, known: Sequence[Hand])
     changed = np.minimum(unlikeness(change, 0.75 * change[..., 1]) / _CHANGE, 1)
     shown = view.shows(places)
     for hand in known:
-        changed[in_line_with(hand, places)] = 0
-    shares = (changed * shown).sum(1) / np.maximum(shown.sum(1), 2)
+        shown &= ~in_line_with(hand, places)
+    shares = (changed * shown).sum(1) / np.maximum(shown.sum(1), len(_RADII_MM) / 3)
     shares = (shares + np.roll(shares, 1) + np.roll(shares, -1)) / 3
-    found = Surroundings([], float(np.mean(shares > _ARM_SHARE)))
+    found = Surroundings([], [], float(np.mean(shares > _ARM_SHARE)))
     while shares.max() > _ARM_SHARE:
         near = np.abs(np.angle(_WAYS / _WAYS[shares.argmax()])) < np.pi / 4
         arm = near & (shares > _ARM_SHARE)
         found.ways.append(complex(np.exp(1j * np.angle(_WAYS[arm] @ shares[arm]))))
+        if np.count_nonzero(arm & (shown.mean(1) > 0.6)) >= _WRIST_WAYS:
+            found.arms.append(found.ways[-1])
         shares[near] = 0
     return found
 

@@ -26,7 +26,7 @@ _REACH_MM = 100  # from a hand's middle to that of a piece that it touches
 UNDER_MM = 30  # a hand lies over a piece if a joint is this near to its middle
 _SAME_PALMS = 0.4  # two fits of one hand put its wrist and knuckles closer together than this
 # The palm network sees a little differently at each size and turn, so each further try takes another.
-_SEARCH_SIDES_MM = (440, 340j, -520, 380 * np.exp(-0.8j), 300 * np.exp(2.4j))
+_SEARCH_SIDES_MM = (440, 400j, -440, 360 * np.exp(-0.8j))
 _WELL_LIT = 230  # the level of white paper
 
 

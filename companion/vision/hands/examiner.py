@@ -98,15 +98,25 @@ class Examiner:
         """The palm network misses dark or covered hands, and the landmark network few that it is shown."""
         later, spot = self.watch.nearest(kept.time + WINDOW_S), self.watch.pieces[piece]
         now, then = self._around(kept, piece), self._around(later, piece)
-        staying = [way for way in then.ways if any(abs(way - other) < _SAME_WAY for other in now.ways)]
+        staying = [way for way in then.ways if _has(now, way)]
+        offsets_s = _SEARCHES_AT_S[1:] if landing else (WINDOW_S,)
         for way in staying[:2] if landing or then.changed < _HEAD_SHARE else ():
-            for each in (kept, later):
+            for each in (kept, *(self.watch.nearest(kept.time + offset_s) for offset_s in offsets_s)):
                 if hand := hand_along(each.view, spot, way, self.followed.placed_at(each.time)):
                     self.followed.start(each, hand)
                     break
             else:
-                if then.changed < _HEAD_SHARE and (landing or len(then.ways) == 1):
-                    self._leftovers.unfound.append(Arm(kept.time, later.time, piece, spot + way * _SERVED_MM))
+                if way in then.arms and then.changed < _HEAD_SHARE and (landing or len(then.ways) == 1):
+                    since = self._came_at(kept, piece, way)
+                    self._leftovers.unfound.append(Arm(since, later.time, piece, spot + way * _SERVED_MM))
+
+    def _came_at(self, kept: Kept, piece: int, way: complex) -> float:
+        """When an arm that shows in a view was first there."""
+        for earlier in reversed(self.watch.between(kept.time - WINDOW_S, kept.time)):
+            if not _has(self._around(earlier, piece), way):
+                break
+            kept = earlier
+        return kept.time
 
     def _around(self, kept: Kept, piece: int) -> Surroundings:
         before = self.watch.nearest(float(kept.cover.bare_at[piece]) - 2 * WINDOW_S)
@@ -126,3 +136,7 @@ class Examiner:
 
     def _near(self, piece: int) -> Flags:
         return np.asarray(np.abs(self.watch.pieces - self.watch.pieces[piece]) < _SERVED_MM)
+
+
+def _has(around: Surroundings, way: complex) -> bool:
+    return any(abs(way - other) < _SAME_WAY for other in around.ways)

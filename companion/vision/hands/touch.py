@@ -22,7 +22,7 @@ _PAT_SIGN = 2.5
 _HELD_SCALE = ((0.5, 1.4), (0.0, 1.5))  # in seconds: who claims keeps their hand there until the verdict
 _WITHDRAWN_SIGN = -0.8
 _PINNED_SIGN = 2.5
-_CAME_DOWN_LATER_SIGN = -1.5
+_CAME_DOWN_LATER_SCALE = ((0.15, 0.3), (-5.5, -2.5))  # by the seconds before it did: a mere pause is no touch
 
 
 class Signs(NamedTuple):
@@ -61,7 +61,8 @@ def signs(contact: Contact, crossed_at: float, *, pinned: bool) -> Signs:
         patting,
         held,
         _PINNED_SIGN * pinned,
-        _CAME_DOWN_LATER_SIGN * contact.moves_again,
+        float(np.interp(contact.stay[-1].time - contact.landed_at, *_CAME_DOWN_LATER_SCALE))
+        * contact.moves_again,
     )
 
 

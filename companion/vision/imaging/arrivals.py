@@ -31,7 +31,7 @@ class Arrivals:
             return np.empty((0, 2))
         before, self._last, self._time = self._last, brightness, time
         still = cv2.blur(self._differs(brightness, before), (3, 3)) < 255 / 4  # one or two pixels are noise
-        just_still = still & (self._still_for == 0)
+        just_still = still & (self._still_for < 1.5 * step_s)
         self._still_for += step_s
         self._still_for *= still
         places = self._loose(brightness, just_still) if wanted else []

@@ -139,7 +139,10 @@ class DiceWatcher:
         if not self.in_view and box is self._area:  # other dice may have taken their place
             cubes_mm.add(next(self._other_cubes_mm))
         for face in find_dice_in(pyramid, plane, box, taken, cubes_mm, expected=expected):
-            self._add(_Die(face, self._watch))
+            if (die := _Die(face, self._watch)).rested_at < self._now:
+                self._add(die)
+            else:  # it may be rolling still
+                self._arrived.append(die.place.tolist())
 
     def _look_again(self, tiles_in_view: Floats) -> None:
         """The overhead view is too coarse to show that a die has tipped onto a similar face."""
@@ -222,10 +225,10 @@ class DiceWatcher:
         ]
         all_seen = thrown | {die_of(die.face) for die in others} == DICE.keys()
         if all_seen and all(die.seen_at == self._now for die in new) and self._now - rested_at >= _AT_REST_S:
-            self._lacking_since = None
+            self._lacking_since, self._at_last_throw = None, self._watch.view.brightness
         elif self._now - max(die.rested_at for die in new) < _WAIT_FOR_ALL_S:
             return None
-        self._new, self._at_last_throw = [], self._watch.view.brightness
+        self._new = []
         whole = len(thrown) >= WHOLE_THROW_DICE
         if not whole and all(die.nudged for die in new):
             return None

@@ -44,7 +44,7 @@ def _fit_to_a_claim(unseen: Unseen, round_: Round, first: Stop | None) -> float:
     if first and unseen.until >= first.moving_at:  # that hand may lie on another
         blind = unseen.veil in (Veil.LOST, Veil.BLUR)
         ahead_s = (first.landed_at if blind else first.moving_at) - since
-        if ahead_s <= (-2 * _ARRIVING_S if unseen.veil is Veil.ARM else 0):
+        if ahead_s <= (-_ARRIVING_S / 2 if unseen.veil is Veil.ARM else 0):
             return 0
         return 1 if ahead_s > _ARRIVING_S or unseen.veil is Veil.ARM else _LESS_LIKELY
     if min(unseen.until, round_.ended_at) - since < (_VISIT_S if unseen.veil in _TROUBLES else STAY_S):

@@ -6,7 +6,7 @@ from .reasons import Testimony, Witness
 from .rounds import Round, Stop
 
 MIN_LEAD_S = 0.045  # guessed: two hands' ways of slowing down, and a rolling shutter, differ by up to a frame
-_CLEAR_LEAN = 2.5  # log-odds that the witnesses need between them. Measured: see `scripts/benchmark piles`
+_CLEAR_LEAN = 2.0  # log-odds that the witnesses need between them. Measured: see `scripts/benchmark piles`
 _SPEAKS = 0.5  # guessed: a witness that leans less than this has seen nothing worth a word
 _MOST_REST_LEAN = 4.0  # guessed: a hand may have waited in the air, so no gap in time settles a pile alone
 
