@@ -11,8 +11,11 @@ from companion.vision.hands.views import View
 
 _WAYS = np.exp(2j * np.pi * np.arange(48) / 48)
 _RADII_MM = np.arange(45, 170, 15)  # from the knuckles to the forearm of a hand whose fingers are on the spot
-_CHANGE = 16.0  # guessed, in levels: mostly of colour, since a shadow changes brightness alone
+_CHANGE = 16.0  # guessed, in levels: mostly of colour, since a shadow only darkens
 _ARM_SHARE = 0.7  # guessed: along an arm, this share of the way has changed
+_SHADOW_ANGLE = (
+    0.9  # guessed, in radians: what lies closer beside a known arm may be its sleeve or its shadow
+)
 _WRIST_WAYS = 2  # a child's wrist is this many of the ways wide
 _HAND_WIDTH_MM = 110  # with the thumb out. A head is twice as wide
 
@@ -26,10 +29,13 @@ class Surroundings(NamedTuple):
     """The share of all ways on which something unknown lies. An arm takes a sixth, and a head half."""
 
 
-def surroundings(view: View, before: View, spot: complex, known: Sequence[Hand]) -> Surroundings:
+def surroundings(view: View, befores: Sequence[View], spot: complex, known: Sequence[Hand]) -> Surroundings:
+    """Only what differs from all `befores` is new, since one of them may show a hand that has gone."""
     places = spot + _WAYS[:, None] * _RADII_MM
-    change = colour_levels(view, places) - colour_levels(before, places)
-    changed = np.minimum(unlikeness(change, 0.75 * change[..., 1]) / _CHANGE, 1)
+    change = colour_levels(view, places) - np.array([colour_levels(before, places) for before in befores])
+    green = change[..., 1]
+    shade = np.where(green < 0, 0.9, 0.6).astype(np.float32) * green
+    changed = np.minimum(np.min([*map(unlikeness, change, shade)], 0) / _CHANGE, 1)
     shown = view.shows(places)
     for hand in known:
         shown &= ~in_line_with(hand, places)
@@ -40,7 +46,8 @@ def surroundings(view: View, before: View, spot: complex, known: Sequence[Hand])
         near = np.abs(np.angle(_WAYS / _WAYS[shares.argmax()])) < np.pi / 4
         arm = near & (shares > _ARM_SHARE)
         found.ways.append(complex(np.exp(1j * np.angle(_WAYS[arm] @ shares[arm]))))
-        if np.count_nonzero(arm & (shown.mean(1) > 0.6)) >= _WRIST_WAYS:
+        alone = all(abs(np.angle(found.ways[-1] / -hand.palm)) > _SHADOW_ANGLE for hand in known)
+        if alone and np.count_nonzero(arm & (shown.mean(1) > 0.6)) >= _WRIST_WAYS:
             found.arms.append(found.ways[-1])
         shares[near] = 0
     return found

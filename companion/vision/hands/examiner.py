@@ -119,10 +119,9 @@ class Examiner:
         return kept.time
 
     def _around(self, kept: Kept, piece: int) -> Surroundings:
-        before = self.watch.nearest(float(kept.cover.bare_at[piece]) - 2 * WINDOW_S)
-        return surroundings(
-            kept.view, before.view, self.watch.pieces[piece], self.followed.hands_at(kept.time)
-        )
+        bare_at = float(kept.cover.bare_at[piece])
+        befores = [self.watch.nearest(bare_at - windows * WINDOW_S).view for windows in (1.2, 3)]
+        return surroundings(kept.view, befores, self.watch.pieces[piece], self.followed.hands_at(kept.time))
 
     def _affords(self, kept: Kept, piece: int, *, urgent: bool) -> bool:
         place = self.watch.pieces[piece]

@@ -12,7 +12,7 @@ from companion.simulation.camera import Camera, Light
 from companion.simulation.people import Arm, Body
 from companion.simulation.scene import Scene, photograph
 from companion.vision.hands import mediapipe
-from companion.vision.hands.arms import unknown_arms
+from companion.vision.hands.arms import surroundings
 from companion.vision.hands.detection import DIGITS, find_hands
 from companion.vision.hands.imprints import Imprint
 from companion.vision.hands.overlaps import leans
@@ -73,8 +73,8 @@ def test_arms_are_counted_but_for_those_that_are_known():
         Arm(Appearance.numbered(n), (0, 0), shoulder) for n, shoulder in enumerate([(800, 0), (-400, 700)])
     ]
     (known,) = find_hands(view_of(arms[0]), MIDDLE)
-    assert len(unknown_arms(view_of(*arms), view_of(), 0j, [])) == 2
-    (way,) = unknown_arms(view_of(*arms), view_of(), 0j, [known])
+    assert len(surroundings(view_of(*arms), [view_of()], 0j, []).arms) == 2
+    (way,) = surroundings(view_of(*arms), [view_of()], 0j, [known]).arms
     assert abs(np.angle(way / (-400 + 700j), deg=True)) < 25
 
 

@@ -22,7 +22,7 @@ from .faces import cuff_catalogue
 _BODY_BEYOND_RING_MM = 350  # this allows for the table's edge and half a body
 # An arm usually comes from outside its shoulder, so the body is on the thumb's side. Or it comes straight on.
 _ASIDE_HOURS, _ASIDE_SHARE = 0.8, 0.7
-_PLAIN_THUMB_PALMS = 0.6  # a fit with a narrower hand may have its thumb on the wrong side
+_PLAIN_THUMB_PALMS = 0.5  # a fit with a narrower hand may have its thumb on the wrong side
 _STRAIGHT_WIDER = 1.3  # an arm that comes straight on may come from either shoulder
 _SPREAD_HOURS = 0.28  # the place from which a player's hand sets out varies by this much
 _HOURS_A_MM = 0.0007  # wrists and elbows bend, so a hand's line strays by this for each mm
@@ -59,8 +59,8 @@ def bearing_of(hand: Hand, approach: Sequence[Sighting], tiles: Places) -> Beari
     """From the way that the hand points, here and where it set out."""
     here, lever_mm = _line_back(hand.knuckles, -hand.palm, tiles, _BODY_BEYOND_RING_MM)
     here_spread = np.hypot(_SPREAD_HOURS, lever_mm * _HOURS_A_MM)
-    fits = [seen.hand.thumb_palms for seen in approach[:-1] if seen.fitted][-5:]
-    side = 0.5 + 0.47 * float(np.clip(np.mean([hand.thumb_palms] * 2 + fits) / _PLAIN_THUMB_PALMS, -1, 1))
+    fits = [seen.hand.thumb_palms for seen in approach if seen.fitted]
+    side = 0.5 + 0.47 * float(np.clip(np.median([hand.thumb_palms] * 2 + fits) / _PLAIN_THUMB_PALMS, -1, 1))
     if (start := _start_of(hand, approach, tiles)) is None:
         return Bearing(here, float(here_spread), side)
     there, there_spread = start

@@ -118,11 +118,14 @@ class RingFollower:
         # One that was pushed too far to be matched in its place looks hidden for good.
         lasting = differing & (now - cover.bare_at > _IDLE_S / (2 if urgent else 1))
         idle = now - self._read_at > _IDLE_S and not busy
-        warp, middles = self.framing.warp if self.framing else np.eye(3), self._corners.mean(1)
-        drifted = np.abs(mapped(warp, middles) - self._read_middles).max() > _DRIFT_SIDES * _side_px(
-            self._corners
+        return (urgent or idle) and bool(
+            lasting.any() or not self._scores.all() or (idle and self._has_drifted())
         )
-        return (urgent or idle) and bool(lasting.any() or not self._scores.all() or (idle and drifted))
+
+    def _has_drifted(self) -> bool:
+        """Since the last reading."""
+        middles = mapped(self.framing.warp if self.framing else np.eye(3), self._corners.mean(1))
+        return bool(np.abs(middles - self._read_middles).max() > _DRIFT_SIDES * _side_px(self._corners))
 
     def _take_whole_tiles(self, watch: HandWatch, indices: Sequence[int]) -> dict[int, Face]:
         """Finds tiles in their places, and learns the looks of those that match as well as they ever did."""
@@ -154,8 +157,14 @@ class RingFollower:
         before, framing, middles = self.ring, self.framing, self._corners.mean(1)
         now, plane = _turned_like(before, reading.ring), reading.tiles.plane
         self.rearranged = bool(before) and now is None
+        # A plane that is fitted to few tiles may differ, though the camera has not moved.
+        stayed = (
+            framing
+            and self.in_sight
+            and (not self._has_drifted() or framing.has_viewpoint_of(plane, middles))
+        )
         self._read_middles = np.array([place.at for place in now or reading.ring])
-        if now and framing and self.watch and self.in_sight and framing.has_viewpoint_of(plane, middles):
+        if now and framing and self.watch and stayed:
             steady_now = replace(framing, warp=np.asarray(np.linalg.inv(framing.warp), np.float64)).ring(now)
             if not _shifted(self._corners, np.array([place.corners for place in steady_now])):
                 # Where a hidden tile lay is better than a guess at it.

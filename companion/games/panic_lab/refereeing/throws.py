@@ -91,6 +91,7 @@ class DiceWatcher:
         self._arrived: list[list[float]] = []
         self._search_at = self._swept_at = self._earlier_seen_at = self._now = watch.view.time
         self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
+        self._all_known = len(lying) >= len(DICE)
         self._last_gap = (-math.inf, -math.inf)
         self._at_last_throw = watch.view.brightness
 
@@ -120,7 +121,7 @@ class DiceWatcher:
         if self._dice and not self.in_view and self._lacking_since is None:
             # They are in a hand, and may land where they are not seen to arrive.
             self._lacking_since = self._now
-        elif not self._new and len(self.in_view) >= len(DICE):
+        elif not self._new and len(self.in_view) >= (1 if self._all_known else len(DICE)):
             self._lacking_since = None
         if (box := self._where_to_search()) is not None:
             self._search_at = self._now + min(
@@ -228,7 +229,7 @@ class DiceWatcher:
             self._lacking_since, self._at_last_throw = None, self._watch.view.brightness
         elif self._now - max(die.rested_at for die in new) < _WAIT_FOR_ALL_S:
             return None
-        self._new = []
+        self._new, self._all_known = [], self._lacking_since is None
         whole = len(thrown) >= WHOLE_THROW_DICE
         if not whole and all(die.nudged for die in new):
             return None

@@ -14,8 +14,7 @@ TRACING_S = 0.7  # a pointing finger that goes on to the next tile within this i
 ROUND_TAIL_S = 1.5  # from the first right claim to the end of the round
 TICK_S = 1e-3  # timestamps are rounded to this in some containers
 
-# Guessed. Players come down on the answer several times as often as on the tile beside it, and wait over it
-# a little more often.
+# Guessed. Players go for the answer several times as often as for the tile beside it.
 _ANSWER_ODDS = 4.0
 _BOTH_HANDS_ODDS = 0.1  # guessed: two hands that are down at once are seldom one player's
 _MOST_STORIES = 400  # the likeliest are kept, which bounds the work in a crowd
@@ -94,6 +93,9 @@ def _readings(stop: Stop, round_: Round, answer: int | None) -> list[tuple[StopR
     long, readings = chance_stayed(stop, round_.rolled_at), []
     for tile, tile_chance in _or_none(stop.tiles, stop.tile_chances):
         meant = _ANSWER_ODDS if tile is not None and tile == answer else 1
+        waited = (
+            1 if stop.left_by is None else meant
+        )  # who waits over the answer does not do so until the end
         claimable = tile is not None and (tile == answer or round_.ring[tile].tile in (*AMOEBAS, *ROOMS))
         readings += [
             (
@@ -101,7 +103,7 @@ def _readings(stop: Stop, round_: Round, answer: int | None) -> list[tuple[StopR
                 tile_chance * player_chance * down_chance * stay_chance,
             )
             for player, player_chance in _or_none(stop.players, stop.player_chances)
-            for down, down_chance in ((True, meant * stop.down), (False, meant**0.5 * (1 - stop.down)))
+            for down, down_chance in ((True, meant * stop.down), (False, waited * (1 - stop.down)))
             for stayed, stay_chance in ((True, long * claimable), (False, 1 - long * claimable))
         ]
     total = sum(chance for _, chance in readings)

@@ -14,8 +14,12 @@ def on_first_tile(views):
     for number, (shares, unexplained) in enumerate(views):
         hidden = np.array([shares.get(tile, 0) for tile in range(25)], float)
         cover = SimpleNamespace(time=number / 30, hidden=hidden, blur_px=0)
-        veils.see(Leftover(cover, hidden * unexplained, hidden * unexplained, np.zeros(25, bool)), 62)
-    return [(unseen.veil, unseen.chance > 0.1) for unseen in veils if unseen.tiles == (0,)]
+        veils.see(Leftover(cover, hidden * unexplained, hidden * unexplained, *np.zeros((2, 25), bool)))
+    return [
+        (unseen.veil, unseen.chance > 0.1)
+        for unseen in veils
+        if unseen.tiles == (0,) and unseen.veil != "palm"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -27,7 +31,7 @@ def on_first_tile(views):
     ],
 )
 def test_a_still_thing_is_sized_by_the_stretch_of_ring_that_it_mostly_hides(shares, veil):
-    assert on_first_tile([({0: shares[0]}, 1)] * 3 + [(shares, 1)] * 12) == [(veil, True)]
+    assert on_first_tile([({0: 0.2}, 1)] * (veil != Veil.FINGER) + [(shares, 1)] * 12) == [(veil, True)]
 
 
 def test_a_later_hand_does_not_excuse_what_lay_there_before_it():
