@@ -6,7 +6,7 @@ from .reasons import Testimony, Witness
 from .rounds import Round, Stop
 
 MIN_LEAD_S = 0.045  # guessed: two hands' ways of slowing down, and a rolling shutter, differ by up to a frame
-_CLEAR_LEAN = 2.0  # log-odds that the witnesses need between them. Measured: see `scripts/benchmark piles`
+CLEAR_LEAN = 2.0  # log-odds that the witnesses need between them. Measured: see `scripts/benchmark piles`
 _SPEAKS = 0.5  # guessed: a witness that leans less than this has seen nothing worth a word
 _MOST_REST_LEAN = 4.0  # guessed: a hand may have waited in the air, so no gap in time settles a pile alone
 
@@ -37,7 +37,7 @@ def precedence(round_: Round, one: Stop, other: Stop, head_start_s: float) -> Pr
         return Precedence((rest,), timed=leads >= 1, under=False)
     pixel_lean = sum(testimony.lean for testimony in pixels)
     agreeing = sum(testimony.lean > _SPEAKS for testimony in (rest, *pixels))
-    clear = rest.lean + pixel_lean >= _CLEAR_LEAN and (agreeing > 1 or pixel_lean > -_SPEAKS)
+    clear = rest.lean + pixel_lean >= CLEAR_LEAN and (agreeing > 1 or pixel_lean > -_SPEAKS)
     return Precedence((rest, *pixels), timed=clear and leads >= 1, under=clear and pixel_lean > _SPEAKS)
 
 
