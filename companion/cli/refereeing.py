@@ -10,8 +10,6 @@ from rich.table import Table
 from rich.text import Text
 
 from calibration.lens import Lens
-from companion.games.panic_lab.drawing.evidence import save_evidence
-from companion.games.panic_lab.records.filmed import save_summary
 from companion.games.panic_lab.refereeing.whole_video import RefereedVideo, referee_frames
 from companion.games.panic_lab.rules.rounds import Seat
 from companion.games.panic_lab.rules.score import champion
@@ -36,6 +34,10 @@ def referee_video(
             trust_clock=video.speed is not None,
         )
         if out and match.rounds:
+            # Not at the top: they take longer to load than a round to referee.
+            from companion.games.panic_lab.drawing.evidence import save_evidence
+            from companion.games.panic_lab.records.filmed import save_summary
+
             progress.update(progress.add_task("Saving the evidence"), total=None)
             save_evidence(video.frames(), video.size[0], match, out)
             save_summary(match, video.size, out)

@@ -61,7 +61,9 @@ def pile(photos: list[Path], tops: list[Path], tones: tuple[str, str], rng: rand
     top = cv2.resize(load_picture(rng.choice(tops)), (SIDE_PX, SIDE_PX), interpolation=cv2.INTER_AREA)
     first = rng.uniform(0, 360)
     layers = [
-        cut_out(load_picture(rng.choice(photos)), TINTS[tone], degrees, complex(rng.gauss(0, 7), rng.gauss(0, 7)))
+        cut_out(
+            load_picture(rng.choice(photos)), TINTS[tone], degrees, complex(rng.gauss(0, 7), rng.gauss(0, 7))
+        )
         for tone, degrees in zip(tones, (first, first + rng.uniform(40, 320)), strict=True)
     ]
     lower, upper = (fitted(filmed(top, [layer], rng)) for layer in layers)
@@ -75,7 +77,11 @@ def main() -> None:
     parser.add_argument("--piles", type=int, default=48, help="for each order of skin tones")
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
-    photos, tops, rng = picture_files([options.hands]), picture_files([options.tops]), random.Random(options.seed)
+    photos, tops, rng = (
+        picture_files([options.hands]),
+        picture_files([options.tops]),
+        random.Random(options.seed),
+    )
     print("Right / wrong. The rest could not tell.")
     for tones in product(TINTS, repeat=2):
         piles = [said for _ in range(options.piles) if (said := pile(photos, tops, tones, rng))]

@@ -40,6 +40,8 @@ class Cover:
     """Something new has just come to rest on it."""
     bare_at: Floats
     """When it last showed whole."""
+    stirred_at: Floats
+    """When something last moved on it, or it showed whole."""
     blur_px: float
     """How much more blurred the view is than when the pieces' looks were learned."""
 
@@ -65,7 +67,7 @@ class CoverWatch:
         """Where each piece is sampled, in the view from above."""
         self._looks = self.on_pieces(view.brightness)
         self._still_for = np.zeros(self._looks.shape, np.float32)
-        self._stirred = np.ones(len(pieces), bool)
+        self._stirred, self._stirred_at = np.ones(len(pieces), bool), self._bare_at
         self._bare = np.zeros((len(_BLURS_PX), *self._looks.shape), np.float32)
         """Each piece's detail, at each blur."""
         self._energy = np.zeros(self._bare.shape[:2], np.float32)
@@ -94,10 +96,14 @@ class CoverWatch:
         settled = hidden & ((self._still_for > _STILL_S) | (step_s > 1.5 * _STILL_S))
         bare, at_rest, stirred = share(hidden) < TOUCHED_SHARE, share(settled), share(hidden & moved)
         self._bare_at = np.where(bare, view.time, self._bare_at)
-        self._stirred |= bare | (stirred > 2 * TOUCHED_SHARE)
+        moving = bare | (stirred > 2 * TOUCHED_SHARE)
+        self._stirred, self._stirred_at = (
+            self._stirred | moving,
+            np.where(moving, view.time, self._stirred_at),
+        )
         moments = self._stirred & (at_rest > TOUCHED_SHARE) & (stirred < at_rest / 2)
         self._stirred &= ~moments
-        return Cover(view.time, hidden, settled, moments, self._bare_at, _BLURS_PX[blur])
+        return Cover(view.time, hidden, settled, moments, self._bare_at, self._stirred_at, _BLURS_PX[blur])
 
     def on_pieces(self, plane: cv2.typing.MatLike) -> Levels:
         samples = cv2.remap(plane, self.grids.reshape(-1, _SAMPLES, 2), None, cv2.INTER_LINEAR)

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import cv2
 import numpy as np
+from numpy.typing import ArrayLike
 
 from companion.media.frame import Pixels
 from companion.vision.hands.detection import DIGITS, KNUCKLES, Hand
@@ -79,7 +80,7 @@ def levels_of(colours: Pixels) -> Levels:
     return np.asarray(cv2.LUT(colours, _LEVELS))
 
 
-def colour_levels(view: View, places: Places) -> Levels:
+def colour_levels(view: View, places: ArrayLike) -> Levels:
     """At rows of places."""
     return levels_of(view.colours_at(view.pixels_at(places).astype(np.complex64)))
 

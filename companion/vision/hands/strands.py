@@ -112,6 +112,10 @@ class Pursuit:
             way = self._velocity * elapsed_s
             reach_mm = min(_REACH_MM[0] + abs(way) / 4 + _ACCELERATION_MM_S2 * elapsed_s**2 / 2, _REACH_MM[1])
             return self._imprint.search(view, self._shift + 0.8 * way, reach_mm)
+        if self.rests:  # it has mostly not moved at all, which two small steps show
+            here = self._imprint.near(view, self._shift, 0.5)
+            if here.misfit < PLAIN_MISFIT and abs(here.shift - self._shift) < 0.7:
+                return here
         here = self._imprint.near(view, self._shift)
         if here.misfit < PLAIN_MISFIT and abs(here.shift - self._shift) < 3:
             return here

@@ -15,12 +15,12 @@ _PRIOR = 0.6  # with no sign either way, a hand is not down surely enough to pay
 _DRIFT_SCALE = ((2.5, 6, 12, 20), (3.4, 0, -1.8, -3.6))  # in mm a second
 _SETTLING_S = 0.04  # a stay begins with the end of a slide, and ends with the start of leaving
 _FULL_SAY_S = 0.18  # steadiness that was watched for less says less
-_DESCENT_SCALE = ((-0.01, 0.09), (-0.6, 0.8))  # a hand that comes down from its reach shrinks by about 8%
+_DESCENT_SCALE = ((-0.01, 0.09), (-0.3, 0.8))  # a hand that comes down from its reach shrinks by about 8%
 _FALL_S = (0.07, 0.22)  # before its landing, a hand is then still high
 _PAT_MM = 4.0  # a hand that goes so far and is back where it was has the table as its floor
 _PAT_SIGN = 2.5
 _HELD_SCALE = ((0.5, 1.4), (0.0, 1.3))  # in seconds: who claims keeps their hand there until the verdict
-_WITHDRAWN_SIGN = -0.9
+_WITHDRAWN_SIGN = -0.8
 _PINNED_SIGN = 2.5
 _CAME_DOWN_LATER_SCALE = ((0.15, 0.3), (-5.5, -2.5))  # by the seconds before it did: a mere pause is no touch
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from calibration.plane import Floats
 from companion.media.frame import Pixels
 from companion.vision.imaging import masks
-from companion.vision.imaging.levels import MIN_CHANGE, Levels, detail_of, noise_in
+from companion.vision.imaging.levels import Levels, detail_of, noise_in
 from companion.vision.imaging.overhead import Overhead
 
 _EVERY_S = (
@@ -16,6 +16,7 @@ _EVERY_S = (
 _SCENERY_S = 0.6  # guessed: what has been still for this long is what later things are told from
 _RESTING_SHARE = 0.8  # guessed: this share of a loose thing's box must be still; the rest may be shadow
 _LOOSE_PX = (30, 6000)  # areas of the view, from half a die to a sheet of paper
+_PRINT_LEVELS = 18  # measured on simulated dice: their print has more detail than this, and skin has less
 _BAND_PROBES = 30  # a row or a column is probed this often, mostly where nothing moves
 
 
@@ -23,6 +24,8 @@ class Arrivals:
     def __init__(self, overhead: Overhead, brightness: Levels, time: float) -> None:
         self._overhead, self._last, self._time = overhead, brightness, time
         self._scenery = brightness.copy()
+        self.familiar = brightness
+        """What looks as it does in this view has only been uncovered again."""
         self._still_for = np.full(brightness.shape, _SCENERY_S, np.float32)
 
     def see(self, brightness: Levels, time: float, *, wanted: bool) -> Floats:
@@ -51,14 +54,14 @@ class Arrivals:
         places: list[Floats] = []
         if np.count_nonzero(just_still) < _LOOSE_PX[0] / 2:
             return places
-        news = self._differs(brightness, self._scenery)
+        news = self._differs(brightness, self._scenery) & self._differs(brightness, self.familiar)
         for outline in masks.parts(masks.grown(news, 1)):
             if not _LOOSE_PX[0] < cv2.contourArea(outline) < _LOOSE_PX[1]:
                 continue
             x, y, width, height = cv2.boundingRect(outline)
             box = np.s_[y : y + height, x : x + width]
             arrived = (news[box] > 0) & just_still[box]
-            printed = arrived & (np.abs(detail_of(brightness[box])) > 2 * MIN_CHANGE)
+            printed = arrived & (np.abs(detail_of(brightness[box])) > _PRINT_LEVELS)
             at_rest = (self._still_for[box] > 0).mean() > _RESTING_SHARE
             if at_rest and np.count_nonzero(printed) >= _LOOSE_PX[0] / 3:
                 places.append(self._overhead.to_table(outline[:, 0]))

@@ -58,7 +58,7 @@ class RingFollower:
         self._corners: Floats = np.empty((0, 4, 2))
         self._scores: Floats = np.empty(0)
         self._read_middles: Floats = np.empty((0, 2))
-        self._read_at = self._checked_at = self._seen_at = -np.inf
+        self._read_at = self._checked_at = self._busy_at = self._seen_at = -np.inf
 
     @property
     def turned_hours(self) -> float:
@@ -73,6 +73,7 @@ class RingFollower:
             self._seen_at = min(self._seen_at, frame.frozen_since)
             if self.watch:
                 self.watch.unsee(frame.frozen_since)
+        self._busy_at = frame.time if busy else self._busy_at
         self.rearranged, unseen_since = False, max(0.0, self._seen_at)
         pause = _READ_EVERY_S if self.reading and self.reading.tiles else _LOOK_FOR_A_GAME_EVERY_S
         steady = self._steadied(frame)
@@ -96,7 +97,7 @@ class RingFollower:
         throw = self.dice.see(self._corners[self.watch.cover.hidden < TOUCHED_SHARE], self.unseen_since)
         # At a throw, the round must start from the ring as it lies now.
         due = throw or frame.time - self._checked_at >= (_IDLE_S if busy else _READ_EVERY_S)
-        if may_read or (due and self._ring_has_changed(self.watch, urgent=bool(throw), busy=busy)):
+        if may_read or (due and self._ring_has_changed(self.watch, urgent=bool(throw))):
             return self._read(frame) or throw
         return throw
 
@@ -107,7 +108,7 @@ class RingFollower:
             self.framing = replace(self.framing, warp=self._steadier.warp)
         return True
 
-    def _ring_has_changed(self, watch: HandWatch, *, urgent: bool, busy: bool) -> bool:
+    def _ring_has_changed(self, watch: HandWatch, *, urgent: bool) -> bool:
         """A tile that differs and is still may have been nudged or swapped, and not hidden."""
         now = self._checked_at = watch.view.time
         cover = watch.cover
@@ -116,11 +117,10 @@ class RingFollower:
         if any(face.name != self.ring[index].tile for index, face in faces.items()):
             return True
         # One that was pushed too far to be matched in its place looks hidden for good.
-        lasting = differing & (now - cover.bare_at > _IDLE_S / (2 if urgent else 1))
-        idle = now - self._read_at > _IDLE_S and not busy
-        return (urgent or idle) and bool(
-            lasting.any() or not self._scores.all() or (idle and self._has_drifted())
-        )
+        lasting = differing & (now - cover.stirred_at > _IDLE_S / (2 if urgent else 1))
+        unread = (lasting | (self._scores == 0)) & (cover.stirred_at >= self._read_at)
+        idle = now - max(self._read_at, self._busy_at) > _IDLE_S
+        return (urgent or idle) and bool(unread.any() or (idle and self._has_drifted()))
 
     def _has_drifted(self) -> bool:
         """Since the last reading."""

@@ -20,6 +20,7 @@ from .hands import Hands
 from .throws import Throw
 
 _SHORTEST_STEP_S = 0.019  # of 60 frames a second, every other one is enough to time a landing
+_IDLE_STEP_S = 0.06  # between rounds there is only a throw to look out for
 _SHORTEST_HUNT_S = 0.8  # guessed: dice that lay for less, with no claim, were only on their way
 _QUICKEST_CHASE_S = (
     0.4  # guessed: a hand that lands sooner after a die has turned over was on its way already
@@ -86,7 +87,7 @@ class Referee:
     @property
     def hands(self) -> Hands | None:
         """Those of the open round."""
-        return self._hunt and self._hunt.hands
+        return self._hunt.hands if self._hunt else None
 
     @property
     def turned_hours(self) -> float:
@@ -99,7 +100,9 @@ class Referee:
         return [seat.name for seat in self.seats or self.strangers]
 
     def see(self, frame: Frame) -> list[Rolled | Round]:
-        if 0 < frame.time - self._now < _SHORTEST_STEP_S and frame.frozen_since is None and not frame.overrun:
+        between_rounds = not self._hunt and self.follower.dice and self.follower.dice.lie_still
+        step_s = _IDLE_STEP_S if between_rounds else _SHORTEST_STEP_S
+        if 0 < frame.time - self._now < step_s and frame.frozen_since is None and not frame.overrun:
             return []
         follower, hunt, self._now = self.follower, self._hunt, frame.time
         self._overrun_at = frame.time if frame.overrun else self._overrun_at

@@ -26,9 +26,8 @@ _AT_REST_S = 0.1
 _LOOK_AGAIN_S = (0.06, 0.2, 0.5)  # a die may still tip over, so it is read again after these delays
 _WAIT_FOR_ALL_S = 1.0  # after this, dice that are still not seen are taken to be hidden or lost
 _SEARCH_AGAIN_S = 0.4
-_SEARCH_FOR_ALL_S = (
-    1.1  # dice that are all out of sight are mostly in a hand, and a late find is timed from kept views
-)
+# Dice that are all out of sight are mostly in a hand, and a late find is timed from the kept views.
+_SEARCH_FOR_ALL_S = 1.0
 _SEARCH_AGAIN_FOR_S = 8.0
 _SEARCHED_MM2_S = (
     1_500_000  # a change of light looks like arrivals everywhere, which must not take all the time
@@ -93,7 +92,6 @@ class DiceWatcher:
         self._lacking_since: float | None = self._now if 0 < len(lying) < len(DICE) else None
         self._all_known = len(lying) >= len(DICE)
         self._last_gap = (-math.inf, -math.inf)
-        self._at_last_throw = watch.view.brightness
 
     @property
     def known(self) -> list[Face]:
@@ -103,6 +101,11 @@ class DiceWatcher:
     def cubes_mm(self) -> set[float]:
         """The sizes of the dice so far."""
         return {die.cube_mm for die in self._dice}
+
+    @property
+    def lie_still(self) -> bool:
+        """No throw is under way."""
+        return self._lacking_since is None and not self._new
 
     @property
     def in_view(self) -> list[Face]:
@@ -175,7 +178,8 @@ class DiceWatcher:
     def _where_to_search(self) -> Floats | None:
         view, plane, since = self._watch.view, self._watch.overhead.plane, self._lacking_since
         arrived = self._arrivals.see(view.brightness, view.time, wanted=len(self.in_view) < len(DICE))
-        due_at = max(self._swept_at, since or 0) + (_SEARCH_AGAIN_S if self.in_view else _SEARCH_FOR_ALL_S)
+        wait_s = _SEARCH_AGAIN_S if self.in_view else _SEARCH_FOR_ALL_S
+        due_at = max(self._swept_at, (since or 0) + (0 if self.in_view else wait_s)) + wait_s
         if since is not None and due_at <= self._now < since + _SEARCH_AGAIN_FOR_S:
             self._swept_at = self._now
             return self._area  # a die that touches an arm is not seen to arrive
@@ -190,7 +194,7 @@ class DiceWatcher:
     def _add(self, die: _Die) -> None:
         alike = [old for old in self._dice if die_of(old.face) == die_of(die.face)]
         elsewhere = alike and all(math.dist(old.place, die.place) > _SAME_PLACE_MM for old in alike)
-        if elsewhere and die.lies_in(self._at_last_throw):  # a spare, which an arm has only passed over
+        if elsewhere and die.lies_in(self._arrivals.familiar):  # a spare, which an arm has only passed over
             die.rested_at = -math.inf
             self._dice.append(die)
             return
@@ -226,7 +230,7 @@ class DiceWatcher:
         ]
         all_seen = thrown | {die_of(die.face) for die in others} == DICE.keys()
         if all_seen and all(die.seen_at == self._now for die in new) and self._now - rested_at >= _AT_REST_S:
-            self._lacking_since, self._at_last_throw = None, self._watch.view.brightness
+            self._lacking_since, self._arrivals.familiar = None, self._watch.view.brightness
         elif self._now - max(die.rested_at for die in new) < _WAIT_FOR_ALL_S:
             return None
         self._new, self._all_known = [], self._lacking_since is None

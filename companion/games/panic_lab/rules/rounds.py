@@ -6,9 +6,10 @@ from typing import Any
 
 from pydantic import model_validator
 
-from companion.media.frame import Point
 from .chase import Chase, Roll
 from .reasons import Doubt, Ground, Testimony, Trouble, Why
+
+Point = tuple[float, float]
 
 SURE = 0.9  # the chance that a ruling needs: a wrong one is taken to be nine times as bad as none
 
