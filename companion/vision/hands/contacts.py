@@ -38,6 +38,12 @@ class Contact:
     moves_again: bool = False
     """It drops to another place close by, which is a contact too. So this may have been a wait in the air."""
 
+    @property
+    def last_in_flight(self) -> Hand | None:
+        """Its last fit before it came to rest, moved there. Its fingers may have shown then, and not since."""
+        fits = [seen for seen in self.approach if seen.fitted and seen.time > self.landed_at - SPELL_S / 2]
+        return fits[-1].hand.moved(self.stay[1].travel - fits[-1].travel) if fits else None
+
     def hand_at(self, time: float) -> Hand:
         """`hand`, moved as the track had moved by then."""
         fitted = next(seen for seen in self.stay if seen.hand is self.hand)

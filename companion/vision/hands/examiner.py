@@ -83,7 +83,9 @@ class Examiner:
                     left.hidden[self._near(piece)].max() > TOUCHED_SHARE or self._around(kept, piece).ways
                 )
             else:
-                wanted = left.hidden[piece] > TOUCHED_SHARE and not (attempt and left.by_an_arm[piece])
+                wanted = left.hidden[piece] > TOUCHED_SHARE and not (
+                    attempt and left.by_an_arm[piece] and not urgent
+                )
             if wanted and self._affords(kept, piece, urgent=urgent and (landing or not attempt)):
                 self._searched.append((kept.time, self.watch.pieces[piece]))
                 spots = self.watch.pieces[self._near(piece) & (moment.cover.hidden > TOUCHED_SHARE)]
@@ -91,7 +93,7 @@ class Examiner:
                 for hand in find_hands(kept.view, spots, self.followed.placed_at(kept.time), attempt):
                     self.followed.start(kept, hand)
         left = self._leftovers.of(moment)
-        if landing or (left.settled[piece] > TOUCHED_SHARE and not left.by_an_arm[piece]):
+        if landing or (left.settled[piece] > TOUCHED_SHARE and (urgent or not left.by_an_arm[piece])):
             self._count_arms(moment, piece, landing=landing)
 
     def _count_arms(self, kept: Kept, piece: int, *, landing: bool) -> None:

@@ -43,6 +43,29 @@ def beyond_mm(place: complex, pieces: Places) -> float:
     return float(abs(offset) - ((pieces - pieces.mean()) * np.exp(-1j * np.angle(offset))).real.max())
 
 
+def heading_for(track: Track, others: Sequence[Track], pieces: Places) -> NDArray[np.bool_]:
+    """If a hand was lost as it flew fingers first, and was not found again: the pieces that it may have landed on."""
+    last, way = track.sightings[-1], _velocity(track.sightings[-2:])
+    lost = track.ended_at is not None and abs(way) > RESTING_MM_S and (way / last.hand.palm).real > 0
+    if not lost or beyond_mm(last.hand.knuckles, pieces) > AWAY_MM:
+        return np.zeros(len(pieces), bool)
+    reach_mm = abs(way) * COAST_S / 2 + last.hand.size_mm
+
+    def is_ahead(places: Places) -> NDArray[np.bool_]:
+        along = (places - last.hand.knuckles) / way * abs(way)
+        return np.asarray(
+            (along.real > 0) & (along.real < reach_mm) & (np.abs(along.imag) < last.hand.size_mm)
+        )
+
+    found_again = any(
+        abs(first.time - last.time) < 2 * COAST_S
+        and abs(cmath.phase(first.hand.palm / last.hand.palm)) < 2 * SAME_HEADING
+        for other in others
+        if other is not track and is_ahead((first := other.sightings[0]).hand.joints).any()
+    )
+    return is_ahead(pieces) & (not found_again)
+
+
 def joined(strands: Sequence[Track]) -> list[Track]:
     costs = {pair: _cost(*pair) for pair in permutations(strands, 2)}
     following: dict[Track, Track] = {}

@@ -3,22 +3,22 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from itertools import combinations
+from itertools import chain, combinations
 
 from companion.vision.hands import overlaps
 from companion.vision.hands.contacts import Contact, contacts_of
 from companion.vision.hands.cover import Cover
 from companion.vision.hands.detection import Hand, pieces_under
 from companion.vision.hands.examiner import WINDOW_S, Examiner
-from companion.vision.hands.tracks import joined
+from companion.vision.hands.tracks import COAST_S, Track, heading_for, joined
 from companion.vision.hands.watch import KEPT_S, HandWatch
 from ..reading.seating import cuff_on
 from ..rules.reasons import Testimony, Witness
-from ..rules.rounds import Overlap, Round, Seat
+from ..rules.rounds import Overlap, Round, Seat, Unseen
 from ..rules.stories import STAY_S
 from .framing import Framing
 from .stops import Landing, stop_of
-from .veils import Veils
+from .veils import Veils, under_cover
 
 _NOTED_EVERY_S = 0.2  # tracks are joined afresh each time, which is too slow for every frame
 _ARRIVING_S = 0.12  # guessed: so long before it rests, a hand is already over the one beneath
@@ -47,6 +47,8 @@ class Hands:
         self._past: list[Landing] = []
         """Of hands that have gone."""
         self._present: list[Landing] = []
+        self._vanished: dict[Hand, list[Unseen]] = {}
+        """By its last sighting, where each hand that was lost in flight may lie."""
 
     @property
     def busy(self) -> bool:
@@ -94,7 +96,8 @@ class Hands:
             for earlier, leans in notes.beneath
             if id(notes) in places and id(earlier) in places
         ]
-        unseen = [each for each in self.veils if each.until > round_.rolled_at and each.since < until]
+        veils = chain(self.veils, *self._vanished.values())
+        unseen = [each for each in veils if each.until > round_.rolled_at and each.since < until]
         unseen = [each for each in unseen if each.tiles[-1] < len(round_.ring)]
         return replace(round_, stops=tuple(stops.values()), overlaps=tuple(piles), unseen=tuple(unseen))
 
@@ -122,6 +125,7 @@ class Hands:
         for earlier, later in combinations(contacts, 2):
             if (earlier in fresh or later in fresh) and (leans := _overlap(watch, earlier, later)):
                 self._notes[later.hand].beneath.append((self._notes[earlier.hand], leans))
+        self._note_vanished(tracks, watch, now - wait_s)
         landings = [self._landing(contact, watch) for contact in contacts]
         if gone := [track for track in tracks if (track.ended_at or now) < now - KEPT_S]:
             self._past += [landing for landing in landings if landing.contact.track in gone]
@@ -129,6 +133,14 @@ class Hands:
                 each for each in examiner.followed.strands if not any(each in t.strands for t in gone)
             ]
         self._present = [landing for landing in landings if landing.contact.track not in gone]
+
+    def _note_vanished(self, tracks: Sequence[Track], watch: HandWatch, until: float) -> None:
+        for track in tracks:
+            last = track.sightings[-1]
+            if last.hand not in self._vanished and last.time + COAST_S < until - WINDOW_S:
+                ahead = heading_for(track, tracks, watch.pieces)
+                covers = [kept.cover for kept in watch.between(last.time + COAST_S, math.inf)]
+                self._vanished[last.hand] = under_cover(ahead, covers, last.time)
 
     def _landing(self, contact: Contact, watch: HandWatch) -> Landing:
         notes = self._notes[contact.hand]

@@ -18,7 +18,7 @@ from companion.vision.hands.touch import chance_down
 from companion.vision.hands.views import Places, as_points
 from ..reading.aiming import aim_of, chance_pointing, tile_chances
 from ..reading.seating import Bearing, bearing_of, owner_chances
-from ..rules.rounds import Seat, Stop
+from ..rules.rounds import SURE, Seat, Stop
 from ..rules.stories import TRACING_S
 from .framing import Framing
 
@@ -48,7 +48,11 @@ class Landing:
     def on_tiles(self) -> Floats:
         """The chance of each. A fingertip that is as grey as the art beneath it hides half of the usual."""
         size_mm, touched = self.framing.size.tile_mm, np.minimum(2 * self.cover.hidden / TOUCHED_SHARE, 1)
-        return tile_chances(self.contact.hand, self.framing.plane, self.tiles, size_mm, self.layer) * touched
+        hands = [self.contact.hand, self.contact.last_in_flight if self.pinned else None]
+        chances = [
+            tile_chances(hand, self.framing.plane, self.tiles, size_mm, self.layer) for hand in hands if hand
+        ]
+        return np.asarray((chances[0] if chances[0].sum() > SURE else max(chances, key=np.sum)) * touched)
 
     @cached_property
     def down(self) -> float:

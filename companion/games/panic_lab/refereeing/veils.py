@@ -1,13 +1,13 @@
 """When each tile was hidden by something that no followed hand explains, and the chance that it was a hand."""
 
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from calibration.plane import Floats
-from companion.vision.hands.cover import TOUCHED_SHARE, WHOLLY_SHARE
+from companion.vision.hands.cover import TOUCHED_SHARE, WHOLLY_SHARE, Cover, Flags
 from companion.vision.hands.leftovers import Leftover
 from ..rules.rounds import Unseen, Veil
 from ..rules.stories import STAY_S
@@ -86,6 +86,14 @@ class Veils:
         yield from self._past
         for spell in self._open.values():
             yield from spell
+
+
+def under_cover(tiles: Flags, covers: Sequence[Cover], since: float) -> list[Unseen]:
+    """A hand was lost on its way to some tiles. It may lie on any of them that stayed out of sight."""
+    hidden = tiles & np.all([cover.hidden > WHOLLY_SHARE / 2 for cover in covers], 0)
+    return [
+        Unseen((tile,), since, covers[-1].time, Veil.ARM, _LIKELY) for tile in np.flatnonzero(hidden).tolist()
+    ]
 
 
 def _on_tile(left: Leftover, tile: int, *, by_a_head: bool) -> Iterator[tuple[Veil, float]]:

@@ -57,7 +57,9 @@ def unseen_payer(round_: Round, answer: int | None) -> Doubt | None:
     """Something like a hand that lay on a wrong tile for as long as a claim takes."""
     claimed = {stop.tiles[0] for stop in round_.stops}
     for unseen in (
-        each for each in round_.unseen if each.veil in (Veil.FINGER, Veil.ARM) and each.chance > 1 - SURE
+        each
+        for each in round_.unseen
+        if each.veil in (Veil.FINGER, Veil.SMALL, Veil.ARM) and each.chance > 1 - SURE
     ):
         (place,) = unseen.tiles
         wrong = round_.ring[place].tile in (*AMOEBAS, *ROOMS) and place != answer and place not in claimed
