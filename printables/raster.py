@@ -2,6 +2,7 @@
 
 import json
 import threading
+from contextlib import closing
 from dataclasses import dataclass
 from io import BytesIO
 from pathlib import Path
@@ -21,9 +22,12 @@ def render_page(pdf: Path | bytes, page: int, px_per_mm: float, *, transparent: 
     """`page` counts from 1. The picture is RGB, or RGBA if transparent."""
     with _ONE_AT_A_TIME, pypdfium2.PdfDocument(pdf) as document:
         background = (255, 255, 255, 0 if transparent else 255)
-        bitmap = document[page - 1].render(scale=px_per_mm / mm, fill_color=background)
-        picture: Image = bitmap.to_pil().convert("RGBA" if transparent else "RGB")
-        bitmap.close()
+        # Left to the garbage collector, these would be closed by any thread, and outside the lock.
+        with (
+            closing(document[page - 1]) as sheet,
+            closing(sheet.render(scale=px_per_mm / mm, fill_color=background)) as bitmap,
+        ):
+            picture: Image = bitmap.to_pil().convert("RGBA" if transparent else "RGB")
     return picture
 
 

@@ -1,4 +1,4 @@
-"""Gets what the tests need beside Python's packages: a browser, libzbar and the hand models.
+"""Gets what the tests need beside Python's packages: a browser, libzbar, fonts and the hand models.
 
 python -m scripts.prepare_tests
 """
@@ -20,9 +20,12 @@ BROWSERS = (
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
 )
+_SIGNS = "李ل🦊"  # the tests give players such names
+_DEBIAN_FONTS = "fontconfig fonts-droid-fallback fonts-dejavu-core fonts-noto-color-emoji"
+_FEDORA_FONTS = "fontconfig google-droid-sans-fonts dejavu-sans-fonts google-noto-color-emoji-fonts"
 PACKAGES = {
-    "apt-get": {"Chromium": "chromium-headless-shell", "libzbar": "libzbar0"},
-    "dnf": {"Chromium": "chromium", "libzbar": "zbar"},
+    "apt-get": {"Chromium": "chromium-headless-shell", "libzbar": "libzbar0", "fonts": _DEBIAN_FONTS},
+    "dnf": {"Chromium": "chromium", "libzbar": "zbar", "fonts": _FEDORA_FONTS},
     "brew": {"Chromium": "google-chrome", "libzbar": "zbar"},
 }
 
@@ -36,8 +39,15 @@ def has_libzbar() -> bool:
     return succeeds(sys.executable, "-c", "import pyzbar.pyzbar", quietly=True)
 
 
+def has_fonts() -> bool:
+    """macOS and Windows come with them."""
+    patterns = (f":charset={ord(sign):x}" for sign in _SIGNS)
+    return sys.platform != "linux" or all(succeeds("fc-list", "--quiet", pattern) for pattern in patterns)
+
+
 def lacking() -> list[str]:
-    return [name for name, there in (("Chromium", find_browser()), ("libzbar", has_libzbar())) if not there]
+    needs = {"Chromium": find_browser(), "libzbar": has_libzbar(), "fonts": has_fonts()}
+    return [name for name, there in needs.items() if not there]
 
 
 def install(names: list[str]) -> None:
@@ -47,13 +57,14 @@ def install(names: list[str]) -> None:
         sys.exit(f"{needs} Install that, and try again. CHROMIUM may name a browser's path.")
     as_root = [] if manager == "brew" or os.geteuid() == 0 else ["sudo"]
     allowed = not as_root or succeeds("sudo", "-n", "true", quietly=True)
-    packages = [PACKAGES[manager][name] for name in names]
+    packages = [package for name in names for package in PACKAGES[manager][name].split()]
     if manager == "apt-get":
         if allowed:
             succeeds(*as_root, manager, "update", "-qq")
         if not succeeds("apt-cache", "show", shell := PACKAGES[manager]["Chromium"], quietly=True):
             packages = ["chromium" if package == shell else package for package in packages]  # Ubuntu
-    command = [*as_root, manager, "install", *([] if manager == "brew" else ["-y"]), *packages]
+    options = {"apt-get": ["-y", "--no-install-recommends"], "dnf": ["-y"], "brew": []}[manager]
+    command = [*as_root, manager, "install", *options, *packages]
     if not (allowed and succeeds(*command)) or lacking():
         sys.exit(f"{needs} Run this, and try again: {' '.join(command)}")
 

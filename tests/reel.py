@@ -9,7 +9,8 @@ from companion.media.cameras.source import Source
 class Reel(Source):
     """`play(frames)` returns once the feed has taken them all. None is dropped, even on a busy machine."""
 
-    kind, label, patient = "file", "a test reel", True
+    kind, label = "file", "a test reel"
+    patient = in_step = True
 
     def __init__(self):
         self._queue = queue.Queue()

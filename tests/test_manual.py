@@ -53,9 +53,9 @@ def test_the_demo_names_each_true_winner_and_leaves_its_evidence(demo):
     script = json.loads((folder / "demo/demo-script.json").read_text(encoding="utf-8"))["rounds"]
     assert re.findall(r"(\w+) wins\.", printed) == [round_["winner"] for round_ in script]
     assert "Wrong" in printed
-    races = [sorted(round_["landed_at"].values()) for round_ in (script[0], script[2])]
-    margins = [int(ms) / 1000 for ms in re.findall(r"landed (\d+)", printed)]
-    assert margins == pytest.approx([second - first for first, second in races], abs=0.04)
+    piles = [sorted(script[n]["landed_at"], key=script[n]["landed_at"].get) for n in (0, 2)]
+    assert [list(pair) for pair in re.findall(r"(\w+)'s fingers are under (\w+)'s", printed)] == piles
+    assert "true winner and payers in 4 of 4 rounds" in printed
     assert (folder / "demo/kit.pdf").read_bytes().startswith(b"%PDF")
     assert [load_picture(path).shape[1] for path in folder.glob("demo/verdicts/*-verdict.jpg")] == [1280] * 4
     assert len(list(folder.glob("demo/verdicts/*-finish.mp4"))) == 4
@@ -110,7 +110,7 @@ def test_the_python_example_runs_and_the_api_is_as_listed(demo):
     code = re.search(r"```python\n(.*?)```", page, re.DOTALL)[1]
     done = subprocess.run([sys.executable, "-c", code], cwd=demo[0], capture_output=True, encoding="utf-8")
     assert "Found: " in done.stdout
-    assert "Ana landed" in done.stdout
+    assert "Ana's fingers are under Bo's." in done.stdout
     for label, module in (("companion.api", api), ("panic_lab", panic_lab), ("terrorarium", terrorarium)):
         row = re.search(rf"^\| `{label}` \|(.*)$", page, re.MULTILINE)[1]
         assert sorted(re.findall(r"`(\w+)`", row)) == sorted(module.__all__)

@@ -6,7 +6,9 @@ from scripts import prepare_tests
 
 APT = """echo "apt-get $*" >> "$PATH/log"
 case "$*" in *chromium*) echo > "$PATH/chromium"; /bin/chmod +x "$PATH/chromium";; esac
-case "$*" in *libzbar0*) echo > "$PATH/libzbar";; esac"""
+case "$*" in *libzbar0*) echo > "$PATH/libzbar";; esac
+case "$*" in *fontconfig*) echo "#!/bin/sh" > "$PATH/fc-list"; /bin/chmod +x "$PATH/fc-list";; esac"""
+INSTALL = "apt-get install -y --no-install-recommends {} libzbar0 fontconfig fonts-droid-fallback"
 SUDO = {"none": None, "asks": "exit 1", "allows": '[ "$1" = -n ] || "$@"'}
 
 
@@ -25,6 +27,7 @@ def machine(monkeypatch, tmp_path):
         return tmp_path / "log"
 
     monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr(prepare_tests.sys, "platform", "linux")
     monkeypatch.delenv("CHROMIUM", raising=False)
     monkeypatch.setattr(prepare_tests, "BROWSERS", ["chromium"])
     monkeypatch.setattr(prepare_tests, "has_libzbar", (tmp_path / "libzbar").exists)
@@ -35,16 +38,18 @@ def machine(monkeypatch, tmp_path):
     ("user", "sudo", "has_shell", "browser"),
     [(0, "none", True, "chromium-headless-shell"), (1000, "allows", False, "chromium")],
 )
-def test_it_installs_the_browser_and_libzbar_where_it_may(machine, user, sudo, has_shell, browser):
+def test_it_installs_the_browser_libzbar_and_fonts_where_it_may(machine, user, sudo, has_shell, browser):
     log = machine(user, sudo, has_shell)
     prepare_tests.install(prepare_tests.lacking())
-    assert log.read_text().splitlines() == ["apt-get update -qq", f"apt-get install -y {browser} libzbar0"]
+    update, install = log.read_text().splitlines()
+    assert update == "apt-get update -qq"
+    assert install.startswith(INSTALL.format(browser))
     assert prepare_tests.lacking() == []
 
 
 @pytest.mark.parametrize("sudo", ["none", "asks"])
 def test_elsewhere_it_names_the_one_command(machine, sudo):
     log = machine(1000, sudo)
-    with pytest.raises(SystemExit, match=r": sudo apt-get install -y chromium-headless-shell libzbar0$"):
+    with pytest.raises(SystemExit, match=": sudo " + INSTALL.format("chromium-headless-shell")):
         prepare_tests.install(prepare_tests.lacking())
     assert not log.exists()

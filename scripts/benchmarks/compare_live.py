@@ -72,7 +72,7 @@ def played_live(video: Path, seats: Mapping[str, float], way: str, slow: float) 
         remote.start(seats, mode="quiet")  # the same rulings, in a game that no fifth token ends
         stack.enter_context(remote.states()).recv()
         running.table.feed.use(
-            SlowedStream(app.url, slow) if jpegs else Recording.of(video, patient=way == "in-step")
+            SlowedStream(app.url, slow) if jpegs else Recording.of(video, in_step=way == "in-step")
         )
         while running.table.feed.status.state not in ("ended", "lost"):
             time.sleep(0.2)

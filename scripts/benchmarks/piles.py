@@ -17,7 +17,7 @@ from calibration.plane import Plane
 from companion.games.panic_lab.rules.precedence import CLEAR_LEAN
 from companion.media.frame import Frame, Pixels
 from companion.media.pictures import load_picture, picture_files
-from companion.vision.hands.detection import DIGITS, Hand, find_hands
+from companion.vision.hands.detection import DIGITS, SEARCH_SIDES_MM, Hand, find_hands
 from companion.vision.hands.overlaps import Leans, leans
 from companion.vision.hands.views import View
 from companion.vision.imaging.overhead import Overhead
@@ -52,7 +52,7 @@ def filmed(top: Pixels, layers: list[Layer], rng: random.Random) -> View:
 
 
 def fitted(view: View) -> Hand | None:
-    hands = (hand for attempt in range(3) for hand in find_hands(view, np.array([0j]), (), attempt))
+    hands = (hand for side in SEARCH_SIDES_MM for hand in find_hands(view, np.array([0j]), (), side))
     return next((hand for hand in hands if np.abs(hand.joints[DIGITS]).min() < 40), None)
 
 

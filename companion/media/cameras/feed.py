@@ -163,8 +163,8 @@ class Feed:
                 )
             stop.wait(0.1)
         with self._turn:
-            room = 1 if source.patient else MAX_WAITING_BYTES // sum(plane.nbytes for plane in frame.planes)
-            if source.recorded:
+            room = 1 if source.in_step else MAX_WAITING_BYTES // sum(plane.nbytes for plane in frame.planes)
+            if source.patient:
                 self._turn.wait_for(lambda: stop.is_set() or len(self._waiting) < room)
             if stop.is_set() or (self._times and frame.time <= self._times[-1]):
                 return
@@ -200,4 +200,6 @@ def _as_taken(frame: Frame, offset: float) -> Frame:
     if scale < 1:
         planes = planes.resized(*(max(2, 2 * round(scale * side / 2)) for side in frame.size))
     frozen_since = None if frame.frozen_since is None else frame.frozen_since + offset
-    return Frame(planes, frame.time + offset, frozen_since)
+    taken = Frame(planes, frame.time + offset, frozen_since)
+    taken.overrun = frame.overrun
+    return taken

@@ -20,7 +20,6 @@ from companion.media.frame import Frame, Pixels
 _HEADER = struct.Struct(">d?I")  # seconds, whether it is a key frame, and the number of bytes that follow
 _LATE_S = 0.8  # for which a frame that has not come is waited for: Wi-Fi stalls for most of a second
 _NEXT_FRAME_S = 0.05  # a frame so soon after the last leaves no room for one between
-_BEHIND_S, _HALF_RATE_S = 1.5, 0.06  # a laptop that falls so far behind takes every second frame
 _MAX_WAITING = 150  # frames: five seconds, after which players have settled the round themselves
 _MAX_PIXELS = 4096 * 2304
 
@@ -78,14 +77,14 @@ class Phone(Source):
             self._arrival.notify()
 
     def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
-        decoder, shown_at = _Decoder(), -math.inf
+        decoder, overrun = _Decoder(), False
         while not stop.is_set() and (taken := self._next()):
             shot, broken = taken
-            picture = decoder.decode(shot, after_a_break=broken)
-            behind = self._newest - shot.taken_at > _BEHIND_S
-            if picture and not (behind and shot.taken_at - shown_at < _HALF_RATE_S):
-                shown_at = shot.taken_at
-                yield Frame(decoder.as_pixels(picture), shot.taken_at)
+            overrun |= broken
+            if picture := decoder.decode(shot, after_a_break=broken):
+                frame = Frame(decoder.as_pixels(picture), shot.taken_at)
+                frame.overrun, overrun = overrun, False
+                yield frame
         with self._arrival:
             self._passed_on = self._newest = -math.inf  # its clock may start again
         raise CameraLost(

@@ -13,22 +13,22 @@ _HELD_S = 0.5  # a frame that took this long to hand over was held, and the vide
 
 
 class Recording(Source):
-    """Plays at its own pace or, if `patient`, as fast as its frames are taken."""
+    """Plays at its own pace or, if `in_step`, as fast as its frames are taken."""
 
     kind = "file"
-    recorded = True
+    recorded = patient = True
 
-    def __init__(self, label: str, frames: Callable[[], Iterator[Frame]], *, patient: bool = False) -> None:
-        self.label, self._frames, self.patient = label, frames, patient
+    def __init__(self, label: str, frames: Callable[[], Iterator[Frame]], *, in_step: bool = False) -> None:
+        self.label, self._frames, self.in_step = label, frames, in_step
 
     @classmethod
-    def of(cls, path: Path, *, patient: bool = False) -> "Recording":
-        return cls(path.name, Video(path).frames, patient=patient)
+    def of(cls, path: Path, *, in_step: bool = False) -> "Recording":
+        return cls(path.name, Video(path).frames, in_step=in_step)
 
     def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:
         origin = None
         for frame in self._frames():
-            if stop.wait(0 if self.patient or origin is None else origin + frame.time - time.monotonic()):
+            if stop.wait(0 if self.in_step or origin is None else origin + frame.time - time.monotonic()):
                 return
             handed_at = time.monotonic()
             yield frame

@@ -19,7 +19,9 @@ class Source(ABC):
     recorded = False
     """It waits on its first frame until a game is being played, and it ends."""
     patient = False
-    """It waits for whoever takes its frames, so that none is dropped."""
+    """It waits when too many of its frames do, so that none is dropped."""
+    in_step = False
+    """It is patient, and stays one frame ahead of whoever takes them."""
 
     @abstractmethod
     def frames(self, stop: threading.Event) -> Generator[Frame, None, None]:

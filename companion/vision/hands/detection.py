@@ -25,8 +25,8 @@ _MIN_PRESENCE = 0.7
 _REACH_MM = 100  # from a hand's middle to that of a piece that it touches
 UNDER_MM = 30  # a hand lies over a piece if a joint is this near to its middle
 _SAME_PALMS = 0.4  # two fits of one hand put its wrist and knuckles closer together than this
-# The palm network sees a little differently at each size and turn, so each further try takes another.
-_SEARCH_SIDES_MM = (440, 400j, -440, 360 * np.exp(-0.8j))
+# The palm network sees differently at each size and turn. The last crop finds fists and hands that are cut off.
+SEARCH_SIDES_MM = (440, 400j, -440, 340j)
 _WELL_LIT = 230  # the level of white paper
 
 
@@ -77,10 +77,11 @@ def pieces_under(hand: Hand, pieces: Places, reach: float = 1) -> NDArray[np.boo
     return np.asarray(np.abs(pieces - parts[:, None]).min(0) < reach * UNDER_MM)
 
 
-def find_hands(view: View, spots: Places, known: Sequence[Hand] = (), attempt: int = 0) -> list[Hand]:
+def find_hands(
+    view: View, spots: Places, known: Sequence[Hand] = (), side: complex = SEARCH_SIDES_MM[0]
+) -> list[Hand]:
     """The hands that reach some spots, which lie close together, but for those that are known."""
-    centre, side = complex(spots.mean()), _SEARCH_SIDES_MM[attempt % len(_SEARCH_SIDES_MM)]
-    hands: list[Hand] = []
+    centre, hands = complex(spots.mean()), list[Hand]()
     for palm in find_palms(_exposed(view.crop(centre, side, PALM_CROP_PX)), _HOPEFUL):
         guess = _guess(centre + side * palm.wrist, centre + side * palm.knuckle, spots)
         if np.abs(spots - guess.knuckles - guess.palm / 3).min() < _REACH_MM:

@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.vision.hands.arms import Surroundings, surroundings
 from companion.vision.hands.cover import TOUCHED_SHARE, Flags
-from companion.vision.hands.detection import DIGITS, UNDER_MM, find_hands, hand_along
+from companion.vision.hands.detection import DIGITS, SEARCH_SIDES_MM, UNDER_MM, find_hands, hand_along
 from companion.vision.hands.followed import Followed
 from companion.vision.hands.leftovers import Arm, Leftover, Leftovers
 from companion.vision.hands.watch import HandWatch, Kept
@@ -90,7 +90,8 @@ class Examiner:
                 self._searched.append((kept.time, self.watch.pieces[piece]))
                 spots = self.watch.pieces[self._near(piece) & (moment.cover.hidden > TOUCHED_SHARE)]
                 spots = np.append(spots, self.watch.pieces[piece])
-                for hand in find_hands(kept.view, spots, self.followed.placed_at(kept.time), attempt):
+                known = self.followed.placed_at(kept.time)
+                for hand in find_hands(kept.view, spots, known, SEARCH_SIDES_MM[attempt]):
                     self.followed.start(kept, hand)
         left = self._leftovers.of(moment)
         if landing or (left.settled[piece] > TOUCHED_SHARE and (urgent or not left.by_an_arm[piece])):

@@ -25,7 +25,7 @@ def numbers(seen):
 class Camera(Recording):
     """It cannot wait, and falls silent after its frames."""
 
-    recorded = False
+    recorded = patient = False
 
     def frames(self, stop):
         yield from super().frames(stop)
@@ -73,7 +73,7 @@ def test_a_video_waits_for_the_game_and_then_keeps_its_own_pace(rig):
 def test_time_runs_on_through_a_change_of_camera_and_4k_is_shrunk(rig):
     for size in ((4, 4), (3840, 2160)):
         rig.ended.clear()
-        rig.feed.use(Recording("a video", frames(3, size=size), patient=True))
+        rig.feed.use(Recording("a video", frames(3, size=size), in_step=True))
         assert rig.ended.wait(60)
     assert numbers(rig.seen) == [0, 1, 2, 0, 1, 2]
     assert rig.seen[3].time - rig.seen[2].time >= 0.999

@@ -46,7 +46,14 @@ def test_a_batch_that_is_sent_again_after_a_stall_counts_once():
 def test_after_frames_were_dropped_nothing_shows_until_a_key_frame(monkeypatch):
     monkeypatch.setattr(phone, "_MAX_WAITING", 10)
     (source := Phone()).put(filmed(12), in_order=True)
-    assert numbers(taken(source, 7)) == list(range(5, 12))
+    frames = taken(source, 7)
+    assert numbers(frames) == list(range(5, 12))
+    assert [frame.overrun for frame in frames] == [True] + [False] * 6
+
+
+def test_a_slow_laptop_gets_every_frame_of_a_phone():
+    (source := Phone()).put(filmed(25, start_s=0) + filmed(25, start_s=2.5), in_order=True)
+    assert len({frame.time for frame in taken(source, 50)}) == 50
 
 
 def test_a_picture_that_shrank_for_the_wifi_keeps_its_size_and_one_that_turned_does_not():

@@ -13,7 +13,7 @@ from companion.simulation.people import Arm, Body
 from companion.simulation.scene import Scene, photograph
 from companion.vision.hands import mediapipe
 from companion.vision.hands.arms import surroundings
-from companion.vision.hands.detection import DIGITS, find_hands
+from companion.vision.hands.detection import DIGITS, SEARCH_SIDES_MM, find_hands
 from companion.vision.hands.imprints import Imprint
 from companion.vision.hands.overlaps import leans
 from companion.vision.hands.views import View
@@ -42,7 +42,7 @@ def test_a_hand_is_found_with_its_fingers_its_heading_and_its_side(number):
 def test_a_head_and_a_sleeve_are_no_hands():
     body = Body(Appearance.numbered(2), (0, 0, 330), (130, 0, 220), (500, 0))
     for view in (view_of(bodies=(body,)), view_of(Arm(Appearance(), (-380, 0), (700, 0)))):
-        assert not [hand for attempt in range(5) for hand in find_hands(view, MIDDLE, (), attempt)]
+        assert not [hand for side in SEARCH_SIDES_MM for hand in find_hands(view, MIDDLE, (), side)]
 
 
 def test_opencv_finds_the_same_hand_as_the_usual_runner(monkeypatch):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from companion.media.frame import Frame, Pixels, Point
-from companion.vision.hands.detection import Hand, find_hands, pieces_under
+from companion.vision.hands.detection import SEARCH_SIDES_MM, Hand, find_hands, pieces_under
 from companion.vision.hands.views import View, as_places, as_points
 from companion.vision.imaging.overhead import Overhead
 from companion.vision.imaging.pyramid import Pyramid
@@ -22,7 +22,7 @@ from .seating import bearing_of
 
 _MAX_HIDDEN = 10  # with more, the ring is out of view rather than under hands
 _VIEW_MARGIN_MM = 300
-_ATTEMPTS, _SERVED_MM = 2, 160
+_SERVED_MM = 160  # one search serves the tiles within this
 _TOUCHED_SCORE_DROP = 0.05  # a fingertip costs a tile about this much of its match
 
 
@@ -72,11 +72,11 @@ def hands_on_ring(
     box = [places.min(0) - _VIEW_MARGIN_MM, places.max(0) + _VIEW_MARGIN_MM]
     view = View.of(Frame(pixels, 0), Overhead(tiles.plane, box, (pixels.shape[1], pixels.shape[0])))
     spots, found = as_places(places), list[Hand]()
-    for attempt in range(_ATTEMPTS):
+    for side in SEARCH_SIDES_MM:
         waiting = ~clear
         while waiting.any():
             near = waiting & (np.abs(spots - spots[waiting.argmax()]) < _SERVED_MM)
-            found += find_hands(view, spots[near], found, attempt)
+            found += find_hands(view, spots[near], found, side)
             waiting &= ~near
     hands, under = [], set[int]()
     for hand in found:

@@ -1,7 +1,7 @@
 """When each tile was hidden by something that no followed hand explains, and the chance that it was a hand."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -61,7 +61,7 @@ class Veils:
             self.lose(len(cover.hidden), min(before, cover.time), cover.time, Veil.BLUR)
         bare = cover.hidden < TOUCHED_SHARE
         for tile in [tile for tile in self._open if bare[tile]]:
-            self._past += self._open.pop(tile)
+            self._past += _lasting(self._open.pop(tile))
         if bare.all():
             return
         large = _run_lengths(np.minimum(left.hidden / WHOLLY_SHARE, 1)) > _LARGE_TILES
@@ -72,8 +72,8 @@ class Veils:
                 veil: Unseen((tile,), cover.time, cover.time, veil, chance)
                 for veil, chance in _on_tile(left, tile, by_a_head=spell.by_a_head)
             }
-            self._past += spell.see(cover.time, veils, float(cover.hidden[tile]), float(left.hidden[tile]))
-        self._past = [each for each in self._past if each.until - each.since >= STAY_S or len(each.tiles) > 1]
+            gone = spell.see(cover.time, veils, float(cover.hidden[tile]), float(left.hidden[tile]))
+            self._past += _lasting(gone)
 
     def lose(self, count: int, since: float, until: float, veil: Veil = Veil.LOST) -> None:
         """No tile was seen. It goes on from any such time that it touches."""
@@ -94,6 +94,10 @@ def under_cover(tiles: Flags, covers: Sequence[Cover], since: float) -> list[Uns
     return [
         Unseen((tile,), since, covers[-1].time, Veil.ARM, _LIKELY) for tile in np.flatnonzero(hidden).tolist()
     ]
+
+
+def _lasting(veils: Iterable[Unseen]) -> list[Unseen]:
+    return [each for each in veils if each.until - each.since >= STAY_S]
 
 
 def _on_tile(left: Leftover, tile: int, *, by_a_head: bool) -> Iterator[tuple[Veil, float]]:

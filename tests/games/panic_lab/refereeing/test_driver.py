@@ -35,8 +35,8 @@ def from_the_file(frames):
     return [ruled.round for ruled in match.rounds]
 
 
-@pytest.mark.parametrize(("patient", "stall_s"), [(True, 0), (False, 1.5)])
-def test_the_pace_changes_nothing_in_a_round(frames, from_the_file, patient, stall_s):
+@pytest.mark.parametrize(("in_step", "stall_s"), [(True, 0), (False, 1.5)])
+def test_the_pace_changes_nothing_in_a_round(frames, from_the_file, in_step, stall_s):
     events, ended, rng = [], threading.Event(), random.Random(1)
     driver = Driver(Referee(SEATED), events.append)
 
@@ -45,7 +45,7 @@ def test_the_pace_changes_nothing_in_a_round(frames, from_the_file, patient, sta
         driver.see(frame)
 
     feed = Feed(see, lambda: (driver.close_round(), ended.set()), lambda: True)
-    feed.use(Recording("a game", lambda: iter(frames), patient=patient))
+    feed.use(Recording("a game", lambda: iter(frames), in_step=in_step))
     assert ended.wait(300)
     feed.close()
     assert [event for event in events if isinstance(event, Round)] == from_the_file

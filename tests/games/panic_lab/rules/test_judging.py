@@ -103,7 +103,7 @@ def test_a_doubt_voids_the_round_only_if_it_is_about_the_winner(doubtful, cause,
 
 
 def test_small_doubts_add_up():
-    hovers = [stop(name, ANSWER, 1 + number / 5, down=0.06) for number, name in enumerate(("Bo", "Cy"))]
+    hovers = [stop(name, ANSWER, at, stay=0.4, down=0.06) for name, at in (("Bo", 1), ("Cy", 1.2))]
     assert ruled(hovers[0], stop("Ana", ANSWER, 2)).winner == "Ana"
     assert ruled(*hovers, stop("Ana", ANSWER, 2)).verdict == "unclear"
 
@@ -145,8 +145,8 @@ def test_handicaps_outrank_the_pile_and_keep_the_round_open():
 
 def test_a_hand_that_may_not_have_been_found_makes_the_judge_less_sure():
     def verdict(down, unfound):
-        unseen = (Unseen((ANSWER,), 0.9, 2, Veil.SMALL, unfound),)
-        return ruled(stop("Ana", ANSWER, 1, down=down), unseen=unseen).verdict
+        unseen = (Unseen((ANSWER,), 0.8, 2, Veil.SMALL, unfound),)
+        return ruled(stop("Ana", ANSWER, 1, stay=1, down=down), unseen=unseen).verdict
 
     assert (verdict(0.94, 0), verdict(1, 0.06), verdict(0.94, 0.06)) == ("won", "won", "unclear")
 
@@ -157,11 +157,12 @@ def test_a_hand_that_may_not_have_been_found_makes_the_judge_less_sure():
         (Veil.LARGE, 0.5, 2.0, "won", "unclear"),
         (Veil.LARGE, 0.5, 0.9, "won", "no-claim"),
         (Veil.LARGE, 2.0, 3.0, "unclear", "unclear"),
-        (Veil.SMALL, 0.5, 0.9, "unclear", "unclear"),
+        (Veil.FINGER, 0.5, 0.9, "unclear", "unclear"),
+        (Veil.SMALL, 0.5, 0.9, "won", "unclear"),
         (Veil.SMALL, 3.1, 4.0, "won", "unclear"),
         (Veil.LOST, 0.5, 0.9, "won", "no-claim"),
         (Veil.LOST, 0.5, 2.0, "unclear", "unclear"),
-        (Veil.PALM, 2.9, 3.5, "unclear", "unclear"),
+        (Veil.PALM, 0.5, 2.0, "won", "unclear"),
         (Veil.BLUR, 0.5, 2.0, "unclear", "unclear"),
     ],
 )

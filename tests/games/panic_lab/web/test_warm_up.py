@@ -3,7 +3,6 @@
 import json
 import re
 import zipfile
-from dataclasses import replace
 
 import httpx
 import pytest
@@ -43,7 +42,7 @@ class Family:
         return ScriptedGame(self.table, SEATS, fps=self.fps)
 
     def film(self, frames):
-        frames = [replace(frame, time=self.now + frame.time) for frame in frames]
+        frames = [frame.at(self.now + frame.time) for frame in frames]
         self.now = frames[-1].time + 1 / self.fps
         self.reel.play(frames)
 

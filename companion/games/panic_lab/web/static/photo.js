@@ -7,7 +7,8 @@ import { dice, tileInWords } from "./pieces.js";
 
 function answer(table) {
   const chase = table.chase && chaseMarks(table);
-  const hands = table.hands.map(({ oclock, index, at }) => ({ player: `from ${oclock} o'clock`, right: chase && index === table.chase.index, at, outline: [] }));
+  const lookOf = (index) => (!chase ? "idle" : index === table.chase.index ? "right" : "wrong");
+  const hands = table.hands.map(({ oclock, index, at }) => ({ player: `from ${oclock} o'clock`, look: lookOf(index), at }));
   const picture = h(
     "div",
     { class: "picture", style: `--shape: ${table.size[0] / table.size[1]}; --tallest: 60dvh` },
