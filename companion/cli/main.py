@@ -46,8 +46,9 @@ app.command("replay-disputes")(disputes.replay_disputes)
 
 
 def main() -> None:
-    # Our matrices are too small to share out, and NumPy's idle threads would spin between them.
+    # Our matrices and crops are too small to share out, and the libraries' idle threads would spin between them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")  # or each try at an absent webcam prints a warning
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -110,7 +110,8 @@ class Video:
         with self._open() as container:
             decoder = self._stream(container).codec_context
             decoder.thread_type = "AUTO"
-            decoder.thread_count = min(os.cpu_count() or 1, _MAX_DECODER_THREADS)
+            # One core is left to whoever takes the frames.
+            decoder.thread_count = min(max((os.cpu_count() or 1) - 1, 1), _MAX_DECODER_THREADS)
             for picture, time in self._timed(container):
                 yield Frame(self._as_shown(picture, converter), time / self._slowed)
 

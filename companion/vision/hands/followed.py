@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from companion.vision.hands.contacts import SPELL_S
 from companion.vision.hands.cover import TOUCHED_SHARE
 from companion.vision.hands.detection import DIGITS, Hand, pieces_under
 from companion.vision.hands.imprints import skin_of
@@ -14,6 +15,7 @@ from companion.vision.hands.views import View
 from companion.vision.hands.watch import HandWatch, Kept
 
 _TRUST_S = 0.4  # guessed: a moving hand that matches badly is believed for this long without the network
+_FAR_STEP_S = 0.06  # long before its landing, a hand is followed only to its seat, for which this is enough
 _LONG_REST_VIEWS = 120  # of a longer rest only the ends are kept, which bounds the memory of a long hunt
 
 
@@ -71,9 +73,12 @@ class Followed:
 
     def _way_back(self, view: View, found: Sighting) -> list[Sighting]:
         """To where it waited, was lost, or is known already."""
-        pursuit, way = Pursuit(view, found), list[Sighting]()
+        pursuit, way, rested_at = Pursuit(view, found), list[Sighting](), found.time
         for kept in reversed(self.watch.between(-math.inf, found.time)[:-1]):
             others, last = self.placed_at(kept.time), pursuit.last
+            rested_at = last.time if pursuit.rests else rested_at
+            if rested_at - last.time > SPELL_S and last.time - kept.time < _FAR_STEP_S:
+                continue
             seen = pursuit.step(kept.view, others)
             if seen and any(map(seen.hand.is_same, others)):
                 break

@@ -80,6 +80,7 @@ class RingFollower:
         may_read = not steady and frame.time - self._read_at >= pause
         if (
             may_read
+            and self.ring
             and (guess := warp_onto(self.ring, ring_tiles(outlined_faces(Pyramid(frame.pixels))))) is not None
         ):
             steady = self._steadied(frame, guess)

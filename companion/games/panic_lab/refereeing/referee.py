@@ -100,8 +100,7 @@ class Referee:
         return [seat.name for seat in self.seats or self.strangers]
 
     def see(self, frame: Frame) -> list[Rolled | Round]:
-        between_rounds = not self._hunt and self.follower.dice and self.follower.dice.lie_still
-        step_s = _IDLE_STEP_S if between_rounds else _SHORTEST_STEP_S
+        step_s = _SHORTEST_STEP_S if self._hunt else _IDLE_STEP_S
         if 0 < frame.time - self._now < step_s and frame.frozen_since is None and not frame.overrun:
             return []
         follower, hunt, self._now = self.follower, self._hunt, frame.time

@@ -103,11 +103,6 @@ class DiceWatcher:
         return {die.cube_mm for die in self._dice}
 
     @property
-    def lie_still(self) -> bool:
-        """No throw is under way."""
-        return self._lacking_since is None and not self._new
-
-    @property
     def in_view(self) -> list[Face]:
         return [die.face for die in self._dice if die.seen_at == self._now]
 

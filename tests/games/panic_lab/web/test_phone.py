@@ -87,9 +87,8 @@ def test_a_camera_that_was_not_allowed_is_explained(running, launch):
 def test_a_round_gets_its_verdict_from_the_code_on_the_page_to_the_phones_frames(
     page, running, browser, pieces
 ):
-    game = new_game(pieces, seed=5, seats={"Ana": 9, "Bo": 3})
-    table = game.throw("Ana").table
-    game.land("Bo", table.answer, after=1.0)
+    game = new_game(pieces, seed=30, seats={"Ana": 9, "Bo": 1})
+    game.land("Bo", game.table.answer, after=0.8)
     game.wait(1.0)
     film = [(time, base64.b64encode(jpeg).decode()) for time, jpeg in as_jpegs(game.film.frames())]
     link = scan_the_code(page, running)
