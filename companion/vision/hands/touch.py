@@ -4,12 +4,14 @@ The signs are log-odds. Their sizes are guessed, and their scales were measured 
 """
 
 import math
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from companion.vision.hands.contacts import SPELL_S, Contact, course_of
 from companion.vision.hands.detection import Hand
+from companion.vision.hands.strands import speed
 
 _PRIOR = 0.6  # with no sign either way, a hand is not down surely enough to pay for it
 _DRIFT_SCALE = ((2.5, 6, 12, 20), (3.4, 0, -1.8, -3.6))  # in mm a second
@@ -17,6 +19,8 @@ _SETTLING_S = 0.04  # a stay begins with the end of a slide, and ends with the s
 _FULL_SAY_S = 0.18  # steadiness that was watched for less says less
 _DESCENT_SCALE = ((-0.01, 0.09), (-0.3, 0.8))  # a hand that comes down from its reach shrinks by about 8%
 _FALL_S = (0.07, 0.22)  # before its landing, a hand is then still high
+_BRAKING_S = 0.055  # so long before it rests, a hand that the table will stop is still fast
+_BRAKING_SCALE = ((250, 800), (-0.6, 0.9))  # in mm a second. Muscles can stop a hand sharply too
 _PAT_MM = 4.0  # a hand that goes so far and is back where it was has the table as its floor
 _PAT_SIGN = 2.5
 _HELD_SCALE = ((0.5, 1.4), (0.0, 1.3))  # in seconds: who claims keeps their hand there until the verdict
@@ -28,6 +32,7 @@ _CAME_DOWN_LATER_SCALE = ((0.15, 0.3), (-5.5, -2.5))  # by the seconds before it
 class Signs(NamedTuple):
     steadiness: float
     descent: float
+    braking: float
     patting: float
     held: float
     pinned: float
@@ -58,6 +63,7 @@ def signs(contact: Contact, crossed_at: float, *, pinned: bool) -> Signs:
     return Signs(
         steadiness,
         _descent(contact),
+        _braking(contact),
         patting,
         held,
         _PINNED_SIGN * pinned,
@@ -82,6 +88,14 @@ def _descent(contact: Contact) -> float:
         _size(seen.hand) for seen in contact.stay if seen.fitted and seen.time < contact.landed_at + SPELL_S
     ]
     return float(np.interp(np.median(high) / np.mean(low) - 1, *_DESCENT_SCALE)) if high and low else 0
+
+
+def _braking(contact: Contact) -> float:
+    steps = list(pairwise(contact.approach))
+    if len(steps) < 2:
+        return 0
+    times, speeds = [(a.time + b.time) / 2 for a, b in steps], [speed(*step) for step in steps]
+    return float(np.interp(np.interp(contact.landed_at - _BRAKING_S, times, speeds), *_BRAKING_SCALE))
 
 
 def _size(hand: Hand) -> float:

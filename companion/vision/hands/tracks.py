@@ -58,10 +58,10 @@ def heading_for(track: Track, others: Sequence[Track], pieces: Places) -> NDArra
         )
 
     found_again = any(
-        abs(first.time - last.time) < 2 * COAST_S
-        and abs(cmath.phase(first.hand.palm / last.hand.palm)) < 2 * SAME_HEADING
+        abs(cmath.phase(seen.hand.palm / last.hand.palm)) < SAME_HEADING and is_ahead(seen.hand.joints).any()
         for other in others
-        if other is not track and is_ahead((first := other.sightings[0]).hand.joints).any()
+        for seen in other.sightings
+        if 0 < seen.time - last.time < 2 * COAST_S
     )
     return is_ahead(pieces) & (not found_again)
 

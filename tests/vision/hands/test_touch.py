@@ -61,7 +61,7 @@ def test_a_restless_hand_has_stayed_from_its_first_touch(then):
     (contact,) = contacts(slap(then))
     assert contact.landed_at == pytest.approx(0.4, abs=0.07)
     assert (contact.still_at, contact.left_by) == (TIMES[-1], None)
-    assert chance_down(contact) > 0.6
+    assert chance_down(contact) > 0.75
 
 
 def test_a_hand_that_drifts_and_then_drops_lands_only_then():
