@@ -16,8 +16,8 @@ _ARM_SHARE = 0.7  # guessed: along an arm, this share of the way has changed
 _SHADOW_ANGLE = (
     0.9  # guessed, in radians: what lies closer beside a known arm may be its sleeve or its shadow
 )
-_WRIST_WAYS = 2  # a child's wrist is this many of the ways wide
-_HAND_WIDTH_MM = 110  # with the thumb out. A head is twice as wide
+_WRIST_WAYS = 2  # guessed: a child's wrist is this many of the ways wide
+_HAND_WIDTH_MM = 110  # guessed: with the thumb out. A head is twice as wide
 
 
 class Surroundings(NamedTuple):

@@ -12,10 +12,11 @@ from companion.vision.hands.strands import HALF_MISFIT, RESTING_MM_S, Sighting, 
 from companion.vision.hands.tracks import Track
 from companion.vision.hands.views import Places
 
-_STAY_MM = 32.0  # half of the way to the next piece
+_STAY_MM = 32.0  # guessed: half of the way to the next piece
 FLYING_MM_S = 450.0  # guessed: a slap that slides on the table is slower
-_SMOOTH_STEP_S = 0.05  # over a longer step between views, a hand's speed cannot be interpolated
-SPELL_S = 0.2  # a drift is measured over this, and the fits of the first such spell say how a hand lies
+_SMOOTH_STEP_S = 0.05  # guessed: over a longer step between views, a hand's speed cannot be interpolated
+# Guessed: a drift is measured over this, and the fits of the first such spell say how a hand lies.
+SPELL_S = 0.2
 _DROP_MM = 6.0  # guessed: a hand that comes down from a wait shifts by more than this within a spell
 
 

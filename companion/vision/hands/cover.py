@@ -21,7 +21,7 @@ _SAMPLES = 16  # along a piece's side, which is about one for each pixel of the 
 _LOST_DETAIL = 0.55  # measured on simulated shadows: they change less than this share of a print's contrast
 _STILL_S = 0.05  # guessed: a hand that is still slowing down seems to rest for less than this
 _BLURS_PX = (0.0, 0.5, 0.75, 1.1, 1.6)  # from a lens in focus to one that shows only outlines
-_PLAINEST = 6  # these pieces tell the focus and the exposure. Heads and arms seldom leave fewer bare
+_PLAINEST = 6  # guessed: these pieces tell the focus and the exposure. Heads and arms seldom leave fewer bare
 _NEAR, _AROUND = (  # as `m @ patch @ m.T`, the means over 3 and over 5 samples each way
     np.asarray(cv2.blur(np.eye(_SAMPLES, dtype=np.float32), (1, width)), np.float32) for width in (3, 5)
 )

@@ -17,11 +17,12 @@ DIGITS = np.arange(1, 21).reshape(5, 4)
 """The joints of the thumb and of each finger, from its root to its tip."""
 KNUCKLES = DIGITS[1:, 0]
 
+# All guessed, from the sizes of hands and from what the networks made of simulated ones.
 _PALM_MM = (42, 140)  # from wrist to knuckle: a small child's on the table, and a tall man's in the air
-_USUAL_PALM_MM = 76
+_USUAL_PALM_MM = 76  # between a child's and a grown-up's
 _CROP_PALMS = 3.1  # the side of the crop that the landmark network expects round a hand
 _HOPEFUL = 0.2  # a network's score that is worth a closer look
-_MIN_PRESENCE = 0.7
+_MIN_PRESENCE = 0.7  # a sleeve or a tile seldom gets a higher score
 _REACH_MM = 100  # from a hand's middle to that of a piece that it touches
 UNDER_MM = 30  # a hand lies over a piece if a joint is this near to its middle
 _SAME_PALMS = 0.4  # two fits of one hand put its wrist and knuckles closer together than this

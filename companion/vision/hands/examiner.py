@@ -14,14 +14,14 @@ from companion.vision.hands.followed import Followed
 from companion.vision.hands.leftovers import Arm, Leftover, Leftovers
 from companion.vision.hands.watch import HandWatch, Kept
 
-WINDOW_S = 0.25  # to each side of a moment
-# From a moment. A hand that another then covers shows best just before it, and a blurred one just after.
+WINDOW_S = 0.25  # guessed: to each side of a moment
+# Guessed, from a moment. A hand that another then covers shows best just before it, and a blurred one just after.
 _SEARCHES_AT_S = (0.0, -0.07, -0.14, 0.14)
-_SERVED_MM, _SERVED_S = 110, 0.05  # one search serves the pieces and the views within these
+_SERVED_MM, _SERVED_S = 110, 0.05  # guessed: one search serves the pieces and the views within these
 # A head that sways over the ring must not take all of the laptop's time. These are seconds of film, so that a slow
 # laptop does the very same. What has just landed on a bare piece is always searched for.
-_SEARCHES_A_SECOND = 3.0
-_SWEEP_S = 0.6  # what never comes to rest, or is never explained, is looked at this often
+_SEARCHES_A_SECOND = 3.0  # guessed
+_SWEEP_S = 0.6  # guessed: what never comes to rest, or is never explained, is looked at this often
 _HEAD_SHARE = 0.3  # guessed: with more than this of all ways round a piece taken, it lies under no mere arm
 _SAME_WAY = 0.3  # guessed, in radians
 
@@ -94,7 +94,8 @@ class Examiner:
                 for hand in find_hands(kept.view, spots, known, SEARCH_SIDES_MM[attempt]):
                     self.followed.start(kept, hand)
         left = self._leftovers.of(moment)
-        if landing or (left.settled[piece] > TOUCHED_SHARE and (urgent or not left.by_an_arm[piece])):
+        shares = left.hidden if urgent else left.settled * ~left.by_an_arm
+        if landing or shares[piece] > TOUCHED_SHARE:
             self._count_arms(moment, piece, landing=landing)
 
     def _count_arms(self, kept: Kept, piece: int, *, landing: bool) -> None:
@@ -102,8 +103,9 @@ class Examiner:
         later, spot = self.watch.nearest(kept.time + WINDOW_S), self.watch.pieces[piece]
         now, then = self._around(kept, piece), self._around(later, piece)
         staying = [way for way in then.ways if _has(now, way)]
-        offsets_s = _SEARCHES_AT_S[1:] if landing else (WINDOW_S,)
-        for way in staying[:2] if landing or then.changed < _HEAD_SHARE else ():
+        offsets_s = _SEARCHES_AT_S[1:] if landing else (_SEARCHES_AT_S[1], WINDOW_S)
+        # By then another hand may lie on it from end to end.
+        for way in (staying[:2] or now.arms[:1]) if landing or then.changed < _HEAD_SHARE else ():
             for each in (kept, *(self.watch.nearest(kept.time + offset_s) for offset_s in offsets_s)):
                 if hand := hand_along(each.view, spot, way, self.followed.placed_at(each.time)):
                     self.followed.start(each, hand)

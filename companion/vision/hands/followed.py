@@ -15,7 +15,8 @@ from companion.vision.hands.views import View
 from companion.vision.hands.watch import HandWatch, Kept
 
 _TRUST_S = 0.4  # guessed: a moving hand that matches badly is believed for this long without the network
-_FAR_STEP_S = 0.06  # long before its landing, a hand is followed only to its seat, for which this is enough
+# Guessed: long before its landing, a hand is followed only to its seat, for which this is enough.
+_FAR_STEP_S = 0.06
 _LONG_REST_VIEWS = 120  # of a longer rest only the ends are kept, which bounds the memory of a long hunt
 
 

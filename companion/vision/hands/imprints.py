@@ -16,11 +16,12 @@ from companion.vision.imaging.levels import Levels
 
 # Nearly logarithms, so that a shadow adds a constant, but flatter in the dark, where they would magnify noise.
 _LEVELS = (100 * np.log(np.arange(256) + 18)).astype(np.float32)
+# All guessed, and then tried on simulated hands.
 _HALF_FINGER_MM = 5.5  # just inside a child's finger
 _UNLIKE = 19.0  # a point that differs by this many levels shows something else
 _MAX_SHADE = 35.0  # levels that a shadow may take from a whole hand, or give back
 _SHADE_COST = 0.003  # each level of shade costs this, so a hand in the same light is preferred
-_FINEST_STEP_MM = 0.25
+_FINEST_STEP_MM = 0.25  # a hand in the air drifts by about this in a frame
 _NEIGHBOURS = (np.arange(-1, 2) + 1j * np.arange(-1, 2)[:, None]).ravel()[[4, 0, 1, 2, 3, 5, 6, 7, 8]]
 _COARSE_STEP_MM = 9.0  # half of a finger's width
 _GUESS_COST = 0.12  # the edge of a search costs this, so of two hands alike the expected one wins

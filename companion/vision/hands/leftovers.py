@@ -13,7 +13,7 @@ from companion.vision.hands.silhouettes import silhouettes, within_reach_of_arm
 from companion.vision.hands.strands import Sighting
 from companion.vision.hands.watch import Kept
 
-_SMEAR_S = 0.025  # a dim room's shutter is open for twice this
+_SMEAR_S = 0.025  # guessed: a dim room's shutter is open for twice this
 _MARGIN_MM = 12  # guessed: the joints, a blur and a shadow's edge are off by this
 
 

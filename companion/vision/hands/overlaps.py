@@ -15,8 +15,8 @@ from companion.vision.hands.views import View, as_points
 from companion.vision.imaging.levels import Levels
 
 _SIDE_MM, _SIDE_PX = 320, 256  # holds both hands, at about a pixel of the camera's for each of its own
-_FINGER_MM = 13  # a little less than a child's
-_LEAST_OVERLAP_MM2 = 150  # about a fingertip
+_FINGER_MM = 13  # guessed: a little less than a child's
+_LEAST_OVERLAP_MM2 = 150  # guessed: about a fingertip
 _MOST_LEAN = 2.0  # guessed: no witness is right more than nine times in ten
 
 

@@ -11,9 +11,9 @@ from companion.vision.hands.detection import DIGITS, WRIST, Hand
 from companion.vision.hands.views import Places, as_points
 from companion.vision.imaging.overhead import MM_PER_PX, Overhead
 
-FINGER_MM = 18  # a grown-up's is this wide
+FINGER_MM = 18  # guessed: a grown-up's is this wide
 _SHORT_PALMS = 0.15  # guessed: a fit ends this far short of blurred or dark fingertips
-_FOREARM_PALMS = 3.5  # from the wrist to the elbow
+_FOREARM_PALMS = 3.5  # guessed: from the wrist to the elbow
 _WRIST_PALMS, _ELBOW_PALMS = 0.4, 1.1  # guessed: half the width at each end, with room for a bent wrist
 
 

@@ -19,9 +19,9 @@ _LOST_MISFIT = 0.72  # likewise, one of which hardly anything shows
 SAME_HEADING = 0.5  # guessed, in radians: another player's hand comes from further round the table
 _ACCELERATION_MM_S2 = 30_000  # guessed: a slap speeds up by no more than this
 _SLAP_MM_S = 3000  # guessed: a hand may be this fast until the table stops it
-_REACH_MM = (30, 160)  # of a search round the place where a hand is expected
+_REACH_MM = (30, 160)  # guessed: of a search round the place where a hand is expected
 _NEW_SHAPE_MM = 20.0  # guessed: a hand that has gone so far may have changed its shape
-_REFIT_S = 0.15  # a resting hand that no longer matches is fitted this often, which bounds the cost
+_REFIT_S = 0.15  # guessed: a resting hand that no longer matches is fitted this often, which bounds the cost
 
 
 @dataclass(frozen=True, eq=False)

@@ -22,10 +22,10 @@ _FALL_S = (0.07, 0.22)  # before its landing, a hand is then still high
 _BRAKING_S = 0.055  # so long before it rests, a hand that the table will stop is still fast
 _BRAKING_SCALE = ((250, 800), (-0.6, 0.9))  # in mm a second. Muscles can stop a hand sharply too
 _PAT_MM = 4.0  # a hand that goes so far and is back where it was has the table as its floor
-_PAT_SIGN = 2.5
+_PAT_SIGN = 2.5  # it outweighs the drift that patting looks like
 _HELD_SCALE = ((0.5, 1.4), (0.0, 1.3))  # in seconds: who claims keeps their hand there until the verdict
-_WITHDRAWN_SIGN = -0.8
-_PINNED_SIGN = 2.5
+_WITHDRAWN_SIGN = -0.8  # who only hovered takes their hand back
+_PINNED_SIGN = 2.5  # a hand seldom stays in the air under another
 _CAME_DOWN_LATER_SCALE = ((0.15, 0.3), (-5.5, -2.5))  # by the seconds before it did: a mere pause is no touch
 
 

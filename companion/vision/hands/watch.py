@@ -13,7 +13,7 @@ from companion.vision.hands.cover import Cover, CoverWatch
 from companion.vision.hands.views import View, as_places
 from companion.vision.imaging.overhead import Overhead
 
-KEPT_S = 1.7  # a reach, and the time until it is examined, fit in this
+KEPT_S = 1.7  # guessed: a reach, and the time until it is examined, fit in this
 _KEPT_VIEWS = 60  # bounds the memory at 240 MB, whatever the camera
 
 

@@ -8,11 +8,13 @@ from calibration.plane import Floats, Plane
 from companion.vision.hands.detection import DIGITS, KNUCKLES, WRIST, Hand
 from companion.vision.hands.views import Places, as_places, as_points
 
+# All guessed.
 HAND_HEIGHT_MM = 18  # a hand that lies flat is this thick, and so is each layer of a pile
 
 # How far from a tile's middle fingers that go for it are usually seen: by the model's error, and by the player's.
 _FIT_MM, _AIM_TILES = 10.0, 0.2
 _OFF_EDGE_MM = 15.0  # fingers so far beyond a tile's edge are as likely beside the ring as on it
+_UNSEEN_FINGER = 0.02  # the chance that a hand which is fitted as a fist has a finger out, under another hand
 _POINTING_PALMS = (0.3, 0.6)  # a finger that outreaches the others by the second is surely pointing
 
 
@@ -31,7 +33,8 @@ def tile_chances(hand: Hand, plane: Plane, tiles: Places, tile_mm: float, layer:
     by_fingers = _shares(np.sum([weight * fit(aim, spread_mm) for aim, weight in _aims(joints)], axis=0))
     # Where the middle of the fingers is beside the ring, the palm or the fingertips say which tile was meant.
     palm = (joints[WRIST] + 2 * joints[KNUCKLES].mean()) / 3
-    otherwise = _shares((fit(palm) + fit(_foremost(joints)[0])) / 2)
+    unseen_tip = 2 * joints[KNUCKLES].mean() - joints[WRIST]
+    otherwise = _shares((fit(palm) + fit(_foremost(joints)[0])) / 2 + _UNSEEN_FINGER * fit(unseen_tip))
     return np.asarray(by_fingers + (1 - by_fingers.sum()) * otherwise)
 
 

@@ -19,6 +19,7 @@ from ..rules.rounds import Seat
 from ..rules.seats import hours_apart, oclock
 from .faces import cuff_catalogue
 
+# All guessed, and then tried on simulated players.
 _BODY_BEYOND_RING_MM = 350  # this allows for the table's edge and half a body
 # An arm usually comes from outside its shoulder, so the body is on the thumb's side. Or it comes straight on.
 _ASIDE_HOURS, _ASIDE_SHARE = 0.8, 0.7

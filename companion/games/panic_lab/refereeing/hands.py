@@ -20,9 +20,10 @@ from .framing import Framing
 from .stops import Landing, stop_of
 from .veils import Veils, under_cover
 
-_NOTED_EVERY_S = 0.2  # tracks are joined afresh each time, which is too slow for every frame
+_NOTED_EVERY_S = 0.2  # guessed: tracks are joined afresh each time, which is too slow for every frame
 _ARRIVING_S = 0.12  # guessed: so long before it rests, a hand is already over the one beneath
-_CUFF_SOUGHT_S = (0.0, 0.15, 0.4)  # after the landing; another hand may hide it, or it may be blurred
+# Guessed: after the landing; another hand may hide it, or it may be blurred.
+_CUFF_SOUGHT_S = (0.0, 0.15, 0.4)
 
 
 @dataclass

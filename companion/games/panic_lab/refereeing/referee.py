@@ -19,8 +19,8 @@ from .framing import Framing
 from .hands import Hands
 from .throws import Throw
 
-_SHORTEST_STEP_S = 0.019  # of 60 frames a second, every other one is enough to time a landing
-_IDLE_STEP_S = 0.06  # between rounds there is only a throw to look out for
+_SHORTEST_STEP_S = 0.019  # guessed: of 60 frames a second, every other one is enough to time a landing
+_IDLE_STEP_S = 0.06  # guessed: between rounds there is only a throw to look out for
 _SHORTEST_HUNT_S = 0.8  # guessed: dice that lay for less, with no claim, were only on their way
 _QUICKEST_CHASE_S = (
     0.4  # guessed: a hand that lands sooner after a die has turned over was on its way already

@@ -22,9 +22,9 @@ from ..rules.rounds import SURE, Seat, Stop
 from ..rules.stories import TRACING_S
 from .framing import Framing
 
-_NEGLIGIBLE = 0.004  # a reading with less chance is left out, whatever else may speak for it
+_NEGLIGIBLE = 0.004  # guessed: a reading with less chance is left out, whatever else may speak for it
 _PATH_S = 1.0  # this much of a hand's way to its stop is kept as evidence
-_MARGIN = 1.15  # a hand's outline is this much larger than the hull of its joints
+_MARGIN = 1.15  # guessed: a hand's outline is this much larger than the hull of its joints
 
 
 @dataclass(frozen=True, eq=False)

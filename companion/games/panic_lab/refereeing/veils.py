@@ -28,6 +28,8 @@ class _Spell:
     unexplained: float = 0.0
     """The share that was, in the last view."""
     by_a_head: bool = False
+    lone_share: float = 0.0
+    """The most that was unexplained while the next tiles were bare."""
 
     def see(
         self, time: float, veils: Mapping[Veil, Unseen], hidden: float, unexplained: float
@@ -68,9 +70,11 @@ class Veils:
         for tile in np.flatnonzero(~bare).tolist():
             spell = self._open.setdefault(tile, _Spell())
             spell.by_a_head |= bool(large[tile])
+            if bare[tile - 1] and bare[(tile + 1) % len(bare)]:
+                spell.lone_share = max(spell.lone_share, float(left.hidden[tile]))
             veils = {
                 veil: Unseen((tile,), cover.time, cover.time, veil, chance)
-                for veil, chance in _on_tile(left, tile, by_a_head=spell.by_a_head)
+                for veil, chance in _on_tile(left, tile, spell)
             }
             gone = spell.see(cover.time, veils, float(cover.hidden[tile]), float(left.hidden[tile]))
             self._past += _lasting(gone)
@@ -100,8 +104,8 @@ def _lasting(veils: Iterable[Unseen]) -> list[Unseen]:
     return [each for each in veils if each.until - each.since >= STAY_S]
 
 
-def _on_tile(left: Leftover, tile: int, *, by_a_head: bool) -> Iterator[tuple[Veil, float]]:
-    hidden, unexplained = left.cover.hidden, left.hidden[tile]
+def _on_tile(left: Leftover, tile: int, spell: _Spell) -> Iterator[tuple[Veil, float]]:
+    hidden, unexplained, by_a_head = left.cover.hidden, left.hidden[tile], spell.by_a_head
     if hidden[tile] > WHOLLY_SHARE and unexplained < hidden[tile] / 2:
         yield Veil.PALM, _LIKELY
     if left.unfound_arms[tile] and not by_a_head:
@@ -110,8 +114,8 @@ def _on_tile(left: Leftover, tile: int, *, by_a_head: bool) -> Iterator[tuple[Ve
         yield Veil.LARGE, _LIKELY
     if unexplained > TOUCHED_SHARE and not by_a_head:
         # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.
-        alone = max(hidden[tile - 1], hidden[(tile + 1) % len(hidden)]) < TOUCHED_SHARE
-        still = left.settled[tile] > max(TOUCHED_SHARE * (1 if alone else 2), unexplained / 2)
+        alone = abs(unexplained - spell.lone_share) < min(spell.lone_share, TOUCHED_SHARE)
+        still = left.settled[tile] > (unexplained / 3 if alone else max(2 * TOUCHED_SHARE, unexplained / 2))
         yield (
             Veil.FINGER if alone else Veil.SMALL,
             _LIKELY if still and not left.by_an_arm[tile] else _UNLIKELY,

@@ -27,15 +27,24 @@ def unseen_claims(
     if round_.upset:
         yield Doubt.of(round_.upset), 1
     first = next((claim.stop for claim in claims if claim.right), None)
-    meant = any(stop.tiles[0] == answer for stop in round_.stops)
     chances: dict[Trouble, float] = {}
     for unseen in round_.unseen:
-        if answer in unseen.tiles and not (unseen.veil is Veil.PALM and (first or meant)):
+        if answer in unseen.tiles and not _is_a_stop(unseen, round_, answer, first):
             trouble = _TROUBLES.get(unseen.veil, Trouble.UNFOUND_ON_ANSWER)
-            chances[trouble] = max(
-                chances.get(trouble, 0), unseen.chance * _fit_to_a_claim(unseen, round_, first)
-            )
+            # To say that nobody claimed the answer, it must have been seen, whatever seemed to hide it.
+            chance = unseen.chance if first or unseen.until - unseen.since < _VISIT_S else 1 / 2
+            chances[trouble] = max(chances.get(trouble, 0), chance * _fit_to_a_claim(unseen, round_, first))
     yield from ((Doubt.of(trouble), chance) for trouble, chance in chances.items())
+
+
+def _is_a_stop(unseen: Unseen, round_: Round, answer: int | None, first: Stop | None) -> bool:
+    """Whether what followed hands hid is in the stories already. One that was lost as it landed is not."""
+    if unseen.veil is not Veil.PALM:
+        return False
+    if first is None:
+        return any(stop.tiles[0] == answer for stop in round_.stops)
+    there = any(stop.moving_at - _ARRIVING_S < unseen.since < stop.still_at for stop in round_.stops)
+    return there or unseen.until < first.moving_at
 
 
 def _fit_to_a_claim(unseen: Unseen, round_: Round, first: Stop | None) -> float:

@@ -9,6 +9,7 @@ from .rounds import Claim, Round, Stop
 
 T = TypeVar("T")
 
+# The first three are our rulings.
 STAY_S = 0.2  # a hand that stays with a tile for this long claims it
 TRACING_S = 0.7  # a pointing finger that goes on to the next tile within this is following the chase
 ROUND_TAIL_S = 1.5  # from the first right claim to the end of the round
@@ -93,9 +94,8 @@ def _readings(stop: Stop, round_: Round, answer: int | None) -> list[tuple[StopR
     long, readings = chance_stayed(stop, round_.rolled_at), []
     for tile, tile_chance in _or_none(stop.tiles, stop.tile_chances):
         meant = _ANSWER_ODDS if tile is not None and tile == answer else 1
-        waited = (
-            1 if stop.left_by is None else meant
-        )  # who waits over the answer does not do so until the end
+        # Who waits over the answer does not do so for all that is left of a round.
+        waited = meant if stop.left_by and stop.still_at - stop.landed_at < ROUND_TAIL_S - STAY_S else 1
         claimable = tile is not None and (tile == answer or round_.ring[tile].tile in (*AMOEBAS, *ROOMS))
         readings += [
             (
