@@ -41,7 +41,7 @@ class _Spell:
             for veil, unseen in veils.items()
             for old in [self.showing.get(veil, unseen)]
         }
-        taken_over = hidden - unexplained > max(TOUCHED_SHARE, self.unexplained / 2)
+        taken_over = hidden - unexplained > max(TOUCHED_SHARE, self.unexplained - unexplained) / 2
         self.until, self.unexplained = time, unexplained
         self.covered += ended * taken_over
         return [] if taken_over else ended

@@ -124,7 +124,11 @@ def _rule(claims: tuple[Claim, ...], round_: Round, handicaps_s: Mapping[str, fl
     ]
     if len(unbeaten) != 1:
         close = unbeaten or right  # witnesses that go round in a circle rule nobody out
-        hands = tuple(claim.stop.likely_players or (claim.player,) for claim in close)
+        named = {claim.player for claim in close}
+        hands = tuple(
+            (claim.player, *(name for name in claim.stop.likely_players if name not in named))
+            for claim in close
+        )
         why = Why(Ground.INSEPARABLE, hands, over(*close[:2]).testimonies)
         return Ruling(Verdict.TOO_CLOSE, why, None, claims, tied=tuple(claim.player for claim in close))
     (first,) = unbeaten
