@@ -79,13 +79,17 @@ def pieces_under(hand: Hand, pieces: Places, reach: float = 1) -> NDArray[np.boo
 
 
 def find_hands(
-    view: View, spots: Places, known: Sequence[Hand] = (), side: complex = SEARCH_SIDES_MM[0]
+    view: View,
+    spots: Places,
+    known: Sequence[Hand] = (),
+    side: complex = SEARCH_SIDES_MM[0],
+    reach_mm: float = _REACH_MM,
 ) -> list[Hand]:
     """The hands that reach some spots, which lie close together, but for those that are known."""
     centre, hands = complex(spots.mean()), list[Hand]()
     for palm in find_palms(_exposed(view.crop(centre, side, PALM_CROP_PX)), _HOPEFUL):
         guess = _guess(centre + side * palm.wrist, centre + side * palm.knuckle, spots)
-        if np.abs(spots - guess.knuckles - guess.palm / 3).min() < _REACH_MM:
+        if np.abs(spots - guess.knuckles - guess.palm / 3).min() < reach_mm:
             hands += filter(None, [_new_hand(view, guess, [*known, *hands])])
     return hands
 

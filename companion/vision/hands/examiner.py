@@ -9,7 +9,7 @@ import numpy as np
 
 from companion.vision.hands.arms import Surroundings, surroundings
 from companion.vision.hands.cover import TOUCHED_SHARE, Flags
-from companion.vision.hands.detection import DIGITS, SEARCH_SIDES_MM, UNDER_MM, find_hands, hand_along
+from companion.vision.hands.detection import DIGITS, SEARCH_SIDES_MM, find_hands, hand_along, pieces_under
 from companion.vision.hands.followed import Followed
 from companion.vision.hands.leftovers import Arm, Leftover, Leftovers
 from companion.vision.hands.watch import HandWatch, Kept
@@ -69,9 +69,18 @@ class Examiner:
             if self._leftovers.of(kept).hidden[piece] > TOUCHED_SHARE:
                 self._look_into(kept, piece, urgent=bool(fresh), landing=False)
         for hand in self.followed.landing_at(kept.time):
-            apart = np.abs(self.watch.pieces - hand.joints[DIGITS[1:3, 2:]].mean())
-            if apart.min() < 2 * UNDER_MM:
-                self._look_into(kept, int(apart.argmin()), urgent=True, landing=True)
+            if pieces_under(hand, self.watch.pieces, reach=2).any():
+                piece = int(np.abs(self.watch.pieces - hand.joints[DIGITS[1:3, 2:]].mean()).argmin())
+                self._look_for_rivals(self.watch.nearest(kept.time - WINDOW_S), piece)
+                self._look_into(kept, piece, urgent=True, landing=True)
+
+    def _look_for_rivals(self, kept: Kept, piece: int) -> None:
+        """Hands that will lie one on the other are still apart on their way to a piece."""
+        if self._affords(kept, piece, urgent=True):
+            self._searched.append((kept.time, self.watch.pieces[piece]))
+            known = self.followed.placed_at(kept.time)
+            for hand in find_hands(kept.view, self.watch.pieces[[piece]], known, reach_mm=math.inf):
+                self.followed.start(kept, hand)
 
     def _look_into(self, moment: Kept, piece: int, *, urgent: bool, landing: bool) -> None:
         """At the `landing` of a followed hand, any other that is about may be its rival."""

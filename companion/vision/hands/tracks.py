@@ -5,12 +5,12 @@ import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import permutations
+from itertools import permutations, takewhile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from companion.vision.hands.strands import RESTING_MM_S, SAME_HEADING, Sighting
+from companion.vision.hands.strands import PLAIN_MISFIT, RESTING_MM_S, SAME_HEADING, Sighting
 from companion.vision.hands.views import Places
 
 AWAY_MM = 90  # guessed: knuckles so far beyond the pieces are those of a hand that waits
@@ -29,6 +29,14 @@ class Track:
     strands: list["Track"] = field(default_factory=list, repr=False)
     """Those that it was joined from."""
 
+    @property
+    def believed(self) -> list[Sighting]:
+        """Without the last ones, if they only moved and matched badly. Those may be of another hand."""
+        doubted = takewhile(
+            lambda seen: not (seen.fitted or seen.rests or seen.misfit < PLAIN_MISFIT), self.sightings[:0:-1]
+        )
+        return self.sightings[: len(self.sightings) - len(list(doubted))]
+
     def at(self, time: float) -> Sighting | None:
         """Where it was in a view, seen or hidden."""
         if self.ended_at is not None and self.ended_at < time:
@@ -45,8 +53,8 @@ def beyond_mm(place: complex, pieces: Places) -> float:
 
 def heading_for(track: Track, others: Sequence[Track], pieces: Places) -> NDArray[np.bool_]:
     """If a hand was lost as it flew fingers first, and was not found again: the pieces that it may have landed on."""
-    last, way = track.sightings[-1], _velocity(track.sightings[-2:])
-    lost = track.ended_at is not None and abs(way) > RESTING_MM_S and (way / last.hand.palm).real > 0
+    last, way = track.believed[-1], _velocity(track.believed[-2:])
+    lost = abs(way) > RESTING_MM_S and (way / last.hand.palm).real > 0
     if not lost or beyond_mm(last.hand.knuckles, pieces) > AWAY_MM:
         return np.zeros(len(pieces), bool)
     reach_mm = abs(way) * COAST_S / 2 + last.hand.size_mm
@@ -60,6 +68,9 @@ def heading_for(track: Track, others: Sequence[Track], pieces: Places) -> NDArra
     found_again = any(
         abs(cmath.phase(seen.hand.palm / last.hand.palm)) < SAME_HEADING and is_ahead(seen.hand.joints).any()
         for other in others
+        # What the network saw beside it before then is another hand.
+        if not any(seen.fitted and 0 <= last.time - seen.time < COAST_S for seen in other.sightings)
+        and other is not track
         for seen in other.sightings
         if 0 < seen.time - last.time < 2 * COAST_S
     )

@@ -141,7 +141,7 @@ class Hands:
             if last.hand not in self._vanished and last.time + COAST_S < until - WINDOW_S:
                 ahead = heading_for(track, tracks, watch.pieces)
                 covers = [kept.cover for kept in watch.between(last.time + COAST_S, math.inf)]
-                self._vanished[last.hand] = under_cover(ahead, covers, last.time)
+                self._vanished[last.hand] = under_cover(ahead, covers, track.believed[-1].time)
 
     def _landing(self, contact: Contact, watch: HandWatch) -> Landing:
         notes = self._notes[contact.hand]
