@@ -55,7 +55,7 @@ def heading_for(track: Track, others: Sequence[Track], pieces: Places) -> NDArra
     """If a hand was lost as it flew fingers first, and was not found again: the pieces that it may have landed on."""
     last, way = track.believed[-1], _velocity(track.believed[-2:])
     lost = abs(way) > RESTING_MM_S and (way / last.hand.palm).real > 0
-    if not lost or beyond_mm(last.hand.knuckles, pieces) > AWAY_MM:
+    if not lost or beyond_mm(track.sightings[-1].hand.knuckles, pieces) > AWAY_MM:
         return np.zeros(len(pieces), bool)
     reach_mm = abs(way) * COAST_S / 2 + last.hand.size_mm
 
