@@ -12,6 +12,7 @@ from companion.vision.hands.cover import TOUCHED_SHARE, Flags
 from companion.vision.hands.detection import DIGITS, SEARCH_SIDES_MM, find_hands, hand_along, pieces_under
 from companion.vision.hands.followed import Followed
 from companion.vision.hands.leftovers import Arm, Leftover, Leftovers
+from companion.vision.hands.strands import Sighting
 from companion.vision.hands.watch import HandWatch, Kept
 
 WINDOW_S = 0.25  # guessed: to each side of a moment
@@ -39,6 +40,7 @@ class Examiner:
         self._fresh = np.ones(len(watch.pieces), bool)
         """Whether each piece has shown bare since its last moment."""
         self._allowance = _SEARCHES_A_SECOND
+        self._landings: list[Sighting] = []
 
     def see(self, lag_s: float = WINDOW_S) -> list[Leftover]:
         """Returns what is left unexplained in each view that will not be looked at again."""
@@ -68,11 +70,16 @@ class Examiner:
             fresh, self._fresh[piece], self._looked_at[piece] = self._fresh[piece], False, kept.time
             if self._leftovers.of(kept).hidden[piece] > TOUCHED_SHARE:
                 self._look_into(kept, piece, urgent=bool(fresh), landing=False)
-        for hand in self.followed.landing_at(kept.time):
-            if pieces_under(hand, self.watch.pieces, reach=2).any():
-                piece = int(np.abs(self.watch.pieces - hand.joints[DIGITS[1:3, 2:]].mean()).argmin())
-                self._look_for_rivals(self.watch.nearest(kept.time - WINDOW_S), piece)
-                self._look_into(kept, piece, urgent=True, landing=True)
+        # A hand that has just been found may have landed a few views ago.
+        known, self._landings = (
+            self._landings,
+            self.followed.landings_between(kept.time - WINDOW_S, kept.time),
+        )
+        for seen in self._landings:
+            if seen not in known and pieces_under(seen.hand, self.watch.pieces, reach=2).any():
+                piece = int(np.abs(self.watch.pieces - seen.hand.joints[DIGITS[1:3, 2:]].mean()).argmin())
+                self._look_for_rivals(self.watch.nearest(seen.time - WINDOW_S), piece)
+                self._look_into(self.watch.nearest(seen.time), piece, urgent=True, landing=True)
 
     def _look_for_rivals(self, kept: Kept, piece: int) -> None:
         """Hands that will lie one on the other are still apart on their way to a piece."""

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -63,13 +64,13 @@ class Followed:
         sightings = (strand.at(time) for strand in self.strands if strand is not own)
         return [seen.hand for seen in sightings if seen and (seen.time == time or seen.rests)]
 
-    def landing_at(self, time: float) -> list[Hand]:
-        """Those that come to rest in this view, or were found at rest in it."""
-        pairs = ((strand.at(time - 1e-6), strand.at(time)) for strand in self.strands)
+    def landings_between(self, since: float, until: float) -> list[Sighting]:
+        """Where hands come to rest, or were found at rest."""
         return [
-            seen.hand
-            for before, seen in pairs
-            if seen and seen.time == time and seen.rests and not (before and before.rests)
+            seen
+            for strand in self.strands
+            for before, seen in pairwise([None, *strand.sightings])
+            if seen and since < seen.time <= until and seen.rests and not (before and before.rests)
         ]
 
     def _way_back(self, view: View, found: Sighting) -> list[Sighting]:
@@ -112,7 +113,12 @@ class Followed:
             away = (
                 beyond_mm(hand.knuckles, pieces) > AWAY_MM and not pieces_under(hand, pieces, reach=2).any()
             )
-            ended = away or kept.time - strand.sightings[-1].time > COAST_S or _is_lost(pursuit, kept.time)
+            coming = not pursuit.last.rests and (pursuit.last.velocity / hand.palm).real > 0
+            ended = (
+                (away and not coming)
+                or kept.time - strand.sightings[-1].time > COAST_S
+                or _is_lost(pursuit, kept.time)
+            )
         if ended:
             strand.ended_at = kept.time
             del self._pursuits[strand]
