@@ -114,8 +114,9 @@ def _new_hand(view: View, guess: Hand, known: Sequence[Hand]) -> Hand | None:
 
 
 def _exposed(crop: Pixels) -> Pixels:
-    """As if its paper were well lit, since the networks have seen few dim pictures."""
-    gain = min(_WELL_LIT / (float(crop[::6, ::6].max()) + 1), 4)
+    """As if its middle were well lit, since the networks have seen few dim pictures. The rim may be in the sun."""
+    rim = len(crop) // 5
+    gain = min(_WELL_LIT / (float(crop[rim:-rim:4, rim:-rim:4].max()) + 1), 4)
     return np.asarray(cv2.convertScaleAbs(crop, alpha=gain), np.uint8) if gain > 1 else crop
 
 

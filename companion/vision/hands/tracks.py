@@ -10,6 +10,7 @@ from itertools import permutations, takewhile
 import numpy as np
 from numpy.typing import NDArray
 
+from companion.vision.hands.detection import UNDER_MM
 from companion.vision.hands.strands import PLAIN_MISFIT, RESTING_MM_S, SAME_HEADING, Sighting
 from companion.vision.hands.views import Places
 
@@ -57,7 +58,7 @@ def heading_for(track: Track, others: Sequence[Track], pieces: Places) -> NDArra
     lost = abs(way) > RESTING_MM_S and (way / last.hand.palm).real > 0
     if not lost or beyond_mm(track.sightings[-1].hand.knuckles, pieces) > AWAY_MM:
         return np.zeros(len(pieces), bool)
-    reach_mm = abs(way) * COAST_S / 2 + last.hand.size_mm
+    reach_mm = abs(way) * COAST_S / 2 + last.hand.size_mm + UNDER_MM
 
     def is_ahead(places: Places) -> NDArray[np.bool_]:
         along = (places - last.hand.knuckles) / way * abs(way)

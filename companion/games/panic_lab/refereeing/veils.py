@@ -110,8 +110,10 @@ def _on_tile(left: Leftover, tile: int, spell: _Spell) -> Iterator[tuple[Veil, f
         yield Veil.PALM, _LIKELY
     if left.unfound_arms[tile] and not by_a_head:
         yield Veil.ARM, _LIKELY
-    if by_a_head and unexplained > WHOLLY_SHARE * 2 / 3:  # no claim fits under its mere edge
+    if by_a_head and unexplained > WHOLLY_SHARE * 2 / 3:
         yield Veil.LARGE, _LIKELY
+    if by_a_head and left.settled[tile] > 2 * TOUCHED_SHARE:
+        yield Veil.EDGE, _LIKELY
     if unexplained > TOUCHED_SHARE and not by_a_head:
         # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.
         alone = abs(unexplained - spell.lone_share) < min(spell.lone_share, TOUCHED_SHARE)

@@ -14,6 +14,7 @@ _LESS_LIKELY = 0.08  # a veil that fits a claim badly counts for this share of i
 
 _TROUBLES = {
     Veil.LARGE: Trouble.HEAD,
+    Veil.EDGE: Trouble.HEAD,
     Veil.PALM: Trouble.HEAD,
     Veil.LOST: Trouble.LOST,
     Veil.BLUR: Trouble.BLURRED,
@@ -31,9 +32,8 @@ def unseen_claims(
     for unseen in round_.unseen:
         if answer in unseen.tiles and not _is_a_stop(unseen, round_, answer, first):
             trouble = _TROUBLES.get(unseen.veil, Trouble.UNFOUND_ON_ANSWER)
-            # To say that nobody claimed the answer, it must have been seen, whatever seemed to hide it.
-            chance = unseen.chance if first or unseen.until - unseen.since < _VISIT_S else 1 / 2
-            chances[trouble] = max(chances.get(trouble, 0), chance * _fit_to_a_claim(unseen, round_, first))
+            chance = unseen.chance * _fit_to_a_claim(unseen, round_, first)
+            chances[trouble] = max(chances.get(trouble, 0), chance)
     yield from ((Doubt.of(trouble), chance) for trouble, chance in chances.items())
 
 
@@ -50,6 +50,8 @@ def _is_a_stop(unseen: Unseen, round_: Round, answer: int | None, first: Stop | 
 def _fit_to_a_claim(unseen: Unseen, round_: Round, first: Stop | None) -> float:
     """From 0 to 1, for a claim before the `first` that was seen."""
     since = max(unseen.since, round_.rolled_at)
+    if first and unseen.veil is Veil.EDGE:  # a winner leans over the answer as their hand comes
+        return 0
     if first and unseen.until >= first.moving_at:  # that hand may lie on another
         blind = unseen.veil in (Veil.LOST, Veil.BLUR)
         ahead_s = (first.landed_at if blind else first.moving_at) - since

@@ -100,6 +100,8 @@ class Veil(StrEnum):
     """The same, with no other tile touched."""
     LARGE = "large"
     """A head, a shoulder or a cat."""
+    EDGE = "edge"
+    """The rim of something large, which may end in a hand."""
     PALM = "palm"
     """A followed hand or its arm, under which a finger may lie."""
     ARM = "arm"
