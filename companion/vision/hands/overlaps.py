@@ -3,6 +3,7 @@
 Each witness gives the log-odds that the first hand is the lower one, and is bounded, since each can be fooled.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import cv2
@@ -26,17 +27,24 @@ class Leans(NamedTuple):
     skin: float
 
 
-def leans(view: View, one: Hand, other: Hand) -> Leans | None:
-    """None if they do not overlap. Each hand is given as it was last seen whole, moved to where it lies now."""
+def leans(view: View, one: Hand, other: Hand, above: Sequence[Hand] = ()) -> Leans | None:
+    """None if they do not overlap. Each hand is given as it was last seen whole, moved to where it lies now.
+
+    What the hands `above` both hide says nothing of these two.
+    """
     middle = complex(np.mean([hand.joints[DIGITS[1:]] for hand in (one, other)]))
     masks = [_mask(hand, middle) for hand in (one, other)]
+    whole_px = np.count_nonzero(masks[0] & masks[1])
+    for hand in above:
+        masks = [mask & ~_mask(hand, middle, 2 * _FINGER_MM) for mask in masks]
     both = masks[0] & masks[1]
     area_mm2 = np.count_nonzero(both) * (_SIDE_MM / _SIDE_PX) ** 2
     if area_mm2 < _LEAST_OVERLAP_MM2:
         return None
     colours = levels_of(view.crop(middle, _SIDE_MM, _SIDE_PX))
     weight = _MOST_LEAN * min(1, area_mm2 / (4 * _LEAST_OVERLAP_MM2))  # a sliver says little
-    found = _edges(colours, both, one, other), _fit(view, one, other), _skin(colours, *masks)
+    fit = _fit(view, one, other) * np.count_nonzero(both) / whole_px
+    found = _edges(colours, both, one, other), fit, _skin(colours, *masks)
     return Leans(*(round(float(weight * np.clip(lean, -1, 1)), 2) for lean in found))
 
 
@@ -72,11 +80,11 @@ def _skin(colours: Levels, one: Pixels, other: Pixels) -> float:
     return float((2 * nearer_second.mean() - 1) / 0.7 * np.interp(apart, (15, 50), (0, 1)))
 
 
-def _mask(hand: Hand, middle: complex) -> Pixels:
+def _mask(hand: Hand, middle: complex, finger_mm: float = _FINGER_MM) -> Pixels:
     mask = np.zeros((_SIDE_PX, _SIDE_PX), np.uint8)
     points = np.rint(as_points((hand.joints - middle) / _SIDE_MM * _SIDE_PX) + (_SIDE_PX - 1) / 2).astype(
         np.int32
     )
     cv2.fillConvexPoly(mask, cv2.convexHull(points[[WRIST, *DIGITS[:, 0]]]), 255)
-    cv2.polylines(mask, list(points[DIGITS]), False, 255, round(_FINGER_MM / _SIDE_MM * _SIDE_PX))
+    cv2.polylines(mask, list(points[DIGITS]), False, 255, round(finger_mm / _SIDE_MM * _SIDE_PX))
     return mask

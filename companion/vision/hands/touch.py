@@ -68,7 +68,7 @@ def signs(contact: Contact, crossed_at: float, *, pinned: bool) -> Signs:
         held,
         _PINNED_SIGN * pinned,
         float(np.interp(contact.stay[-1].time - contact.landed_at, *_CAME_DOWN_LATER_SCALE))
-        * contact.moves_again,
+        * (contact.moves_again and not pinned),  # under another hand, it only seems to move
     )
 
 

@@ -54,8 +54,12 @@ def beyond_mm(place: complex, pieces: Places) -> float:
 
 def heading_for(track: Track, others: Sequence[Track], pieces: Places) -> NDArray[np.bool_]:
     """If a hand was lost as it flew fingers first, and was not found again: the pieces that it may have landed on."""
-    last, way = track.believed[-1], _velocity(track.believed[-2:])
-    lost = abs(way) > RESTING_MM_S and (way / last.hand.palm).real > 0
+    *earlier, last = track.believed
+    # Its very last step is often a slip, as another hand comes over it.
+    way = _velocity(
+        [*([seen for seen in earlier if last.time - seen.time > COAST_S / 3] or earlier)[-1:], last]
+    )
+    lost = not track.sightings[-1].rests and abs(way) > RESTING_MM_S and (way / last.hand.palm).real > 0
     if not lost or beyond_mm(track.sightings[-1].hand.knuckles, pieces) > AWAY_MM:
         return np.zeros(len(pieces), bool)
     reach_mm = abs(way) * COAST_S / 2 + last.hand.size_mm + UNDER_MM
@@ -107,6 +111,8 @@ def _cost(earlier: Track, later: Track) -> float:
     first = later.sightings[0]
     if earlier.sightings[0].time >= first.time or earlier.sightings[-1].time > first.time + COAST_S:
         return math.inf
+    if _seen_apart(earlier, later):
+        return math.inf
     count = bisect_left(earlier.sightings, first.time, key=lambda seen: seen.time)
     last, velocities = earlier.sightings[count - 1], [_velocity(earlier.sightings[:count][-2:])]
     gap_s = first.time - last.time
@@ -123,6 +129,15 @@ def _cost(earlier: Track, later: Track) -> float:
     )
     turn = abs(cmath.phase(first.hand.palm / last.hand.palm)) / (2 * SAME_HEADING)
     return math.hypot(off, turn, float(np.abs(earlier.skin - later.skin).mean()) / (2 * _OTHER_SKIN))
+
+
+def _seen_apart(earlier: Track, later: Track) -> bool:
+    """The network saw the earlier one in another place, when it had seen the later one already."""
+    since = next((seen.time for seen in later.sightings if seen.fitted), math.inf)
+    pairs = ((seen, later.at(seen.time)) for seen in earlier.sightings if seen.fitted and seen.time >= since)
+    return any(
+        other and other.time == seen.time and not seen.hand.is_same(other.hand) for seen, other in pairs
+    )
 
 
 def _velocity(pair: Sequence[Sighting]) -> complex:

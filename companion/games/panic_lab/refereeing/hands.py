@@ -124,7 +124,7 @@ class Hands:
             )
             self._notes[contact.hand] = _Notes(watch.nearest(contact.stay[1].time).cover, framing, cuff)
         for earlier, later in combinations(contacts, 2):
-            if (earlier in fresh or later in fresh) and (leans := _overlap(watch, earlier, later)):
+            if (earlier in fresh or later in fresh) and (leans := _overlap(watch, earlier, later, tracks)):
                 self._notes[later.hand].beneath.append((self._notes[earlier.hand], leans))
         self._note_vanished(tracks, watch, now - wait_s)
         landings = [self._landing(contact, watch) for contact in contacts]
@@ -157,12 +157,18 @@ class Hands:
         return Landing(contact, tiles, notes.framing, notes.cover, notes.cuff, layer, crossed_at, pinned)
 
 
-def _overlap(watch: HandWatch, earlier: Contact, later: Contact) -> overlaps.Leans | None:
+def _overlap(
+    watch: HandWatch, earlier: Contact, later: Contact, tracks: Sequence[Track]
+) -> overlaps.Leans | None:
     time = later.stay[1].time
     if earlier.track is later.track or earlier.still_at < time:
         return None
     view = watch.nearest(time).view
-    return overlaps.leans(view, earlier.hand_at(view.time), later.hand_at(view.time))
+    # A third hand that is still moving, or only just down, lies above both.
+    others = (track for track in tracks if track not in (earlier.track, later.track))
+    thirds = ((track.at(view.time), track.at(later.landed_at)) for track in others)
+    above = [now.hand for now, then in thirds if now and now.time == view.time and not (then and then.rests)]
+    return overlaps.leans(view, earlier.hand_at(view.time), later.hand_at(view.time), above)
 
 
 def _testimonies(leans: overlaps.Leans) -> tuple[Testimony, ...]:
