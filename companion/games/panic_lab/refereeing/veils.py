@@ -94,7 +94,8 @@ class Veils:
 
 def under_cover(tiles: Flags, covers: Sequence[Cover], since: float) -> list[Unseen]:
     """A hand was lost on its way to some tiles. It may lie on any of them that stayed out of sight."""
-    hidden = tiles & np.all([cover.hidden > 2 * TOUCHED_SHARE for cover in covers], 0)
+    claiming = [cover for cover in covers if cover.time <= covers[0].time + 2 * STAY_S]
+    hidden = tiles & np.all([cover.hidden > WHOLLY_SHARE / 2 for cover in claiming], 0)
     return [
         Unseen((tile,), since, covers[-1].time, Veil.ARM, _LIKELY) for tile in np.flatnonzero(hidden).tolist()
     ]
