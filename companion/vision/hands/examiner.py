@@ -18,6 +18,7 @@ from companion.vision.hands.watch import HandWatch, Kept
 WINDOW_S = 0.25  # guessed: to each side of a moment
 # Guessed, from a moment. A hand that another then covers shows best just before it, and a blurred one just after.
 _SEARCHES_AT_S = (0.0, -0.07, -0.14, 0.14)
+_RIVALS_AT_S = (-0.19, -0.26)  # guessed, from a landing
 _SERVED_MM, _SERVED_S = 110, 0.05  # guessed: one search serves the pieces and the views within these
 # A head that sways over the ring must not take all of the laptop's time. These are seconds of film, so that a slow
 # laptop does the very same. What has just landed on a bare piece is always searched for.
@@ -78,7 +79,8 @@ class Examiner:
         for seen in self._landings:
             if seen not in known and pieces_under(seen.hand, self.watch.pieces, reach=2).any():
                 piece = int(np.abs(self.watch.pieces - seen.hand.joints[DIGITS[1:3, 2:]].mean()).argmin())
-                self._look_for_rivals(self.watch.nearest(seen.time - WINDOW_S), piece)
+                for offset_s in _RIVALS_AT_S:
+                    self._look_for_rivals(self.watch.nearest(seen.time + offset_s), piece)
                 self._look_into(self.watch.nearest(seen.time), piece, urgent=True, landing=True)
 
     def _look_for_rivals(self, kept: Kept, piece: int) -> None:
@@ -141,7 +143,7 @@ class Examiner:
 
     def _around(self, kept: Kept, piece: int) -> Surroundings:
         bare_at = float(kept.cover.bare_at[piece])
-        befores = [self.watch.nearest(bare_at - windows * WINDOW_S).view for windows in (1.2, 3)]
+        befores = [self.watch.nearest(bare_at - windows * WINDOW_S).view for windows in (1.2, 3, 6)]
         return surroundings(kept.view, befores, self.watch.pieces[piece], self.followed.hands_at(kept.time))
 
     def _affords(self, kept: Kept, piece: int, *, urgent: bool) -> bool:

@@ -9,7 +9,7 @@ from companion.games.panic_lab.simulated.truth import Mark
 from companion.simulation.tabletop import cloth, plain, wood
 
 # The rounds of each kind, and how many of them are right, unsure and wrong about a payer.
-TABLE = {scramble: (range(10), 6, 3, 1), restless: (range(6), 5, 1, 0)}
+TABLE = {scramble: (range(10), 7, 3, 0), restless: (range(6), 6, 0, 0)}
 
 
 @pytest.mark.parametrize("kind", TABLE, ids=lambda kind: kind.__name__)
