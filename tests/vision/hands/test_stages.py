@@ -88,3 +88,20 @@ def test_the_witnesses_find_the_lower_hand_whatever_its_colour(skins, pose):
     assert sum(said) > 1
     assert leans(view_of(lower, upper), *hands[::-1]) == pytest.approx([-lean for lean in said], abs=0.02)
     assert said.skin > 0 if skins[0] != skins[1] else said.skin == 0
+
+
+def test_the_witnesses_say_nothing_of_what_a_third_hand_hides():
+    arms = [
+        Arm(Appearance.numbered(n), (0, 0), shoulder, height=14 * n)
+        for n, shoulder in enumerate([(800, 100), (-150, 800), (-400, -700)])
+    ]
+    lowest, middle, top = (find_hands(view_of(arm), MIDDLE)[0] for arm in arms)
+    assert leans(view_of(*arms), lowest, middle)
+    assert leans(view_of(*arms), lowest, middle, [top]) is None
+
+
+def test_a_hand_in_deep_shade_is_found_beside_a_bright_floor():
+    arm = Arm(Appearance(SKINS[4]), (0, 0), (800, 100))
+    picture = photograph(Scene(CAMERA, arms=(arm,))) // 6
+    picture[:130] = 255
+    assert find_hands(View.of(Frame(picture, 0), OVERHEAD), MIDDLE)

@@ -1,6 +1,7 @@
 """Tracks, contacts and touch, from sightings that are written out."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from companion.vision.hands.contacts import contacts_of
 from companion.vision.hands.detection import Hand
 from companion.vision.hands.strands import Sighting
 from companion.vision.hands.touch import chance_down
-from companion.vision.hands.tracks import Track, joined
+from companion.vision.hands.tracks import Track, heading_for, joined
 
 HAND = Hand(
     np.array([0, *(80 + 25 * joint + 15j * (digit - 2.5) for digit in range(5) for joint in range(4))]), 1
@@ -88,3 +89,43 @@ def test_a_hand_that_comes_over_a_hidden_one_does_not_go_on_as_it():
     over = track(slap(lambda _: 0j, 0.6), TIMES[15:], turn=1j, skin=500)
     assert len(joined([under, over])) == 2
     assert next(contacts_of(under, 2.0)).still_at == 2.0
+
+
+def flying(place_at, times, **more):
+    """A strand that the network saw in every view."""
+    strand = track(place_at, times, **more)
+    strand.sightings = [
+        replace(seen, fitted=True, velocity=(place_at(seen.time) - place_at(seen.time - 0.01)) / 0.01)
+        for seen in strand.sightings
+    ]
+    return strand
+
+
+RING = 300 * np.exp(2j * np.pi * np.arange(25) / 25)
+
+
+@pytest.mark.parametrize(("way", "may_have_landed"), [(1, True), (-1, False)], ids=["coming", "leaving"])
+def test_a_hand_that_is_lost_fingers_first_may_have_landed_ahead(way, may_have_landed):
+    lost = flying(lambda time: 200 + 600 * way * (time - 0.3), TIMES[:10])
+    assert heading_for(lost, [lost], RING)[0] == may_have_landed
+
+
+def test_a_lost_hand_is_found_again_in_a_later_strand_and_not_in_one_that_flew_beside_it():
+    def course(time):
+        return 200 + 600 * (min(time, 0.4) - 0.3)
+
+    lost, later = flying(course, TIMES[:10]), flying(course, TIMES[14:])
+    beside = flying(lambda time: course(time) + 70j, TIMES)
+    assert not heading_for(lost, [lost, later], RING).any()
+    assert heading_for(lost, [lost, beside], RING)[0]
+
+
+def test_hands_that_were_seen_in_two_places_at_once_are_not_joined():
+    first = flying(lambda time: 600 * time, TIMES[:10])
+    second = flying(lambda time: 600 * time - 65, TIMES[7:20])
+    assert len(joined([first, second])) == 2
+
+
+def test_a_hand_under_another_does_not_come_down_later():
+    first, _ = contacts(slap(lambda s: np.interp(s, (0.3, 0.4), (0, 10))))
+    assert chance_down(first, 0.5) < 0.5 < 0.9 < chance_down(first, 0.5, pinned=True)

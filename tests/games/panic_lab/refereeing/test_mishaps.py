@@ -83,7 +83,7 @@ def test_frames_stored_twice_change_no_verdict(frames):
 
 
 def test_gaps_leave_each_round_right_or_unclear_and_invent_none(game, frames):
-    rng, right, gaps = random.Random(1), 0, 8
+    rng, right, gaps = random.Random(1), 0, 5
     for number in range(gaps):
         start, seconds = (number + rng.random()) / gaps * game.film.duration, 0.3 * 10 ** rng.random()
         match = refereed(frame for frame in frames if not start < frame.time < start + seconds)

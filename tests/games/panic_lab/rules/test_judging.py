@@ -162,6 +162,7 @@ def test_a_hand_that_may_not_have_been_found_makes_the_judge_less_sure():
         (Veil.SMALL, 3.1, 4.0, "won", "unclear"),
         (Veil.LOST, 0.5, 0.9, "won", "no-claim"),
         (Veil.LOST, 0.5, 2.0, "unclear", "unclear"),
+        (Veil.EDGE, 2.0, 3.0, "won", "unclear"),
         (Veil.PALM, 0.5, 2.0, "won", "unclear"),
         (Veil.BLUR, 0.5, 2.0, "unclear", "unclear"),
     ],
