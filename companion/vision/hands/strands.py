@@ -111,7 +111,11 @@ class Pursuit:
             # It may have gone on, or have been stopped dead.
             way = self._velocity * elapsed_s
             reach_mm = min(_REACH_MM[0] + abs(way) / 4 + _ACCELERATION_MM_S2 * elapsed_s**2 / 2, _REACH_MM[1])
-            return self._imprint.search(view, self._shift + 0.8 * way, reach_mm)
+            there = self._imprint.search(view, self._shift + 0.8 * way, reach_mm)
+            if there.misfit < HALF_MISFIT or elapsed_s < 0:
+                return there
+            # The coarse search passes over a hand that has stopped and is half covered.
+            return min(there, self._imprint.near(view, self._shift), key=lambda fit: fit.misfit)
         if self.rests:  # it has mostly not moved at all, which two small steps show
             here = self._imprint.near(view, self._shift, 0.5)
             if here.misfit < PLAIN_MISFIT and abs(here.shift - self._shift) < 0.7:
