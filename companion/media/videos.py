@@ -119,7 +119,10 @@ class Video:
         as_stored = (picture.width, picture.height) == self._stored_size and self._orientation == 1
         if as_stored and self._transfer not in HDR_TRANSFERS and (planes := plain_planes(picture)):
             return planes
-        converted = converter.reformat(picture, *self._stored_size, "bgr24", **_ONE_THREAD)
+        # PyAV 15 heeds a picture's colour space only if it is asked for another.
+        converted = converter.reformat(
+            picture, *self._stored_size, "bgr24", dst_colorspace=Colorspace.DEFAULT, **_ONE_THREAD
+        )
         pixels = np.ascontiguousarray(converted.to_ndarray(), np.uint8)
         return upright(
             tone_mapped(pixels, self._transfer) if self._transfer in HDR_TRANSFERS else pixels,

@@ -150,7 +150,7 @@ def test_the_film_is_found_among_other_tracks(tmp_path, name, other_size, other_
             for width, height in (other_size, (96, 64))
         ]
         for track in tracks:
-            track.disposition = av.stream.Disposition.default
+            track.disposition = av.stream.Disposition.default.value
         for number in range(12):
             for track, pixels in list(zip(tracks, (255 - BGR, BGR), strict=True))[number >= other_frames :]:
                 picture = av.VideoFrame.from_ndarray(pixels, "bgr24")
