@@ -17,6 +17,7 @@ _SHADOW_ANGLE = (
     0.9  # guessed, in radians: what lies closer beside a known arm may be its sleeve or its shadow
 )
 _WRIST_WAYS = 2  # guessed: a child's wrist is this many of the ways wide
+_WIDEST_WAYS = 11  # guessed: a spread hand and its arm take fewer, and a head beside the spot more
 _HAND_WIDTH_MM = 110  # guessed: with the thumb out. A head is twice as wide
 
 
@@ -42,12 +43,16 @@ def surroundings(view: View, befores: Sequence[View], spot: complex, known: Sequ
     shares = (changed * shown).sum(1) / np.maximum(shown.sum(1), len(_RADII_MM) / 3)
     shares = (shares + np.roll(shares, 1) + np.roll(shares, -1)) / 3
     found = Surroundings([], [], float(np.mean(shares > _ARM_SHARE)))
+    taken = np.tile(shares > _ARM_SHARE, 3)
+    runs = np.cumsum(~taken)
+    widths = np.bincount(runs, taken)[runs][len(_WAYS) : 2 * len(_WAYS)]
     while shares.max() > _ARM_SHARE:
         near = np.abs(np.angle(_WAYS / _WAYS[shares.argmax()])) < np.pi / 4
         arm = near & (shares > _ARM_SHARE)
         found.ways.append(complex(np.exp(1j * np.angle(_WAYS[arm] @ shares[arm]))))
         alone = all(abs(np.angle(found.ways[-1] / -hand.palm)) > _SHADOW_ANGLE for hand in known)
-        if alone and np.count_nonzero(arm & (shown.mean(1) > 0.6)) >= _WRIST_WAYS:
+        narrow = widths[shares.argmax()] <= _WIDEST_WAYS
+        if alone and narrow and np.count_nonzero(arm & (shown.mean(1) > 0.6)) >= _WRIST_WAYS:
             found.arms.append(found.ways[-1])
         shares[near] = 0
     return found

@@ -135,4 +135,6 @@ def _landing(sightings: Sequence[Sighting]) -> tuple[float | None, float]:
         moving_at = min(
             moving_at, sightings[-3].time + (rested_at - sightings[-3].time) * speeds[1] / speeds[2]
         )
+    if sightings[-1].misfit > HALF_MISFIT and not sightings[-1].fitted:  # it may have gone on under cover
+        landed_at = sightings[-1].time
     return float(moving_at), landed_at

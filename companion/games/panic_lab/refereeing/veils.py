@@ -113,7 +113,7 @@ def _on_tile(left: Leftover, tile: int, spell: _Spell) -> Iterator[tuple[Veil, f
         yield Veil.ARM, _LIKELY
     if by_a_head and unexplained > WHOLLY_SHARE * 2 / 3:
         yield Veil.LARGE, _LIKELY
-    if by_a_head and left.settled[tile] > 2 * TOUCHED_SHARE:
+    elif by_a_head and left.settled[tile] > 2 * TOUCHED_SHARE:
         yield Veil.EDGE, _LIKELY
     if unexplained > TOUCHED_SHARE and not by_a_head:
         # The edge of a sleeve or of hair hides as much as a fingertip, but touches the next tile too.

@@ -17,6 +17,7 @@ TICK_S = 1e-3  # timestamps are rounded to this in some containers
 
 # Guessed. Players go for the answer several times as often as for the tile beside it.
 _ANSWER_ODDS = 4.0
+_LINGERING_S, _LINGERED_ODDS = 0.8, 4.0  # guessed: a hand that is taken back so late has more often hovered
 _BOTH_HANDS_ODDS = 0.1  # guessed: two hands that are down at once are seldom one player's
 _MOST_STORIES = 400  # the likeliest are kept, which bounds the work in a crowd
 
@@ -92,10 +93,13 @@ def end_after(claim: Claim, handicaps_s: Mapping[str, float]) -> float:
 
 def _readings(stop: Stop, round_: Round, answer: int | None) -> list[tuple[StopReading, float]]:
     long, readings = chance_stayed(stop, round_.rolled_at), []
+    # Who claims keeps their hand down until the round is over, or sees their error at once.
+    stay_s = stop.still_at - stop.landed_at
+    gave_up = stop.left_by is not None and stop.left_by < round_.ended_at - STAY_S
+    hover_odds = _LINGERED_ODDS if stay_s > _LINGERING_S else 1
     for tile, tile_chance in _or_none(stop.tiles, stop.tile_chances):
         meant = _ANSWER_ODDS if tile is not None and tile == answer else 1
-        # Who waits over the answer does not do so for all that is left of a round.
-        waited = meant if stop.left_by and stop.still_at - stop.landed_at < ROUND_TAIL_S - STAY_S else 1
+        waited = meant * hover_odds if gave_up else 1
         claimable = tile is not None and (tile == answer or round_.ring[tile].tile in (*AMOEBAS, *ROOMS))
         readings += [
             (

@@ -42,7 +42,8 @@ def test_a_photo_finish_goes_to_the_hand_below(pieces):
     game.land("Ana", table.answer, 1.0)
     game.land("Bo", table.answer, 1.005)
     (ruled,) = refereed(game).rounds
-    assert (ruled.ruling.reason, ruled.ruling.margin_ms) == ("Ana's fingers are under Bo's.", None)
+    assert ruled.ruling.reason == "Ana's fingers are under Bo's."
+    assert (ruled.ruling.margin_ms or 0) <= round(1000 / game.film.fps)  # no landing is timed more finely
 
 
 def test_in_practice_a_wrong_tile_ends_the_round(pieces):

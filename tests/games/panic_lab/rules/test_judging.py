@@ -143,10 +143,17 @@ def test_handicaps_outrank_the_pile_and_keep_the_round_open():
     assert ruled(stop("Ana", ANSWER, 1), stop("Bo", ANSWER, 7.2), **pile).winner == "Ana"
 
 
+def test_a_hand_that_lingers_and_is_taken_back_has_more_likely_hovered():
+    def verdict(stay):
+        return ruled(stop("Ana", ANSWER, 1, stay, down=0.25), stop("Bo", ANSWER, 3)).verdict
+
+    assert (verdict(0.4), verdict(1.2), verdict(None)) == ("unclear", "won", "unclear")
+
+
 def test_a_hand_that_may_not_have_been_found_makes_the_judge_less_sure():
     def verdict(down, unfound):
         unseen = (Unseen((ANSWER,), 0.8, 2, Veil.SMALL, unfound),)
-        return ruled(stop("Ana", ANSWER, 1, stay=1, down=down), unseen=unseen).verdict
+        return ruled(stop("Ana", ANSWER, 1, stay=0.5, down=down), unseen=unseen).verdict
 
     assert (verdict(0.94, 0), verdict(1, 0.06), verdict(0.94, 0.06)) == ("won", "won", "unclear")
 
