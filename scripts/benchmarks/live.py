@@ -8,7 +8,6 @@ The server, `companion play` and Chromium all share this machine. Run it when no
 
 import argparse
 import itertools
-import shutil
 import statistics
 import tempfile
 import time
@@ -29,6 +28,7 @@ from scripts.live_rig import (
     playing,
     report_memory,
 )
+from scripts.prepare_tests import find_browser
 
 FPS = 30
 WARM_UP_S = 3.0  # opening the stream is no part of play
@@ -59,9 +59,7 @@ def measure(folder: Path, seconds: float) -> None:
         sync_playwright() as browsers,
     ):
         remote, process = Remote(url), psutil.Process(play.pid)
-        page = browsers.chromium.launch(
-            executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM
-        ).new_page()
+        page = browsers.chromium.launch(executable_path=find_browser(), args=QUIET_CHROMIUM).new_page()
         page.goto(url + "panic-lab/")
         page.evaluate(NOTE_WINNERS)
         remote.start(SEATS)

@@ -8,7 +8,6 @@ slow and stalls. The laptop's page is reloaded after two rounds, and the phone a
 
 import argparse
 import random
-import shutil
 import socket
 import socketserver
 import tempfile
@@ -23,6 +22,7 @@ from companion.games.panic_lab.kit.pages import write_kit
 from companion.games.panic_lab.simulated.demo_game import SEATS, demo_game
 from companion.simulation.paper import Pieces
 from scripts.live_rig import QUIET_CHROMIUM, Remote, as_jpegs, playing
+from scripts.prepare_tests import find_browser
 
 STALL_S, BETWEEN_STALLS_S = (0.4, 0.9), (2.0, 6.0)
 LEAD_IN_FRAMES, LEAD_OUT_FRAMES = 90, 600  # of a still table; Chromium starts the file again at its end
@@ -79,9 +79,7 @@ def trial(folder: Path, mbit: float) -> None:
     camera = ["--use-fake-device-for-media-stream", f"--use-file-for-fake-video-capture={film}"]
     with playing(folder / "data", "999") as (_, url), sync_playwright() as browsers:
         link = PoorLink(int(url.rstrip("/").rpartition(":")[2]), mbit * 1e6)
-        browser = browsers.chromium.launch(
-            executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM + camera
-        )
+        browser = browsers.chromium.launch(executable_path=find_browser(), args=QUIET_CHROMIUM + camera)
         phone = browser.new_page(permissions=["camera"], viewport={"width": 390, "height": 300})
         laptop = browser.new_page(reduced_motion="reduce")
         Remote(url).start(SEATS)

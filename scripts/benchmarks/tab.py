@@ -25,6 +25,7 @@ from scripts.live_rig import (
     playing,
     report_memory,
 )
+from scripts.prepare_tests import find_browser
 
 FPS = 15
 SAMPLE_EVERY_S = 5.0
@@ -44,7 +45,7 @@ def measure(folder: Path, seconds: float) -> None:
             "--window-size=1366,768",
             f"--user-data-dir={folder / 'profile'}",
         ]
-        command = ["chromium", *flags, *QUIET_CHROMIUM, url + "panic-lab/"]
+        command = [find_browser() or "chromium", *flags, *QUIET_CHROMIUM, url + "panic-lab/"]
         browser, memory_mb, end = psutil.Popen(command, stderr=subprocess.DEVNULL), [], time.time() + seconds
         try:
             while time.time() < end:
