@@ -1,7 +1,9 @@
 """The `companion` program: its commands, and how a refusal reaches the user."""
 
+import ctypes
 import io
 import os
+import platform
 import sys
 
 import typer
@@ -45,11 +47,17 @@ app.command("save-dispute")(disputes.save_dispute)
 app.command("replay-disputes")(disputes.replay_disputes)
 
 
+_M_ARENA_MAX = -8  # from glibc's malloc.h
+
+
 def main() -> None:
     # Our matrices and crops are too small to share out, and the libraries' idle threads would spin between them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ.setdefault("OPENCV_FOR_THREADS_NUM", "1")
     os.environ.setdefault("OPENCV_LOG_LEVEL", "ERROR")  # or each try at an absent webcam prints a warning
+    if platform.libc_ver()[0] == "glibc":
+        # Frames pass between threads. With a heap for each, the live table grew by 150 MB in three minutes.
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A console that cannot show a name must not stop us.
