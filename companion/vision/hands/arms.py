@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from companion.vision.hands.cover import run_lengths
 from companion.vision.hands.detection import Hand
 from companion.vision.hands.imprints import colour_levels, unlikeness
 from companion.vision.hands.views import View
@@ -43,9 +44,7 @@ def surroundings(view: View, befores: Sequence[View], spot: complex, known: Sequ
     shares = (changed * shown).sum(1) / np.maximum(shown.sum(1), len(_RADII_MM) / 3)
     shares = (shares + np.roll(shares, 1) + np.roll(shares, -1)) / 3
     found = Surroundings([], [], float(np.mean(shares > _ARM_SHARE)))
-    taken = np.tile(shares > _ARM_SHARE, 3)
-    runs = np.cumsum(~taken)
-    widths = np.bincount(runs, taken)[runs][len(_WAYS) : 2 * len(_WAYS)]
+    widths = run_lengths((shares > _ARM_SHARE).astype(np.float64))
     while shares.max() > _ARM_SHARE:
         near = np.abs(np.angle(_WAYS / _WAYS[shares.argmax()])) < np.pi / 4
         arm = near & (shares > _ARM_SHARE)

@@ -58,6 +58,13 @@ def share(samples: Flags) -> Floats:
     return np.asarray(samples.sum((-2, -1)) / _SAMPLES**2)
 
 
+def run_lengths(hidden: Floats) -> Floats:
+    """For each place on a circle, how many places' worth are hidden in the unbroken stretch that it is part of."""
+    laps = np.tile(hidden, 3)
+    runs = np.cumsum(laps < TOUCHED_SHARE)
+    return np.asarray(np.bincount(runs, laps)[runs][len(hidden) : 2 * len(hidden)], np.float64)
+
+
 class CoverWatch:
     """`pieces` are outlines (n, 4, 2) on the table. One counts as hidden until `take_as_bare` has shown it."""
 

@@ -23,7 +23,7 @@ _USUAL_PALM_MM = 76  # between a child's and a grown-up's
 _CROP_PALMS = 3.1  # the side of the crop that the landmark network expects round a hand
 _HOPEFUL = 0.2  # a network's score that is worth a closer look
 _MIN_PRESENCE = 0.7  # a sleeve or a tile seldom gets a higher score
-_REACH_MM = 100  # from a hand's middle to that of a piece that it touches
+REACH_MM = 100  # from a hand's middle to that of a piece that it touches
 UNDER_MM = 30  # a hand lies over a piece if a joint is this near to its middle
 _SAME_PALMS = 0.4  # two fits of one hand put its wrist and knuckles closer together than this
 # The palm network sees differently at each size and turn. The last crop finds fists and hands that are cut off.
@@ -83,7 +83,7 @@ def find_hands(
     spots: Places,
     known: Sequence[Hand] = (),
     side: complex = SEARCH_SIDES_MM[0],
-    reach_mm: float = _REACH_MM,
+    reach_mm: float = REACH_MM,
 ) -> list[Hand]:
     """The hands that reach some spots, which lie close together, but for those that are known."""
     centre, hands = complex(spots.mean()), list[Hand]()

@@ -9,10 +9,18 @@ import numpy as np
 
 from companion.vision.hands.arms import Surroundings, surroundings
 from companion.vision.hands.cover import TOUCHED_SHARE, Flags
-from companion.vision.hands.detection import DIGITS, SEARCH_SIDES_MM, find_hands, hand_along, pieces_under
+from companion.vision.hands.detection import (
+    DIGITS,
+    REACH_MM,
+    SEARCH_SIDES_MM,
+    find_hands,
+    hand_along,
+    pieces_under,
+)
 from companion.vision.hands.followed import Followed
 from companion.vision.hands.leftovers import Arm, Leftover, Leftovers
 from companion.vision.hands.strands import Sighting
+from companion.vision.hands.views import Places
 from companion.vision.hands.watch import HandWatch, Kept
 
 WINDOW_S = 0.25  # guessed: to each side of a moment
@@ -86,10 +94,12 @@ class Examiner:
     def _look_for_rivals(self, kept: Kept, piece: int) -> None:
         """Hands that will lie one on the other are still apart on their way to a piece."""
         if self._affords(kept, piece, urgent=True):
-            self._searched.append((kept.time, self.watch.pieces[piece]))
-            known = self.followed.placed_at(kept.time)
-            for hand in find_hands(kept.view, self.watch.pieces[[piece]], known, reach_mm=math.inf):
-                self.followed.start(kept, hand)
+            self._search(kept, piece, self.watch.pieces[[piece]], SEARCH_SIDES_MM[0], math.inf)
+
+    def _search(self, kept: Kept, piece: int, spots: Places, side: complex, reach_mm: float) -> None:
+        self._searched.append((kept.time, self.watch.pieces[piece]))
+        for hand in find_hands(kept.view, spots, self.followed.placed_at(kept.time), side, reach_mm):
+            self.followed.start(kept, hand)
 
     def _look_into(self, moment: Kept, piece: int, *, urgent: bool, landing: bool) -> None:
         """At the `landing` of a followed hand, any other that is about may be its rival."""
@@ -105,12 +115,9 @@ class Examiner:
                     attempt and left.by_an_arm[piece] and not urgent
                 )
             if wanted and self._affords(kept, piece, urgent=urgent and (landing or not attempt)):
-                self._searched.append((kept.time, self.watch.pieces[piece]))
                 spots = self.watch.pieces[self._near(piece) & (moment.cover.hidden > TOUCHED_SHARE)]
                 spots = np.append(spots, self.watch.pieces[piece])
-                known = self.followed.placed_at(kept.time)
-                for hand in find_hands(kept.view, spots, known, SEARCH_SIDES_MM[attempt]):
-                    self.followed.start(kept, hand)
+                self._search(kept, piece, spots, SEARCH_SIDES_MM[attempt], REACH_MM)
         left = self._leftovers.of(moment)
         shares = left.hidden if urgent else left.settled * ~left.by_an_arm
         if landing or shares[piece] > TOUCHED_SHARE:

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from calibration.plane import Floats
-from companion.vision.hands.cover import TOUCHED_SHARE, WHOLLY_SHARE, Cover, Flags
+from companion.vision.hands.cover import TOUCHED_SHARE, WHOLLY_SHARE, Cover, Flags, run_lengths
 from companion.vision.hands.leftovers import Leftover
 from ..rules.rounds import Unseen, Veil
 from ..rules.stories import STAY_S
@@ -66,7 +65,7 @@ class Veils:
             self._past += _lasting(self._open.pop(tile))
         if bare.all():
             return
-        large = _run_lengths(np.minimum(left.hidden / WHOLLY_SHARE, 1)) > _LARGE_TILES
+        large = run_lengths(np.minimum(left.hidden / WHOLLY_SHARE, 1)) > _LARGE_TILES
         for tile in np.flatnonzero(~bare).tolist():
             spell = self._open.setdefault(tile, _Spell())
             spell.by_a_head |= bool(large[tile])
@@ -123,10 +122,3 @@ def _on_tile(left: Leftover, tile: int, spell: _Spell) -> Iterator[tuple[Veil, f
             Veil.FINGER if alone else Veil.SMALL,
             _LIKELY if still and not left.by_an_arm[tile] else _UNLIKELY,
         )
-
-
-def _run_lengths(hidden: Floats) -> Floats:
-    """For each tile, how many tiles' worth are hidden in the unbroken stretch of the ring that it is part of."""
-    laps = np.tile(hidden, 3)
-    runs = np.cumsum(laps < TOUCHED_SHARE)
-    return np.asarray(np.bincount(runs, laps)[runs][len(hidden) : 2 * len(hidden)], np.float64)
