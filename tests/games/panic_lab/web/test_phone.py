@@ -122,6 +122,7 @@ def test_one_photo_gets_the_answer_without_https(page, running, browser, pieces,
         phone = context.new_page()
         phone.goto(scan_the_code(page, running))
         phone.get_by_role("link", name="Solve Panic Lab from one photo").click()
+        phone.wait_for_load_state()  # the button shows before its script has run
         for name, words in (("no die.jpg", "The shape die is not in view"), ("good.jpg", "The answer:")):
             with phone.expect_file_chooser() as chooser:
                 press(phone, "Take a photo")
